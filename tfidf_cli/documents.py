@@ -1,0 +1,48 @@
+"""The values that pass from readers to everything else."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+
+class TfidfError(Exception):
+    """A fault that the user can mend. The message is one line and names the cause."""
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """An input that could not be read. The rest of the run goes on."""
+
+    id: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.id}: {self.reason}"
+
+
+@dataclass(slots=True)
+class Source:
+    """One document before parsing: cheap to obtain, to hash and to send to a worker.
+
+    `format`, `content` and `title` alone decide the Document, so they are the cache key.
+    """
+
+    id: str
+    format: str
+    content: bytes | str  # a whole file's bytes, or a row's text
+    title: str = ""  # a row's title field
+    fields: Mapping[str, Any] = field(default_factory=dict)  # columns that the user asked to carry
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """Clean text. The body has one block (paragraph, heading, list item, cell) a line."""
+
+    title: str
+    body: str
+    lead: int = 0  # which line of the body is the first paragraph
+
+    @property
+    def text(self) -> str:
+        """The text that every offset refers to."""
+        return f"{self.title}\n{self.body}" if self.title else self.body
