@@ -1,0 +1,87 @@
+"""Bytes to text."""
+
+import codecs
+import io
+import os
+from collections.abc import Iterable, Iterator
+
+from tfidf_cli.documents import TfidfError
+from tfidf_cli.readers import limits
+from tfidf_cli.readers.characters import printable, unify_line_ends
+from tfidf_cli.readers.options import check_encoding
+
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs", "cp1252")
+
+# Stands for bytes that did not decode, so that only their row is refused. No codec yields it.
+UNDECODED = "\udcff"
+UNDECODED_REASON = "has bytes that do not fit the file's encoding; name the right one with --encoding"
+codecs.register_error("tfidf-mark", lambda error: (UNDECODED, getattr(error, "end", 0)))
+
+
+def detect_encoding(data: bytes, *, complete: bool = True) -> str:
+    """`complete` is False for the start of a stream, which may stop inside a character."""
+    if b"\0" not in data:
+        try:
+            # Loading chardet takes 0.15 s, a third of a short run.
+            codecs.utf_8_decode(data, "strict", complete)
+            return "utf-8"
+        except UnicodeDecodeError:
+            pass
+    import chardet
+
+    encoding = chardet.detect(
+        data, include_encodings=ENCODINGS, max_bytes=len(data), no_match_encoding=None, compat_names=False
+    )["encoding"]
+    if encoding is None:
+        raise TfidfError("binary data, or text in an unknown encoding; if it is text, give --encoding")
+    return encoding
+
+
+def decode(data: bytes, encoding: str | None) -> str:
+    encoding = encoding or detect_encoding(data)
+    try:
+        return data.decode(encoding).removeprefix("\ufeff")
+    except UnicodeError as error:
+        place = f" at byte {error.start}" if isinstance(error, UnicodeDecodeError) else ""
+        raise TfidfError(f"not valid {encoding}{place}; name the right encoding with --encoding") from None
+
+
+def decode_stream(chunks: Iterable[bytes], encoding: str | None) -> Iterator[str]:
+    """Text with "\\n" line ends, as it arrives. The first chunk that is not ASCII decides the encoding."""
+    line_ends = io.IncrementalNewlineDecoder(None, translate=True)
+    decoder = None
+    for chunk in chunks:
+        if decoder is None and encoding is None and chunk.isascii() and b"\0" not in chunk:
+            yield line_ends.decode(chunk.decode("ascii"))
+            continue
+        try:
+            if decoder is None:
+                encoding = encoding or detect_encoding(chunk, complete=False)
+                decoder = codecs.getincrementaldecoder(encoding)("tfidf-mark")
+                text = decoder.decode(chunk).removeprefix("\ufeff")
+            else:
+                text = decoder.decode(chunk)
+        except UnicodeError:
+            raise TfidfError(f"not valid {encoding}; name the right encoding with --encoding") from None
+        yield line_ends.decode(text)
+    yield line_ends.decode(decoder.decode(b"", final=True) if decoder else "", final=True)
+
+
+def read_text(path: str | os.PathLike[str], encoding: str | None = None) -> str:
+    """The text of a word list, with "\\n" line ends and no byte-order mark."""
+    try:
+        if encoding is not None:
+            check_encoding(encoding)
+        with open(path, "rb") as file:
+            data = file.read(limits.TEXT_BYTES + 1)
+        if len(data) > limits.TEXT_BYTES:
+            raise limits.too_large("the file", limits.TEXT_BYTES)
+        return unify_line_ends(decode(data, encoding))
+    except (OSError, TfidfError) as error:
+        raise TfidfError(f"{printable(os.fspath(path))}: {reason_of(error)}") from None
+
+
+def reason_of(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror[0].lower() + error.strerror[1:]
+    return str(error)

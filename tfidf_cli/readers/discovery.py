@@ -1,0 +1,174 @@
+"""Find the files to read, without opening any."""
+
+import os
+import stat
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from tfidf_cli.documents import Problem
+from tfidf_cli.readers.characters import printable
+from tfidf_cli.readers.decoding import reason_of
+from tfidf_cli.readers.options import ReadOptions
+
+BY_CONTENT = "auto"
+BINARY_FORMATS = ("pdf", "docx", "xlsx")
+_EXTENSIONS = {
+    "text": "txt text",
+    "markdown": "md markdown mdx",
+    "html": "html htm xhtml shtml",
+    "pdf": "pdf",
+    "docx": "docx",
+    "jsonl": "jsonl ndjson",
+    "json": "json",
+    "csv": "csv",
+    "tsv": "tsv",
+    "xlsx": "xlsx xlsm",
+}
+_FORMATS = {f".{extension}": name for name, group in _EXTENSIONS.items() for extension in group.split()}
+_SEEN = "already read under another name"
+
+
+@dataclass(frozen=True, slots=True)
+class InputFile:
+    id: str
+    path: str | None  # None is stdin
+    format: str  # one of INPUT_FORMATS, or "auto" where only the content can tell
+    in_folder: bool = False  # found by the search, not named by the user
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """A file that was found and passed over on purpose."""
+
+    id: str
+    reason: str
+
+
+def discover(paths: Sequence[str], options: ReadOptions) -> Iterator[InputFile | Skipped | Problem]:
+    seen: set[str] = set()  # real paths of files and folders
+    for path in map(os.fspath, paths):
+        name = printable(path)
+        try:
+            is_folder = path != "-" and stat.S_ISDIR(os.stat(path).st_mode)
+        except (OSError, ValueError) as error:
+            yield Problem(name, reason_of(error))
+            continue
+        real_path = path if path == "-" else os.path.realpath(path)
+        if real_path in seen:
+            yield Skipped(name, _SEEN)
+        elif is_folder:
+            yield from _search(path, real_path, options, seen)
+        else:
+            seen.add(real_path)
+            file_format = options.input_format or _FORMATS.get(_extension(path), BY_CONTENT)
+            yield InputFile(name, None if path == "-" else path, file_format)
+
+
+def _search(
+    folder: str, real_path: str, options: ReadOptions, seen: set[str]
+) -> Iterator[InputFile | Skipped | Problem]:
+    passed_over = 0
+    is_accounted_for = False
+    for found in _walk(folder, real_path, options, seen):
+        if isinstance(found, Skipped) and found.reason != _SEEN:
+            passed_over += 1
+        else:
+            is_accounted_for = True
+        yield found
+    if not is_accounted_for:
+        detail = f" ({passed_over:,} skipped; --include reads other types)" if passed_over else ""
+        yield Problem(printable(folder), f"no documents to read in this folder{detail}")
+
+
+def _walk(
+    root: str, real_root: str, options: ReadOptions, seen: set[str]
+) -> Iterator[InputFile | Skipped | Problem]:
+    prefix = "" if root in (".", "./") else os.path.join(root, "")
+    # The stack holds (path below the root, real path, entry); a folder has no entry.
+    pending: list[tuple[str, str, os.DirEntry[str] | None]] = [("", real_root, None)]
+    while pending:
+        relative, real_path, entry = pending.pop()
+        path = prefix + relative or root
+        if entry is not None:
+            yield _judge(entry, path, relative, real_path, options, seen)
+        elif real_path not in seen:
+            seen.add(real_path)
+            try:
+                pending += _children(path, relative, real_path)
+            except OSError as error:
+                yield Problem(printable(path), reason_of(error))
+
+
+def _children(path: str, relative: str, real_path: str) -> list[tuple[str, str, os.DirEntry[str] | None]]:
+    """In reverse order of path, ready for the stack."""
+    children: list[tuple[str, str, os.DirEntry[str] | None]] = []
+    real_prefix = os.path.join(real_path, "")
+    with os.scandir(path) as entries:
+        for entry in entries:
+            is_link = entry.is_symlink()
+            real_child = os.path.realpath(entry.path) if is_link else real_prefix + entry.name
+            if not (os.path.isdir(entry.path) if is_link else entry.is_dir()):
+                children.append((relative + entry.name, real_child, entry))
+            elif not entry.name.startswith(".") and not _contains(real_child, real_path):
+                children.append((relative + entry.name + os.sep, real_child, None))
+    return sorted(children, key=lambda child: child[0], reverse=True)
+
+
+def _contains(folder: str, inner: str) -> bool:
+    """A link to a folder above would pull in that folder's other contents, as well as loop."""
+    return os.path.join(inner, "").startswith(os.path.join(folder, ""))
+
+
+def _judge(
+    entry: os.DirEntry[str], path: str, relative: str, real_path: str, options: ReadOptions, seen: set[str]
+) -> InputFile | Skipped:
+    name = printable("./-" if path == "-" else path)
+    if entry.name.startswith(("~$", ".~lock.")):
+        return Skipped(name, "lock file")
+    if entry.name.startswith("."):
+        return Skipped(name, "hidden file")
+    if options.exclude and _matches(options.exclude, relative, path):
+        return Skipped(name, "excluded")
+    if options.include and not _matches(options.include, relative, path):
+        return Skipped(name, "not included")
+    file_format = _format_in_folder(entry.name, relative, options)
+    if file_format is None:
+        return Skipped(name, "unsupported type")
+    if not (os.path.isfile(path) if entry.is_symlink() else entry.is_file()):
+        return Skipped(name, "pipe or device" if os.path.exists(path) else "broken link")
+    if real_path in seen:
+        return Skipped(name, _SEEN)
+    seen.add(real_path)
+    return InputFile(name, path, file_format, in_folder=True)
+
+
+def _format_in_folder(name: str, relative: str, options: ReadOptions) -> str | None:
+    extension = _extension(name)
+    if usual := _FORMATS.get(extension):
+        return usual if usual in BINARY_FORMATS else options.input_format or usual
+    # "*.log" asks for a type; "notes/*" does not ask for the pictures in there.
+    asked_for = [pattern for pattern in options.include if not pattern.endswith(("*", "/"))]
+    if any(_fits(pattern, relative) for pattern in asked_for) or (options.input_format and not extension):
+        return options.input_format or BY_CONTENT
+    return None
+
+
+def _extension(path: str) -> str:
+    return os.path.splitext(path)[1].lower()
+
+
+def _matches(patterns: Sequence[str], relative: str, path: str) -> bool:
+    """A glob may name the file or a folder above it, from any depth, or be the path as typed."""
+    return any(
+        _fits(pattern, relative)
+        or _fits(f"{pattern.rstrip('/')}/*", relative)
+        or ("/" in pattern and fnmatchcase(path, pattern))
+        for pattern in patterns
+    )
+
+
+def _fits(pattern: str, relative: str) -> bool:
+    pattern = pattern.lower().removeprefix("./")
+    relative = "/" + relative.lower().replace(os.sep, "/")
+    return fnmatchcase(relative, f"*/{pattern}") or fnmatchcase(relative, f"*/{pattern.replace('**/', '')}")

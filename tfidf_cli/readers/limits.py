@@ -1,0 +1,29 @@
+"""The bounds on one input. docs/inputs.md lists them."""
+
+from tfidf_cli.documents import TfidfError
+
+MB = 1024 * 1024
+
+TEXT_BYTES = 64 * MB  # a text file, one row, a word list, or the text taken out of a PDF
+MARKUP_BYTES = 16 * MB
+PACKED_BYTES = 256 * MB
+FILE_BYTES = {
+    "text": TEXT_BYTES,
+    "markdown": MARKUP_BYTES,
+    "html": MARKUP_BYTES,
+    "pdf": PACKED_BYTES,
+    "docx": PACKED_BYTES,
+    "xlsx": PACKED_BYTES,
+}
+UNPACKED_BYTES = 512 * MB
+DOCX_XML_BYTES = 64 * MB
+SHEET_CELLS = 20_000_000
+PDF_PAGES = 20_000
+HTML_DEPTH = 2_000
+HTML_TAGS = 1_000_000
+MARKDOWN_DEPTH = 100
+JSON_DEPTH = 100
+
+
+def too_large(what: str, limit: int) -> TfidfError:
+    return TfidfError(f"{what} is larger than the limit of {limit // MB} MB")

@@ -1,0 +1,73 @@
+"""Tell HTML from prose that merely has angle brackets, such as vector<int> or a < b."""
+
+import re
+
+BLOCK_TAGS = frozenset(
+    "address article aside blockquote body br button caption center dd details dialog div dl dt "  # noqa: SIM905
+    "fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr html legend li main menu nav ol "
+    "option p pre section summary table tbody td tfoot th thead tr ul".split()
+)
+# The parser hides whatever follows these until they are closed.
+HIDING_TAGS = frozenset(
+    "audio canvas iframe noembed object script select style svg template textarea title video".split()  # noqa: SIM905
+)
+_OTHER_TAGS = frozenset(
+    "a abbr b big cite code col colgroup del em embed font head i img input ins kbd label link mark meta "  # noqa: SIM905
+    "noscript o:p picture q rp rt ruby s samp small source span strike strong sub sup time tt u var wbr".split()
+)
+_TAGS = BLOCK_TAGS | HIDING_TAGS | _OTHER_TAGS
+
+_PAGE_START = re.compile(
+    r"\s*+(?:<\?xml[^<>]*>\s*+|<!--.*?-->\s*+)*+<(?:!doctype html|html|head|body)\b", re.I | re.S
+)
+_SURE_TAG = re.compile(r"<(?:/([a-z][a-z1-6]*) ?>|(br|hr|p) ?/?>|([a-z][a-z1-6]*) +[a-z-]+=[^<>]*>)", re.I)
+_BRACKET = re.compile(r"<(?:!--|/?([a-zA-Z][\w:-]*+)(\s[^<>]*|/)?>)?")
+_CLOSING_TAG = re.compile(r"</([a-zA-Z][\w:-]*)")
+_ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,30}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")
+
+
+def is_page(text: str) -> bool:
+    return _PAGE_START.match(text) is not None
+
+
+def has_tags(text: str) -> bool:
+    return "<" in text and any(
+        match[match.lastindex or 0].lower() in _TAGS for match in _SURE_TAG.finditer(text)
+    )
+
+
+def escape_stray_brackets(text: str) -> str:
+    """Escape each "<" that starts no real tag, so that an HTML parser keeps the words after it."""
+    last_closed = {match[1].lower(): match.start() for match in _CLOSING_TAG.finditer(text)}
+    last_comment_end = text.rfind("-->")
+
+    def escape(match: re.Match[str]) -> str:
+        name = (match[1] or "").lower()
+        is_closed = last_closed.get(name, -1) >= match.start()
+        if match[0] == "<!--":
+            is_markup = match.start() < last_comment_end
+        elif name in HIDING_TAGS or is_closed:
+            is_markup = is_closed
+        else:
+            attributes = (match[2] or "").strip(" /")
+            is_markup = "=" in attributes or (not attributes and name in _TAGS and _is_cased_as_tag(match[1]))
+        return match[0] if is_markup else f"&lt;{match[0][1:]}"
+
+    return _BRACKET.sub(escape, text)
+
+
+def _is_cased_as_tag(name: str) -> bool:
+    return name.islower() or name.isupper()
+
+
+def unescape_entities(text: str) -> str:
+    """Unlike html.unescape alone, this needs the semicolon, so "?a=1&copy=2" stays."""
+    if "&" not in text or not _ENTITY.search(text):
+        return text
+    import html
+    from html.entities import html5
+
+    return _ENTITY.sub(
+        lambda match: html.unescape(match[0]) if match[0][1] == "#" else html5.get(match[0][1:], match[0]),
+        text,
+    )
