@@ -14,11 +14,17 @@ _BLOCKS_BEFORE_LEAD = 30
 _BYLINE = re.compile(
     r"(?:By|Posted|Published|Updated|Photo|Image) |[(（【]?(?:作者|来源|來源|记者|記者|编辑|原标题|图片?)[:：]"
 )
+_PLACEHOLDER_TITLE = re.compile(
+    r"(?:untitled|unknown|unspecified|no title|title|(?:word )?document|(?:powerpoint )?presentation|slide"
+    r"|无标题|未命名|标题|文档|幻灯片|\W)*+[\W\d]*|microsoft \w+ - .*|.*\.(?:docx?|pdf|dvi|tex|indd|pptx?|rtf|txt|odt|wps|html?)",
+    re.I,
+)
 
 
 class Block(NamedTuple):
     text: str
     heading: int = 0  # its level, or 0 for anything else
+    linked: float = 0  # the share of its letters that are inside links
 
 
 def flowed(text: str) -> str:
@@ -40,6 +46,12 @@ def could_be_title(line: str) -> bool:
         and not line.rstrip(CLOSERS).endswith((".", "。", ",", "，", ";", "；", ":", "："))
         and any(map(str.isalpha, line))
     )
+
+
+def metadata_title(stated: str) -> str:
+    """The title in a file's properties, unless a program put a file name or a placeholder there."""
+    title = flowed(stated)
+    return "" if _PLACEHOLDER_TITLE.fullmatch(title) else title
 
 
 def first_paragraph(lines: Iterable[str]) -> int:

@@ -48,37 +48,53 @@ def _check_limits(html: str) -> None:
                 raise TfidfError(f"HTML is nested deeper than the limit of {limits.HTML_DEPTH:,} levels")
 
 
-def raw_blocks(root: LexborNode | None, skip: Collection[str] = ()) -> Iterator[tuple[str, str]]:
-    """Each block's text as written, with the tag of the heading or <pre> around it, if any."""
+def raw_blocks(root: LexborNode | None, skip: Collection[str] = ()) -> Iterator[Block]:
+    """Each block with its white space as written. Every line of a <pre> is a block."""
     parts: list[str] = []
-    pending: list[tuple[LexborNode | None, str]] = [(root, "")]  # None: a block ends here
+    linked = 0
+    # Node, the heading or <pre> around it, whether it is in a link. No node: a block ends here.
+    pending: list[tuple[LexborNode | None, str, bool]] = [(None, "", False), (root, "", False)]
+    part_context = ""
     while pending:
-        node, context = pending.pop()
-        tag = (node.tag or "") if node else ""
-        if node and tag == "-text":
+        node, context, in_link = pending.pop()
+        tag = "" if node is None else node.tag or ""
+        if node is not None and tag == "-text":
             parts.append(node.text_content or "")
+            linked += _letter_count(parts[-1]) if in_link else 0
+            part_context = context
             continue
         if (node is None or tag in BLOCK_TAGS) and parts:
-            yield "".join(parts), context
-            parts = []
+            text = "".join(parts)
+            share = linked / _letter_count(text) if linked else 0
+            for line in text.split("\n") if part_context == "pre" else [text]:
+                yield Block(line, _HEADING_LEVELS.get(part_context, 0), share)
+            parts, linked = [], 0
         if node is None or tag in _UNSEEN_TAGS or tag in skip:
             continue
         if tag in _HEADING_LEVELS or tag == "pre":
             context = tag
+        elif tag == "a":
+            in_link = _leads_elsewhere(node.attributes.get("href"), context)
         if tag in BLOCK_TAGS:
-            pending.append((None, context))
+            pending.append((None, context, in_link))
         child = node.last_child
         while child is not None:
-            pending.append((child, context))
+            pending.append((child, context, in_link))
             child = child.prev
-    if parts:
-        yield "".join(parts), ""
+
+
+def _leads_elsewhere(target: str | None, context: str) -> bool:
+    """Headings often link to themselves."""
+    return target is not None and not (context in _HEADING_LEVELS and target.startswith("#"))
+
+
+def _letter_count(text: str) -> int:
+    return sum(map(str.isalpha, text))
 
 
 def blocks_of(root: LexborNode | None, skip: Collection[str] = ()) -> list[Block]:
-    blocks = []
-    for text, context in raw_blocks(root, skip):
-        if not text.isspace():
-            lines = text.split("\n") if context == "pre" else [text]
-            blocks += [Block(flowed(line), _HEADING_LEVELS.get(context, 0)) for line in lines]
-    return [block for block in blocks if block.text]
+    return [
+        Block(text, block.heading, block.linked)
+        for block in raw_blocks(root, skip)
+        if not block.text.isspace() and (text := flowed(block.text))
+    ]

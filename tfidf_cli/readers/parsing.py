@@ -19,6 +19,14 @@ def parse(source: Source, options: ReadOptions) -> Document:
         raise TfidfError(f"{source.format!r} is not the format of a single document")
     if len(content) > limits.FILE_BYTES[kind]:
         raise limits.too_large("the document", limits.FILE_BYTES[kind])
+    if kind == "pdf" and isinstance(content, bytes):
+        from tfidf_cli.readers.pdf import parse_pdf
+
+        return parse_pdf(content)
+    if kind == "docx" and isinstance(content, bytes):
+        from tfidf_cli.readers.word import parse_docx
+
+        return parse_docx(content)
     text = content if isinstance(content, str) else decode(content, options.encoding)
     if kind == "text" and not options.clean:
         return Document(source.title, text)
@@ -28,9 +36,9 @@ def parse(source: Source, options: ReadOptions) -> Document:
         return parse_markdown(text)
     title = _clean_title(source.title)
     if kind == "html" or ("<" in text and is_page(text)):
-        from tfidf_cli.readers.web_pages import parse_page
+        from tfidf_cli.readers.web_pages import parse_html
 
-        return parse_page(text, options.html, title)
+        return parse_html(text, options.html, title)
     if has_tags(text):
         from tfidf_cli.readers.web_pages import parse_fragment
 

@@ -9,10 +9,12 @@ from tfidf_cli.readers.decoding import UNDECODED, UNDECODED_REASON, decode_strea
 from tfidf_cli.readers.discovery import BY_CONTENT, InputFile, Skipped
 from tfidf_cli.readers.options import ReadOptions
 from tfidf_cli.readers.own_files import written_by_tfidf
+from tfidf_cli.readers.sniffing import binary_format, is_markdown, office_format, read_head
 from tfidf_cli.readers.streams import read_all, read_chunks, split_lines
 
 
 def read_sources(file: InputFile, options: ReadOptions) -> Iterator[Source | Skipped | Problem]:
+    """Bad input is yielded as a Problem, never raised."""
     try:
         yield from _read(file, options)
     except (OSError, TfidfError) as error:
@@ -21,22 +23,43 @@ def read_sources(file: InputFile, options: ReadOptions) -> Iterator[Source | Ski
 
 def _read(file: InputFile, options: ReadOptions) -> Iterator[Source | Skipped | Problem]:
     chunks = read_chunks(file.path)
-    head = next(chunks, b"")
+    if file.format == BY_CONTENT:
+        head, file_format = read_head(chunks, options)
+    else:
+        head = next(chunks, b"")
+        file_format = binary_format(head) or file.format  # a workbook renamed to .csv is still a workbook
     if file.in_folder and written_by_tfidf(head[:4096]):
         yield Skipped(file.id, "written by tfidf")
         return
-    file_format = file.format
-    if file_format == BY_CONTENT:
-        file_format = "jsonl" if head.startswith(b'{"') else "text"
     chunks = chain([head], chunks)
-    if file_format in limits.FILE_BYTES:
-        yield Source(file.id, file_format, read_all(chunks, limits.FILE_BYTES[file_format]))
-    elif file_format == "lines":
-        yield from _read_lines(file.id, decode_stream(chunks, options.encoding))
-    else:
-        from tfidf_cli.readers.json_rows import read_json
+    if file_format != "office" and file_format not in limits.FILE_BYTES:
+        yield from _read_rows(file.id, decode_stream(chunks, options.encoding), file_format, options)
+        return
+    data = read_all(chunks, limits.FILE_BYTES.get(file_format, limits.PACKED_BYTES))
+    if file_format == "office":
+        file_format = file.format if file.format in ("docx", "xlsx") else office_format(data)
+    elif file.format == BY_CONTENT and file_format == "text" and options.clean and is_markdown(data, options):
+        file_format = "markdown"
+    if file_format == "xlsx":
+        from tfidf_cli.readers.xlsx_rows import read_xlsx
 
-        yield from read_json(file.id, decode_stream(chunks, options.encoding), file_format, options)
+        yield from read_xlsx(file.id, data, options)
+    else:
+        yield Source(file.id, file_format, data)
+
+
+def _read_rows(
+    name: str, texts: Iterator[str], file_format: str, options: ReadOptions
+) -> Iterator[Source | Problem]:
+    if file_format == "lines":
+        return _read_lines(name, texts)
+    if file_format in ("csv", "tsv"):
+        from tfidf_cli.readers.csv_rows import read_csv
+
+        return read_csv(name, texts, file_format, options)
+    from tfidf_cli.readers.json_rows import read_json
+
+    return read_json(name, texts, file_format, options)
 
 
 def _read_lines(name: str, texts: Iterator[str]) -> Iterator[Source | Problem]:

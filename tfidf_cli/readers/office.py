@@ -1,0 +1,48 @@
+"""The zip container of DOCX and XLSX, checked before a library unpacks it."""
+
+import copy
+import io
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from tfidf_cli.documents import TfidfError
+from tfidf_cli.readers import limits
+from tfidf_cli.readers.sniffing import OLD_OFFICE
+
+
+@contextmanager
+def office_file(data: bytes, kind: str) -> Iterator[zipfile.ZipFile]:
+    """Inside this, whatever a library raises becomes one clear error."""
+    if data.startswith(OLD_OFFICE):
+        raise old_or_encrypted(data)
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
+                raise limits.too_large("the unpacked file", limits.UNPACKED_BYTES)
+            yield archive
+    except (TfidfError, KeyboardInterrupt, SystemExit, GeneratorExit):
+        raise
+    except BaseException:  # a panic in Rust is not an Exception
+        raise TfidfError(f"corrupt, or not {kind}") from None
+
+
+def old_or_encrypted(data: bytes) -> TfidfError:
+    if "EncryptedPackage".encode("utf-16-le") in data:
+        return TfidfError("encrypted; save a copy without the password")
+    return TfidfError("an old .doc or .xls file, or an encrypted one; save it as plain .docx or .xlsx")
+
+
+def unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
+    """A member in chunks. One that is longer than it claims, as a zip bomb can be, is corrupt."""
+    unbounded = copy.copy(member)
+    unbounded.file_size += 2 * limits.MB
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile
+    size = 0
+    with archive.open(unbounded) as file:
+        while chunk := file.read(limits.MB):
+            size += len(chunk)
+            if size > member.file_size:
+                raise zipfile.BadZipFile
+            yield chunk

@@ -1,0 +1,77 @@
+"""What surrounds an article and survives extraction: link lists, labels, buttons and footers."""
+
+import re
+
+from tfidf_cli.readers.blocks import Block
+from tfidf_cli.readers.wrapping import ends_sentence, width
+
+_LABEL_COLUMNS = 30
+_NOTICE_COLUMNS = 240
+_PARAGRAPH_COLUMNS = 80
+_DECORATION = r"[\W\d_]*"
+
+# Headings of the boxes that follow an article.
+_AFTERWORD = re.compile(
+    rf"{_DECORATION}(?:(?:相[关關]|[热熱][门門点]|精彩|推[荐薦]|延伸|更多|最新|[编編][辑輯]|为[你您]|往期)+\w{{0,2}}"
+    r"(?:推[荐薦]|[阅閱][读讀]|新[闻聞]|文章|[报報][道導]|[链連][接結]|[专專][题題]|[视視][频頻]|[评評][论論]|搜索|排行)"
+    r"|猜你喜[欢歡]|(?:[网網]友|发表|全部)[评評][论論]|[责責]任?[编編][辑輯]? ?[:：].{1,20}|[上下]一篇.*"
+    r"|related(?: articles| posts| stories)|you (?:may|might) also like|more stories|read next|leave a (?:comment|reply)"
+    rf"){_DECORATION}",
+    re.I,
+)
+_BUTTONS = re.compile(
+    rf"(?:{_DECORATION}(?:分享到?|收藏|打印|字[号體体]|[大中小]|[编編][辑輯]|收起|展开|全文|目录|返回\w\w|点赞|评论|举报|关闭"
+    r"|微信|微博|朋友圈|QQ|空间|留言|关注|广告|正文|advertisement|comments?|share(?: this)?|tweet|print)"
+    rf")++{_DECORATION}",
+    re.I,
+)
+_NOTICE = re.compile(
+    r"^\W*(?:[点點][击擊]|[请請][点點]|[扫掃][描码碼一]|长按|click here|follow us|sign up for)"
+    r"|[点點][击擊](?:查看|进入|这里|此处)|版[权權]所有|[转轉][载載]\w{0,6}[注註]明|未[经經]\w{0,12}[转轉][载載]|不良信息举报"
+    r"|举报(?:电话|邮箱)[:：]|ICP[备证備]|[仅僅](?:代表|供其表达)\w{0,8}(?:[观觀][点點]|看法)|^\W*(?:免[责責]|特别|版[权權])[声聲]明"
+    r"|all rights reserved|copyright ?(?:©|\(c\)|\d{4})|^©",
+    re.I,
+)
+
+
+def is_paragraph(block: Block) -> bool:
+    return width(block.text) >= _PARAGRAPH_COLUMNS and ends_sentence(block.text)
+
+
+def without_clutter(blocks: list[Block]) -> list[Block]:
+    blocks = [block for block in blocks if any(map(str.isalnum, block.text))]
+    blocks = _before_afterword(blocks)
+    last_paragraph = max((index for index, block in enumerate(blocks) if _is_content(block)), default=-1)
+    return [
+        block
+        for index, block in enumerate(blocks)
+        # Inside the article, "点击这里" may well be an instruction that the author wrote.
+        if not _is_label(block)
+        and not (_is_notice(block) and (index > last_paragraph or not ends_sentence(block.text)))
+    ]
+
+
+def _is_label(block: Block) -> bool:
+    text = block.text
+    return len(text) <= _LABEL_COLUMNS and bool(_BUTTONS.fullmatch(text) or _AFTERWORD.fullmatch(text))
+
+
+def _is_notice(block: Block) -> bool:
+    return width(block.text) <= _NOTICE_COLUMNS and _NOTICE.search(block.text) is not None
+
+
+def _is_content(block: Block) -> bool:
+    return is_paragraph(block) and not _is_notice(block)
+
+
+def _before_afterword(blocks: list[Block]) -> list[Block]:
+    """Cut at the first "related articles" or editor's line that has nearly all the prose above it."""
+    prose = [
+        len(block.text) if ends_sentence(block.text) and not _is_notice(block) else 0 for block in blocks
+    ]
+    total, above = sum(prose), 0
+    for index, block in enumerate(blocks):
+        above += prose[index]
+        if above > total * 0.85 and len(block.text) <= _LABEL_COLUMNS and _AFTERWORD.fullmatch(block.text):
+            return blocks[:index]
+    return blocks

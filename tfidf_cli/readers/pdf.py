@@ -1,0 +1,91 @@
+"""PDF files, through pdfium."""
+
+import ctypes
+import math
+import threading
+from collections.abc import Iterator
+from contextlib import closing
+
+import pypdfium2
+from pypdfium2 import raw
+
+from tfidf_cli.documents import Document, TfidfError
+from tfidf_cli.readers import limits
+from tfidf_cli.readers.blocks import metadata_title
+from tfidf_cli.readers.characters import one_line
+from tfidf_cli.readers.pdf_layout import Line, Page, lay_out, without_furniture
+
+_PDFIUM_LOCK = threading.Lock()  # pdfium is not thread-safe
+_HYPHEN_MARKS = ("\ufffe", "\x02")
+
+
+def parse_pdf(data: bytes) -> Document:
+    try:
+        with _PDFIUM_LOCK, closing(pypdfium2.PdfDocument(data)) as pdf:
+            pages = without_furniture(list(_pages(pdf)))
+            _refuse_scan(pdf, pages)
+            title = _stated_title(pdf)
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise TfidfError("encrypted; save a copy without the password") from None
+        raise TfidfError("corrupt, or not a PDF") from None
+    return lay_out(pages, title)
+
+
+def _stated_title(pdf: pypdfium2.PdfDocument) -> str:
+    try:
+        return metadata_title(pdf.get_metadata_value("Title"))
+    except UnicodeError:
+        return ""
+
+
+def _pages(pdf: pypdfium2.PdfDocument) -> Iterator[Page]:
+    if len(pdf) > limits.PDF_PAGES:
+        raise TfidfError(f"it has more than the limit of {limits.PDF_PAGES:,} pages")
+    size = 0
+    for index in range(len(pdf)):
+        with closing(pdf[index]) as page, closing(page.get_textpage()) as text_page:
+            size += text_page.count_chars()
+            if size > limits.TEXT_BYTES:
+                raise limits.too_large("its text", limits.TEXT_BYTES)
+            _, bottom, _, top = page.get_bbox()
+            yield Page(list(_lines(text_page)), bottom, top)
+
+
+def _lines(text_page: pypdfium2.PdfTextPage) -> Iterator[Line]:
+    text = text_page.get_text_range()
+    for mark in _HYPHEN_MARKS:  # each stands for a hyphen and the line end after it
+        text = text.replace(mark, "\ufffe\n")
+    x, y, matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
+    offset = 0  # in UTF-16 units, as pdfium counts
+    for written in text.split("\n"):
+        if line := one_line(written.replace("\ufffe", "-")):
+            # The middle of a line is least likely to be a bullet or a footnote mark.
+            middle = len(written.rstrip()) // 2
+            middle += len(written[middle:]) - len(written[middle:].lstrip())
+            index = raw.FPDFText_GetCharIndexFromTextIndex(text_page, offset + _units(written[:middle]))
+            raw.FPDFText_GetCharOrigin(text_page, index, x, y)
+            raw.FPDFText_GetMatrix(text_page, index, matrix)
+            size = raw.FPDFText_GetFontSize(text_page, index) * math.hypot(matrix.c, matrix.d)
+            yield Line(line, round(y.value, 0), round(size, 1))
+        offset += _units(written) + (not written.endswith("\ufffe"))
+
+
+def _units(text: str) -> int:
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _refuse_scan(pdf: pypdfium2.PdfDocument, pages: list[Page]) -> None:
+    """A scan may still have a typed cover or a stamp, so the test is on the share of its pages."""
+    bare = [index for index, page in enumerate(pages) if not page.lines]
+    if len(bare) * 2 <= len(pages):
+        return
+    drawn = 0
+    for index in bare:
+        with closing(pdf[index]) as page:
+            kinds = (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_TEXT)
+            drawn += next(page.get_objects(filter=kinds), None) is not None
+    if drawn * 5 >= len(pages) * 4:
+        raise TfidfError(
+            f"scanned: {drawn} of {len(pages)} pages are pictures with no text; run OCR on it first"
+        )

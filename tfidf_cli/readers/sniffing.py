@@ -1,0 +1,77 @@
+"""Tell a format from its content, for stdin and for files whose names do not say."""
+
+import re
+from collections.abc import Iterator
+
+from tfidf_cli.readers import limits
+from tfidf_cli.readers.decoding import decode_stream
+from tfidf_cli.readers.options import ReadOptions
+
+OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_ZIP = b"PK\x03\x04"
+_PDF = re.compile(rb"\s*%PDF-\d")
+_JSON_START = re.compile(
+    r'(?:\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*+"\s*:|\[\s*"(?:[^"\\\n]|\\.)*+"\s*(?:,\s*"|\]\s*$)'
+)
+_JSON_UNDECIDED = re.compile(r'[\[{\s]*+(?:"(?:[^"\\\n]|\\.)*+(?:"[\s,]*)?)?')
+_MARKDOWN_START = re.compile(r"(?:---|\+\+\+) *\n[\w-]+ *[:=]|#{1,6} \S")
+_MARKDOWN_INSIDE = re.compile(r"\n```|\n#{2,6} \S|\]\((?:https?://|\.{0,2}/)")
+_COLUMN_NAME_CHARACTERS = 64
+
+
+def binary_format(head: bytes) -> str | None:
+    """The kind "office" covers every zip or old Office container, until the whole file is at hand."""
+    if head.startswith((_ZIP, OLD_OFFICE)):
+        return "office"
+    return "pdf" if _PDF.match(head) else None
+
+
+def office_format(data: bytes) -> str:
+    # A zip file's directory is at its end, and lists the names uncompressed.
+    return "xlsx" if data.rfind(b"xl/workbook.xml") > data.rfind(b"word/document") else "docx"
+
+
+def read_head(chunks: Iterator[bytes], options: ReadOptions) -> tuple[bytes, str]:
+    """As few bytes as show the format, and that format. Rows in a pipe are not kept waiting."""
+    head = b""
+    start = ""
+    for chunk in chunks:
+        head += chunk
+        if kind := binary_format(head):
+            return head, kind
+        if b"\n" not in chunk and len(head) < limits.MB:
+            continue
+        start = _decoded(head, options)
+        if len(head) >= limits.MB or not _JSON_UNDECIDED.fullmatch(start):
+            break
+    else:
+        start = _decoded(head, options)
+    return head, _text_format(start, options)
+
+
+def _decoded(head: bytes, options: ReadOptions) -> str:
+    return "".join(decode_stream([head], options.encoding)).lstrip()
+
+
+def _text_format(start: str, options: ReadOptions) -> str:
+    if _JSON_START.match(start):
+        return "jsonl"
+    if options.text_fields or options.id_field or options.title_field or options.keep_fields:
+        return "csv"
+    return "csv" if _is_header(start.partition("\n")[0], options) else "text"
+
+
+def _is_header(line: str, options: ReadOptions) -> bool:
+    """Prose such as "Text, images and video" has a space after its commas."""
+    cells = re.split("[,;\t|]", line[:10_000])
+    if len(cells) < 2 or any(len(cell) > _COLUMN_NAME_CHARACTERS or "。" in cell for cell in cells):
+        return False
+    from tfidf_cli.readers.fields import Layout
+
+    layout = Layout([cell.strip('" ') for cell in cells], options)
+    return bool(layout.text) and (layout.id is not None or not any(cell.startswith(" ") for cell in cells))
+
+
+def is_markdown(data: bytes, options: ReadOptions) -> bool:
+    start = _decoded(data[: limits.MB], options)
+    return bool(_MARKDOWN_START.match(start) or _MARKDOWN_INSIDE.search(start))
