@@ -12,11 +12,13 @@ from tfidf_cli.readers.wrapping import CLOSERS, append_wrapped, ends_sentence, w
 _TITLE_COLUMNS = 120
 _BLOCKS_BEFORE_LEAD = 30
 _BYLINE = re.compile(
-    r"(?:By|Posted|Published|Updated|Photo|Image) |[(（【]?(?:作者|来源|來源|记者|記者|编辑|原标题|图片?)[:：]"
+    r"(?:By|Posted|Published|Updated|Photo|Image) "
+    r"|[(（【]?(?:作者|来源|來源|记者|記者|编辑|原标题|图片?)[:：]"
 )
 _PLACEHOLDER_TITLE = re.compile(
     r"(?:untitled|unknown|unspecified|no title|title|(?:word )?document|(?:powerpoint )?presentation|slide"
-    r"|无标题|未命名|标题|文档|幻灯片|\W)*+[\W\d]*|microsoft \w+ - .*|.*\.(?:docx?|pdf|dvi|tex|indd|pptx?|rtf|txt|odt|wps|html?)",
+    r"|无标题|未命名|标题|文档|幻灯片|\W)*+[\W\d]*|microsoft \w+ - .*"
+    r"|.*\.(?:docx?|pdf|dvi|tex|indd|pptx?|rtf|txt|odt|wps|html?)",
     re.I,
 )
 

@@ -3,11 +3,13 @@
 import os
 import re
 import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
 
 _PLAIN_ASCII = bytes(range(0x20, 0x7F)) + b"\n\t"
-# Written as "one, then any more" because re scans much faster for a leading character set.
-_UNUSUAL = "[^\n\t -~\u4e00-\u9fff，。、：；？！（）《》【】“”‘’—–…·]"
-_UNUSUAL_RUN = re.compile(f"{_UNUSUAL}{_UNUSUAL}*")
+_COMMON_HAN = re.compile("[\u4e00-\u9fff，。、]+")
+_PIECE_CHARACTERS = 50_000  # a rare character then slows only its own piece
+_REPLACED_ONE_BY_ONE = 16  # beyond this many kinds of character, one str.translate is faster
 _ESCAPE_CODE = re.compile(
     r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]+[0-~]|[0-?@-Zc])"
 )
@@ -16,25 +18,19 @@ _WIDE_POINT_IN_NAME = re.compile("．(?<=[0-9A-Za-z]．)(?=[0-9a-z])")
 
 # Radicals that PDFs give for ordinary characters and that NFKC leaves, or makes traditional.
 _RADICALS = (
-    "⺁厂 ⺇几 ⺎兀 ⺒巳 ⺓幺 ⺝月 ⺠民 ⻁虎 ⻄西 ⻅见 ⻆角 ⻉贝 ⻋车 ⻑長 ⻓长 ⻔门 ⻗雨 ⻘青 ⻙韦 ⻚页 ⻛风 "
-    "⻜飞 ⻝食 ⻢马 ⻣骨 ⻤鬼 ⻥鱼 ⻦鸟 ⻧卤 ⻨麦 ⻩黄 ⻪黾 ⻬齐 ⻮齿 ⻰龙 ⻱龜 ⻳龟 ⺟母 ⼾户"
+    "⺁厂 ⺇几 ⺎兀 ⺒巳 ⺓幺 ⺝月 ⺠民 ⻁虎 ⻄西 ⻅见 ⻆角 ⻉贝 ⻋车 ⻑長 ⻓长 ⻔门 ⻗雨 ⻘青 ⻙韦 "
+    "⻚页 ⻛风 ⻜飞 ⻝食 ⻢马 ⻣骨 ⻤鬼 ⻥鱼 ⻦鸟 ⻧卤 ⻨麦 ⻩黄 ⻪黾 ⻬齐 ⻮齿 ⻰龙 ⻱龜 ⻳龟 ⺟母 ⼾户"
 )
+_LOOK_ALIKES = {pair[0]: pair[1] for pair in _RADICALS.split()} | {"\u2010": "-", "\u2011": "-", "µ": "µ"}
 _WIDE_SYMBOLS = "＃＄％＆＊＋－／＝＠＼＿"
 _BLANK_LETTERS = "\u034f\u115f\u1160\u3164\uffa0\ufffc\ufffe\uffff"
 
 
-class _Replacements(dict[int, str]):
-    """A table for str.translate that works out each character when it first meets it."""
-
-    def __missing__(self, code: int) -> str:
-        self[code] = replacement = _replacement(chr(code))
-        return replacement
-
-
+@lru_cache(maxsize=65536)
 def _replacement(character: str) -> str:
     category = unicodedata.category(character)
-    if character in "\n\t":
-        return character
+    if character in _LOOK_ALIKES:
+        return _LOOK_ALIKES[character]
     if character in "\v\f\x85\u2028\u2029":
         return "\n"
     if character.isspace() or category == "Co":  # private use: bullets and icons of symbol fonts
@@ -50,10 +46,6 @@ def _replacement(character: str) -> str:
     return character
 
 
-_REPLACEMENTS = _Replacements({ord(pair[0]): pair[1] for pair in _RADICALS.split()})
-_REPLACEMENTS.update({0x2010: "-", 0x2011: "-"})
-
-
 def unify_line_ends(text: str) -> str:
     if "\r" not in text:
         return text
@@ -63,35 +55,58 @@ def unify_line_ends(text: str) -> str:
 def normalise(text: str) -> str:
     """Make look-alikes plain and drop what is invisible. Tabs, spaces and line ends stay in place."""
     text = unify_line_ends(text)
-    if text.isascii() and not text.encode().translate(None, _PLAIN_ASCII):
+    if len(text) <= _PIECE_CHARACTERS:
+        return _normalise_piece(text)
+    return "".join(map(_normalise_piece, pieces(text, "\n", _PIECE_CHARACTERS)))
+
+
+def pieces(text: str, boundary: str, size: int) -> Iterator[str]:
+    """Parts of at least `size` characters, each ending after a boundary."""
+    start = 0
+    while start < len(text):
+        end = text.find(boundary, start + size) + 1 or len(text)
+        yield text[start:end]
+        start = end
+
+
+def _normalise_piece(text: str) -> str:
+    unusual = _unusual_characters(text)
+    if not unusual:
         return text
-    if "\x1b" in text:
+    if "\x1b" in unusual:
         text = _ESCAPE_CODE.sub("", text)
-    if "\x08" in text:
+    if "\x08" in unusual:
         text = _OVERSTRIKE.sub("", text)
-    if "\xad" in text:
+    if "\xad" in unusual:
         text = text.replace("\xad\n", "")
-    text, changes = _UNUSUAL_RUN.subn(_replace_run, text)
-    if not changes:
-        return text
-    if "．" in text:
+    changes = {old: new for old in unusual if (new := _replacement(old)) != old}
+    if len(changes) > _REPLACED_ONE_BY_ONE:
+        text = text.translate(str.maketrans(changes))
+    else:
+        for old, new in changes.items():
+            text = text.replace(old, new)
+    if "．" in unusual:
         text = _WIDE_POINT_IN_NAME.sub(".", text)
-    return unicodedata.normalize("NFC", text)
+    accents = "".join(filter(_is_accent, unusual.union(*changes.values())))
+    return _composed(text, accents) if accents else text
 
 
-def _replace_run(run: re.Match[str]) -> str:
+def _unusual_characters(text: str) -> set[str]:
+    """All but plain ASCII and common Chinese, found without a Python step for each character."""
+    rest = text.encode("utf-8", "surrogatepass").translate(None, _PLAIN_ASCII)
+    return set(_COMMON_HAN.sub("", rest.decode("utf-8", "surrogatepass"))) if rest else set()
+
+
+def _is_accent(character: str) -> bool:
+    return unicodedata.category(character) == "Mn"
+
+
+def _composed(text: str, accents: str) -> str:
     # Composing sorts stacked accents in quadratic time, and no language stacks more than a few.
-    text = run[0].translate(_REPLACEMENTS)
-    return text if len(text) < 32 else _thin_accents(text)
-
-
-def _thin_accents(text: str) -> str:
-    kept, stacked = [], 0
-    for character in text:
-        stacked = stacked + 1 if unicodedata.category(character) == "Mn" else 0
-        if stacked < 32:
-            kept.append(character)
-    return "".join(kept)
+    if len(text) > 1000:
+        accent = f"[{''.join(sorted(accents))}]"
+        text = re.sub(f"({accent}{{30}}){accent}+", r"\1", text)
+    return unicodedata.normalize("NFC", text)
 
 
 def one_line(text: str) -> str:

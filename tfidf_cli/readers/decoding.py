@@ -47,24 +47,30 @@ def decode(data: bytes, encoding: str | None) -> str:
 
 
 def decode_stream(chunks: Iterable[bytes], encoding: str | None) -> Iterator[str]:
-    """Text with "\\n" line ends, as it arrives. The first chunk that is not ASCII decides the encoding."""
+    """Text with "\\n" line ends, as it arrives. The first lines that are not ASCII decide the encoding."""
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
-    decoder = None
+    chunks = iter(chunks)
+    held = b""
     for chunk in chunks:
-        if decoder is None and encoding is None and chunk.isascii() and b"\0" not in chunk:
-            yield line_ends.decode(chunk.decode("ascii"))
-            continue
-        try:
-            if decoder is None:
-                encoding = encoding or detect_encoding(chunk, complete=False)
-                decoder = codecs.getincrementaldecoder(encoding)("tfidf-mark")
-                text = decoder.decode(chunk).removeprefix("\ufeff")
-            else:
-                text = decoder.decode(chunk)
-        except UnicodeError:
-            raise TfidfError(f"not valid {encoding}; name the right encoding with --encoding") from None
-        yield line_ends.decode(text)
-    yield line_ends.decode(decoder.decode(b"", final=True) if decoder else "", final=True)
+        held += chunk
+        if encoding is None and _is_plain_ascii(held):
+            yield line_ends.decode(held.decode("ascii"))
+            held = b""
+        elif len(held) > limits.MB or not _is_plain_ascii(held.rpartition(b"\n")[0]) or encoding:
+            break
+    encoding = encoding or detect_encoding(held, complete=False)
+    decoder = codecs.getincrementaldecoder(encoding)("tfidf-mark")
+    try:
+        yield line_ends.decode(decoder.decode(held).removeprefix("\ufeff"))
+        for chunk in chunks:
+            yield line_ends.decode(decoder.decode(chunk))
+        yield line_ends.decode(decoder.decode(b"", final=True), final=True)
+    except UnicodeError:
+        raise TfidfError(f"not valid {encoding}; name the right encoding with --encoding") from None
+
+
+def _is_plain_ascii(data: bytes) -> bool:
+    return data.isascii() and b"\0" not in data
 
 
 def read_text(path: str | os.PathLike[str], encoding: str | None = None) -> str:

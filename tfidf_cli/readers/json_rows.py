@@ -51,9 +51,18 @@ def _lines(texts: Iterable[str]) -> Numbered:
     for number, line in enumerate(split_lines(texts), 1):
         if line := line.strip().lstrip("\ufeff\x1a").removesuffix(","):
             try:
+                _check_size(line)
                 yield number, _checked(_DECODER.decode(line), line)
+            except TfidfError as error:
+                yield number, error
             except (ValueError, RecursionError) as error:
                 yield number, _fault(error)
+
+
+def _check_size(written: str) -> None:
+    """Many tiny values take thirty times their length in memory."""
+    if len(written) > limits.JSON_VALUES and sum(map(written.count, "[{,")) > limits.JSON_VALUES:
+        raise TfidfError(f"a row has more than the limit of {limits.JSON_VALUES:,} JSON values")
 
 
 def _fault(error: Exception) -> TfidfError:
@@ -134,6 +143,7 @@ class _Values:
                 break
         self._line += self._buffer.count("\n", 0, self._position)
         self._buffer, self._position = "".join(parts), 0
+        _check_size(self._buffer)
         return added > 0
 
 

@@ -17,14 +17,20 @@ FILE_BYTES = {
 }
 UNPACKED_BYTES = 512 * MB
 DOCX_XML_BYTES = 128 * MB
-DOCX_TAGS = 6_000_000
+DOCX_TAGS = 4_000_000
 SHEET_CELLS = 10_000_000
 PDF_PAGES = 20_000
 HTML_DEPTH = 2_000
 HTML_TAGS = 1_000_000
-MARKDOWN_DEPTH = 100
+HTML_ATTRIBUTES = 1_000  # of one tag
 JSON_DEPTH = 100
+JSON_VALUES = 5_000_000  # in one row
 
 
 def too_large(what: str, limit: int) -> TfidfError:
     return TfidfError(f"{what} is larger than the limit of {limit // MB} MB")
+
+
+def check_tag_count(tags: int) -> None:
+    if tags > HTML_TAGS:
+        raise TfidfError(f"the markup has more than the limit of {HTML_TAGS:,} tags")

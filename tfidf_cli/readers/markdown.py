@@ -2,18 +2,22 @@
 
 import re
 import tomllib
-from functools import cache
+from collections.abc import Iterator
 
-import yaml
-from markdown_it import MarkdownIt
+import pyromark
+from selectolax.lexbor import LexborNode
 
-from tfidf_cli.documents import Document, TfidfError
-from tfidf_cli.readers import limits
-from tfidf_cli.readers.blocks import Block, assemble
-from tfidf_cli.readers.characters import one_line, unify_line_ends
-from tfidf_cli.readers.html_blocks import blocks_of, parse_tree
+from tfidf_cli.documents import Document
+from tfidf_cli.readers.blocks import Block, assemble, flowed
+from tfidf_cli.readers.characters import normalise, one_line
+from tfidf_cli.readers.html_blocks import parse_tree, raw_blocks
 from tfidf_cli.readers.markup_in_text import escape_stray_brackets
+from tfidf_cli.readers.wrapping import resolve_hyphens, unwrap, width
 
+_EXTENSIONS = (
+    pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH | pyromark.Options.ENABLE_TASKLISTS
+)
+_CODE_SIGN = re.compile(r"[{}=<>$#]|\(\)|//")
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(?!\n)(.*?)^(?:\1|\.\.\.)[ \t]*$", re.S | re.M)
 _KEY = re.compile(r"^[\w\"'-]+[ \t]*[:=]", re.M)
 _TITLE_ENTRY = re.compile(r"^title[ \t]*[:=](.{0,1000}(?:\n[ \t]+.{0,1000}){0,5})", re.M | re.I)
@@ -21,29 +25,42 @@ _CODE_SHORTCODE = re.compile(r"\{(?:\{[<%]|%-?) *(/|end)?(?:highlight|codeblock)
 _NOT_PROSE = re.compile(
     r"\{\{[^{}]*\}\}|\{%[^{}]*%\}|\{[:#][^{}\n]*\}"  # shortcodes, template tags, attribute lists
     r"|\[\^[^\[\]\s]+\]:?|\[![A-Za-z]+\]|\[(?:TOC|toc)\]"  # footnote marks, call-outs
+    r"|^\$\$[^$]*\$\$$"
     r"|^(?::::+|!!!) *\w*|^import .{1,200} from ['\"].*$",
     re.M,
 )
 
 
-@cache
-def _markdown() -> MarkdownIt:
-    # The parser silently drops what lies deeper than maxNesting, so that case is refused below.
-    options = {"maxNesting": limits.MARKDOWN_DEPTH + 2}
-    return MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
-
-
 def parse_markdown(text: str) -> Document:
-    title, text = _split_front_matter(unify_line_ends(text))
-    text = _CODE_SHORTCODE.sub("\n```\n", text)
-    markdown = _markdown()
-    tokens = markdown.parse(_NOT_PROSE.sub("", text))
-    if any(token.level > limits.MARKDOWN_DEPTH for token in tokens):
-        raise TfidfError(f"Markdown is nested deeper than the limit of {limits.MARKDOWN_DEPTH} levels")
-    prose = [token for token in tokens if token.type not in ("fence", "code_block")]
-    html = escape_stray_brackets(markdown.renderer.render(prose, markdown.options, {}))
-    blocks: list[Block] = blocks_of(parse_tree(html).body, skip=("pre",))
-    return assemble(title, blocks)
+    title, text = _split_front_matter(normalise(text))
+    text = _NOT_PROSE.sub("", _CODE_SHORTCODE.sub(_fence, text))
+    html = escape_stray_brackets(pyromark.html(text, options=_EXTENSIONS))
+    blocks = raw_blocks(parse_tree(html).body, skip=_is_code)
+    return assemble(title, [line for block in blocks if not block.text.isspace() for line in _lines(block)])
+
+
+def _fence(shortcode: re.Match[str]) -> str:
+    return "\n```\n" if shortcode[1] else "\n```code\n"
+
+
+def _is_code(node: LexborNode) -> bool:
+    """An indented paragraph is code to the parser, but not to the person who wrote it."""
+    if node.tag != "pre":
+        return False
+    text = node.text().rstrip()
+    return (
+        node.css_first("code[class]") is not None
+        or not text.endswith((".", "。", "！", "？"))
+        or bool(_CODE_SIGN.search(text))
+    )
+
+
+def _lines(block: Block) -> Iterator[Block]:
+    """Chinese editors show a single line end as a break, and joining there would fuse two words."""
+    if block.heading or width(block.text) < len(block.text) * 1.5:
+        yield block._replace(text=flowed(block.text))
+    elif run := "\n".join(filter(None, map(one_line, block.text.split("\n")))):
+        yield from (Block(resolve_hyphens(line)) for line in unwrap(run))
 
 
 def _split_front_matter(text: str) -> tuple[str, str]:
@@ -56,6 +73,8 @@ def _split_front_matter(text: str) -> tuple[str, str]:
 
 def _title(value: str, fence: str) -> str:
     """Only the title's own entry is parsed, so a slip elsewhere in the front matter costs nothing."""
+    import yaml
+
     try:
         if fence == "+++":
             title = tomllib.loads(f"title = {value}")["title"]

@@ -1,19 +1,27 @@
 """Tell HTML from prose that merely has angle brackets, such as vector<int> or a < b."""
 
 import re
+from functools import cache
 
-BLOCK_TAGS = frozenset(
-    "address article aside blockquote body br button caption center dd details dialog div dl dt "  # noqa: SIM905
+from tfidf_cli.readers import limits
+
+
+def tag_names(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+BLOCK_TAGS = tag_names(
+    "address article aside blockquote body br button caption center dd details dialog div dl dt "
     "fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr html legend li main menu nav ol "
-    "option p pre section summary table tbody td tfoot th thead tr ul".split()
+    "option p pre section summary table tbody td tfoot th thead tr ul"
 )
 # The parser hides whatever follows these until they are closed.
-HIDING_TAGS = frozenset(
-    "audio canvas iframe noembed object script select style svg template textarea title video".split()  # noqa: SIM905
+HIDING_TAGS = tag_names(
+    "audio canvas iframe noembed object script select style svg template textarea title video"
 )
-_OTHER_TAGS = frozenset(
-    "a abbr b big cite code col colgroup del em embed font head i img input ins kbd label link mark meta "  # noqa: SIM905
-    "noscript o:p picture q rp rt ruby s samp small source span strike strong sub sup time tt u var wbr".split()
+_OTHER_TAGS = tag_names(
+    "a abbr b big cite code col colgroup del em embed font head i img input ins kbd label link mark meta "
+    "noscript o:p picture q rp rt ruby s samp small source span strike strong sub sup time tt u var wbr"
 )
 _TAGS = BLOCK_TAGS | HIDING_TAGS | _OTHER_TAGS
 
@@ -21,7 +29,7 @@ _PAGE_START = re.compile(
     r"\s*+(?:<\?xml[^<>]*>\s*+|<!--.*?-->\s*+)*+<(?:!doctype html|html|head|body)\b", re.I | re.S
 )
 _SURE_TAG = re.compile(r"<(?:/([a-z][a-z1-6]*) ?>|(br|hr|p) ?/?>|([a-z][a-z1-6]*) +[a-z-]+=[^<>]*>)", re.I)
-_BRACKET = re.compile(r"<(?:!--|/?([a-zA-Z][\w:-]*+)(\s[^<>]*|/)?>)?")
+_BRACKET = re.compile(r"<(?!\?xml|!\[(?:end)?if)(?:!--|/?([a-zA-Z][\w:-]*+)(\s[^<>]*|/)?>)?")
 _CLOSING_TAG = re.compile(r"</([a-zA-Z][\w:-]*)")
 _ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,30}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")
 
@@ -38,6 +46,7 @@ def has_tags(text: str) -> bool:
 
 def escape_stray_brackets(text: str) -> str:
     """Escape each "<" that starts no real tag, so that an HTML parser keeps the words after it."""
+    limits.check_tag_count(text.count("<"))
     last_closed = {match[1].lower(): match.start() for match in _CLOSING_TAG.finditer(text)}
     last_comment_end = text.rfind("-->")
 
@@ -46,14 +55,23 @@ def escape_stray_brackets(text: str) -> str:
         is_closed = last_closed.get(name, -1) >= match.start()
         if match[0] == "<!--":
             is_markup = match.start() < last_comment_end
-        elif name in HIDING_TAGS or is_closed:
-            is_markup = is_closed
+        elif name in HIDING_TAGS and not match[0].startswith("</"):
+            # Prose may mention <script> long before an example that closes one.
+            next_tag = _same_tag(name).search(text, match.end())
+            is_markup = next_tag is not None and next_tag[1] == "/"
+        elif is_closed:
+            is_markup = True
         else:
             attributes = (match[2] or "").strip(" /")
             is_markup = "=" in attributes or (not attributes and name in _TAGS and _is_cased_as_tag(match[1]))
         return match[0] if is_markup else f"&lt;{match[0][1:]}"
 
     return _BRACKET.sub(escape, text)
+
+
+@cache
+def _same_tag(name: str) -> re.Pattern[str]:
+    return re.compile(rf"<(/?){name}\b", re.I)
 
 
 def _is_cased_as_tag(name: str) -> bool:

@@ -23,14 +23,16 @@ def page_title(tree: LexborHTMLParser) -> str:
     title = (flowed(element.text()) if element else "") or shared_title
     if len(title) > _TITLE_CHARACTERS:
         return title
-    segments = [segment for segment in _SEPARATOR.split(title) if segment.strip()]
-    if len(segments) < 2:
-        return title
+    segments = [segment for segment in _SEPARATOR.split(title) if segment.strip()] or [title]
     longest = max(segments, key=width)
     headings = [flowed(node.text()) for node in tree.css("h1, h2")[:_HEADINGS_TRIED]]
     # A heading that is part of the title shows where the site's name begins, unless it is that name.
     headlines = [
-        heading for heading in headings if heading in title and (longest in heading or heading == segments[0])
+        heading
+        for heading in headings
+        if (longest in heading and heading in title)
+        or heading == segments[0]
+        or (len(heading) * 2 > len(title) and title.startswith((f"{heading}-", f"{heading}_")))
     ]
     if headlines:
         return max(headlines, key=len)

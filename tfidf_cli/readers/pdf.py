@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing
@@ -16,6 +17,7 @@ from tfidf_cli.readers.characters import one_line
 from tfidf_cli.readers.pdf_layout import Line, Page, lay_out, without_furniture
 
 _PDFIUM_LOCK = threading.Lock()  # pdfium is not thread-safe
+_HAN = re.compile("[\u4e00-\u9fff]")
 _HYPHEN_MARKS = ("\ufffe", "\x02")
 
 
@@ -59,7 +61,7 @@ def _lines(text_page: pypdfium2.PdfTextPage) -> Iterator[Line]:
     x, y, matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
     offset = 0  # in UTF-16 units, as pdfium counts
     for written in text.split("\n"):
-        if line := one_line(written.replace("\ufffe", "-")):
+        if line := one_line(_in_visual_order(text_page, written, offset).replace("\ufffe", "-")):
             # The middle of a line is least likely to be a bullet or a footnote mark.
             middle = len(written.rstrip()) // 2
             middle += len(written[middle:]) - len(written[middle:].lstrip())
@@ -69,6 +71,26 @@ def _lines(text_page: pypdfium2.PdfTextPage) -> Iterator[Line]:
             size = raw.FPDFText_GetFontSize(text_page, index) * math.hypot(matrix.c, matrix.d)
             yield Line(line, round(y.value, 0), round(size, 1))
         offset += _units(written) + (not written.endswith("\ufffe"))
+
+
+def _in_visual_order(text_page: pypdfium2.PdfTextPage, written: str, offset: int) -> str:
+    """In a Chinese line, pdfium may leave a space for each quote in another font and add it at the end."""
+    if " " not in written or not _HAN.search(written) or _units(written) != len(written):
+        return written
+    x, y = ctypes.c_double(), ctypes.c_double()
+    placed = []
+    for position, character in enumerate(written):
+        if not character.isspace():
+            index = raw.FPDFText_GetCharIndexFromTextIndex(text_page.raw, offset + position)
+            raw.FPDFText_GetCharOrigin(text_page.raw, index, x, y)
+            placed.append((x.value, position))
+    if placed == sorted(placed) or placed[0] > placed[len(placed) // 2] > placed[-1]:  # or upside down
+        return written
+    characters = []
+    for _, position in sorted(placed):
+        is_word_start = written[position - 1 : position] == " " and written[position].isascii()
+        characters.append(" " * is_word_start + written[position])
+    return "".join(characters)
 
 
 def _units(text: str) -> int:

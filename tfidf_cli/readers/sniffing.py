@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from tfidf_cli.readers import limits
 from tfidf_cli.readers.decoding import decode_stream
+from tfidf_cli.readers.fields import Layout
 from tfidf_cli.readers.options import ReadOptions
 
 OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
@@ -16,7 +18,9 @@ _JSON_START = re.compile(
 _JSON_UNDECIDED = re.compile(r'[\[{\s]*+(?:"(?:[^"\\\n]|\\.)*+(?:"[\s,]*)?)?')
 _MARKDOWN_START = re.compile(r"(?:---|\+\+\+) *\n[\w-]+ *[:=]|#{1,6} \S")
 _MARKDOWN_INSIDE = re.compile(r"\n```|\n#{2,6} \S|\]\((?:https?://|\.{0,2}/)")
+_DELIMITER = re.compile("[,;\t]")
 _COLUMN_NAME_CHARACTERS = 64
+_TITLE_LINES = 5
 
 
 def binary_format(head: bytes) -> str | None:
@@ -56,18 +60,27 @@ def _decoded(head: bytes, options: ReadOptions) -> str:
 def _text_format(start: str, options: ReadOptions) -> str:
     if _JSON_START.match(start):
         return "jsonl"
-    if options.text_fields or options.id_field or options.title_field or options.keep_fields:
-        return "csv"
-    return "csv" if _is_header(start.partition("\n")[0], options) else "text"
+    return "csv" if options.text_fields or _has_header(start, options) else "text"
+
+
+def is_table(head: bytes, options: ReadOptions) -> bool:
+    return _has_header(_decoded(head, options), options)
+
+
+def _has_header(start: str, options: ReadOptions) -> bool:
+    """On the first line, or under a title if a row follows it."""
+    lines = [line[:10_000] for line in start.split("\n", _TITLE_LINES + 1)]
+    return _is_header(lines[0], options) or any(
+        _is_header(line, options) and len(_DELIMITER.split(below)) >= len(_DELIMITER.split(line))
+        for line, below in pairwise(lines[1:])
+    )
 
 
 def _is_header(line: str, options: ReadOptions) -> bool:
     """Prose such as "Text, images and video" has a space after its commas."""
-    cells = re.split("[,;\t|]", line[:10_000])
+    cells = _DELIMITER.split(line)
     if len(cells) < 2 or any(len(cell) > _COLUMN_NAME_CHARACTERS or "。" in cell for cell in cells):
         return False
-    from tfidf_cli.readers.fields import Layout
-
     layout = Layout([cell.strip('" ') for cell in cells], options)
     return bool(layout.text) and (layout.id is not None or not any(cell.startswith(" ") for cell in cells))
 

@@ -9,7 +9,7 @@ from tfidf_cli.readers.decoding import UNDECODED, UNDECODED_REASON, decode_strea
 from tfidf_cli.readers.discovery import BY_CONTENT, InputFile, Skipped
 from tfidf_cli.readers.options import ReadOptions
 from tfidf_cli.readers.own_files import written_by_tfidf
-from tfidf_cli.readers.sniffing import binary_format, is_markdown, office_format, read_head
+from tfidf_cli.readers.sniffing import binary_format, is_markdown, is_table, office_format, read_head
 from tfidf_cli.readers.streams import read_all, read_chunks, split_lines
 
 
@@ -31,6 +31,8 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[Source | Skipped | 
     if file.in_folder and written_by_tfidf(head[:4096]):
         yield Skipped(file.id, "written by tfidf")
         return
+    if file_format == "text" and options.text_fields and not options.input_format and is_table(head, options):
+        file_format = "tsv"  # Excel saves tab-separated tables as .txt
     chunks = chain([head], chunks)
     if file_format != "office" and file_format not in limits.FILE_BYTES:
         yield from _read_rows(file.id, decode_stream(chunks, options.encoding), file_format, options)

@@ -16,8 +16,15 @@ from tfidf_cli.readers.wrapping import ends_sentence, width
 
 _PAGE_TAG = re.compile(r"<(?:html|head|body|title|!doctype)\b", re.I)
 _LAYOUT_TAG = re.compile(r"<(?:p|div|br|li|td|h[1-6]|section|article|blockquote)\b", re.I)
-_AROUND_ARTICLE = ("nav", "aside", "footer", "button")
+_AROUND_ARTICLE = re.compile(
+    r"(?:^| )(?:site-?|page-?)?(?:comment(?!ary)|cmt|sidebar|footer|nav(?:bar|\b)|breadcrumb|cookie-"
+    r"|share(?:[-_]?(?:bar|box|buttons?|tools))?(?: |$))",
+    re.I,
+)
+_SHARE_OF_PAGE = 0.4
+_SHARE_OF_SPAN = 0.8
 # Outside these bounds trafilatura guesses, drops deep text, or takes more than linear time.
+_SMALL_PAGE_BLOCKS = 40
 _ARTICLE_COLUMNS = 400
 _ARTICLE_DEPTH = 200
 _ARTICLE_TAGS = 40_000
@@ -28,7 +35,7 @@ def parse_html(html: str, mode: str, title: str = "") -> Document:
         return parse_fragment(html, title)
     tree = parse_tree(html)
     title = title or page_title(tree)
-    blocks = _main_blocks(tree, html.count("<")) if mode == "main" else []
+    blocks = _main_blocks(tree, title, html.count("<")) if mode == "main" else []
     return assemble(title, blocks or blocks_of(tree.body))
 
 
@@ -40,23 +47,61 @@ def parse_fragment(text: str, title: str = "") -> Document:
     return parse_plain_text("\n\n".join(block.text for block in raw_blocks(body)), title)
 
 
-def _main_blocks(tree: LexborHTMLParser, tags: int) -> list[Block]:
-    blocks = blocks_of(tree.body, skip=_AROUND_ARTICLE)
+def _main_blocks(tree: LexborHTMLParser, title: str, tags: int) -> list[Block]:
+    is_extractable = tags <= _ARTICLE_TAGS and not _is_too_deep(tree.root)
+    html = (tree.html or "") if is_extractable else ""
+    links = {_letters(block) for block in blocks_of(tree.body) if _is_link(block)} if html else set()
+    blocks = blocks_of(tree.body, skip=_is_around_article)
     unlinked = [block for block in blocks if not _is_link(block)]
-    is_long = sum(width(block.text) for block in unlinked) >= _ARTICLE_COLUMNS
-    if is_long and tags <= _ARTICLE_TAGS and not _is_too_deep(tree.root):
-        links = {_letters(block) for block in blocks if _is_link(block)} - set(map(_letters, unlinked))
-        if article := without_clutter([block for block in _article(tree) if _letters(block) not in links]):
+    whole = without_clutter(_from_headline(unlinked, title) if _prose_size(unlinked) else blocks)
+    if html and (_prose_size(whole) >= _ARTICLE_COLUMNS or len(blocks) > _SMALL_PAGE_BLOCKS or not whole):
+        links -= set(map(_letters, unlinked))
+        article = without_clutter([block for block in _article(html) if _letters(block) not in links])
+        if article and not _has_lost_text(article, whole):
             return article
-    return without_clutter(unlinked)
+    return whole
 
 
-def _article(tree: LexborHTMLParser) -> list[Block]:
+def _from_headline(blocks: list[Block], title: str) -> list[Block]:
+    """What stands above the headline is the site's masthead, unless much of the prose is there."""
+    start = next((index for index, block in enumerate(blocks) if block.heading and block.text == title), 0)
+    return blocks[start:] if _prose_size(blocks[:start]) * 5 < _prose_size(blocks) else blocks
+
+
+def _has_lost_text(article: list[Block], whole: list[Block]) -> bool:
+    """On a manual with many sections and tables, trafilatura keeps a small part, or leaves holes."""
+    extracted = set(map(_letters, article))
+    found = [
+        index
+        for index, block in enumerate(whole)
+        if ends_sentence(block.text) and _letters(block) in extracted
+    ]
+    spanned = whole[found[0] : found[-1] + 1] if found else []
+    size = _prose_size(article)
+    return size < _prose_size(whole) * _SHARE_OF_PAGE or size < _prose_size(spanned) * _SHARE_OF_SPAN
+
+
+def _prose_size(blocks: list[Block]) -> int:
+    return sum(width(block.text) for block in blocks if ends_sentence(block.text))
+
+
+def _is_around_article(node: LexborNode) -> bool:
+    if node.tag in ("nav", "aside", "footer", "button"):
+        return True
+    if node.tag not in ("div", "section", "ul", "ol", "table", "p"):
+        return False
+    attributes = node.attributes
+    names = f"{attributes.get('id') or ''} {attributes.get('class') or ''}"
+    # A wrapper of the whole page may be called "sidebar-left", but it holds the headline.
+    return _AROUND_ARTICLE.search(names) is not None and node.css_first("h1, main") is None
+
+
+def _article(page: str) -> list[Block]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # its network libraries warn on import
         import trafilatura
 
-        html = trafilatura.extract(tree.html, output_format="html", include_comments=False)
+        html = trafilatura.extract(page, output_format="html", include_comments=False)
     return blocks_of(LexborHTMLParser(html).body) if html else []
 
 

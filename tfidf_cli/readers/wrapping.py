@@ -1,6 +1,9 @@
 """Undo hard wrapping: decide which line ends are only the margin, and rejoin the words they split."""
 
+import math
 import re
+
+from tfidf_cli.readers.characters import pieces
 
 # Marks a hyphen at a line end until `resolve_hyphens` decides on it. Normalised text has none.
 LINE_END_HYPHEN = "\xad"
@@ -9,15 +12,17 @@ CLOSERS = "\"'”’)）」』]】"
 
 _NARROWEST_MARGIN = 20
 _WIDEST_MARGIN = 200
+_CLAUSE_COLUMNS = 25
 _FULL = 0.8  # of the margin: the line surely reached it
 _NEARLY_FULL = 0.6
 
-LIST_ITEM = re.compile(
-    r"[-*+–—#>|]+ |[•·▪●○■□◆◇★☆►▶✓✔※①-⑳]|\d{1,3}(?:\.\d{1,3})*[.)] |\d{1,3}(?:\.\d{1,3})+ [A-Z\u4e00-\u9fff]"
-    r"|\d{1,3}[、）]|\d{1,2}[.．][\u4e00-\u9fff]|[(（\[](?:\d{1,3}|[a-z一二三四五六七八九十])[)）\]]|[a-z]\) "
+_NOT_LATIN = r"[^\x00-\xff]"  # compiles in a hundredth of the time of the Chinese range
+_LIST_ITEM = re.compile(
+    r"[-*+–—#$>|]+ |[•·▪●○■□◆◇★☆►▶✓✔※①-⑳]|[a-z]\) |[(（\[](?:\d{1,3}|[a-z一二三四五六七八九十])[)）\]]"
+    rf"|\d{{1,3}}(?:(?:\.\d{{1,3}})*[.)] |(?:\.\d{{1,3}})+ (?:[A-Z]|{_NOT_LATIN})|[、）]|[.．]{_NOT_LATIN})"
     r"|[一二三四五六七八九十]{1,3}、|第[一二三四五六七八九十百\d]+[章节条] "
 )
-_SENTENCE_STOP = re.compile(r"。|\.(?<=[^\d\s]\.)(?:\s|$)|\.(?<=[\u4e00-\u9fff]\.)")
+_SENTENCE_STOP = re.compile(rf"。|\.(?<=[^\d\s]\.)(?:\s|$)|\.(?<={_NOT_LATIN}\.)")
 _CLAUSE_BREAK = re.compile("[，。；、]")
 _BROKEN_WORD = re.compile(rf"(?<![\w-])([\w-]*){LINE_END_HYPHEN}([\w-]*)")
 _WORD = re.compile(r"[\w-]+")
@@ -50,33 +55,36 @@ def append_wrapped(parts: list[str], line: str) -> None:
 
 def unwrap(run: str) -> list[str]:
     """The blocks in a run of lines that has no blank line. Spaces are already single."""
-    raw_lines = run.split("\n")
-    lines = [line.strip() for line in raw_lines]
+    written = run.split("\n")
+    lines = list(map(str.strip, written))
     is_prose = ends_sentence(lines[-1]) or _SENTENCE_STOP.search(run) is not None
     if not is_prose and "-\n" not in run:
         return lines
-    widths = list(map(len if run.isascii() else width, lines))
+    is_latin = width(run) < len(run) * 1.05
+    widths = list(map(len if is_latin else width, lines))
     margin = _margin(lines, widths) if is_prose else 0
-    shortest_wrapped = min(margin * _NEARLY_FULL, 25) if margin else 25
+    full = margin * _FULL if margin else math.inf
+    nearly_full = margin * _NEARLY_FULL if margin else math.inf
+    # A lower-case word is evidence enough in English, even where the margin is unclear.
+    wide_enough = min(nearly_full, _CLAUSE_COLUMNS) if is_prose else math.inf
     blocks = []
     parts = [lines[0]]
-    for index in range(1, len(lines)):
-        above, line, above_width = lines[index - 1], lines[index], widths[index - 1]
-        if "a" <= line[0] <= "z" and line[1:2] != ")" and above[-1] not in SENTENCE_ENDS:
-            is_split_word = above[-1] == "-" and above[-2:-1].isalpha()
-            reaches_margin = margin > 0 and above_width >= margin * _FULL
-            continues = is_split_word or (
-                is_prose and above_width >= shortest_wrapped and (reaches_margin or above[-1] < "\u2e80")
-            )
-        elif not margin or above_width < margin * _NEARLY_FULL or LIST_ITEM.match(line):
+    for index, (above, line, above_width) in enumerate(zip(lines, lines[1:], widths, strict=False)):
+        end = above[-1]
+        if "a" <= line[0] <= "z" and end < "\u2e80" and end not in SENTENCE_ENDS and line[1:2] != ")":
+            if end != "-" and above_width >= wide_enough:
+                parts += (" ", line)
+                continue
+            continues = end == "-" and above[-2:-1].isalpha()
+        elif above_width < nearly_full or _LIST_ITEM.match(line):
             continues = False
-        elif raw_lines[index][0] == " " and raw_lines[index - 1][0] != " " and not LIST_ITEM.match(above):
+        elif written[index + 1][0] == " " and written[index][0] != " " and not _LIST_ITEM.match(above):
             continues = False  # an indent starts a paragraph
         elif ends_sentence(above):
-            # Wrapped only if the next word had no room, and the text wraps elsewhere too.
-            continues = above_width + len(line[:20].partition(" ")[0]) * line.isascii() + 1 >= margin
+            next_word = len(line[:20].partition(" ")[0]) if is_latin else 0
+            continues = above_width + 1 + next_word >= margin
         else:
-            continues = above_width >= margin * _FULL or _CLAUSE_BREAK.search(above) is not None
+            continues = above_width >= full or _CLAUSE_BREAK.search(above) is not None
         if continues:
             append_wrapped(parts, line)
         else:
@@ -91,25 +99,18 @@ def _margin(lines: list[str], widths: list[int]) -> int:
     margin = sorted(widths)[len(widths) * 9 // 10]
     if not _NARROWEST_MARGIN <= margin <= _WIDEST_MARGIN:
         return 0
-    unfinished = [
-        size for line, size in zip(lines[:-1], widths, strict=False) if line[-1] not in SENTENCE_ENDS
-    ]
-    full = sum([size for size in unfinished if size >= margin * _FULL])
+    full = margin * _FULL
+    pairs = zip(lines, widths[:-1], strict=False)
+    cut_off = sum([size for line, size in pairs if size >= full and line[-1] not in SENTENCE_ENDS])
     # Wrapping leaves most of the text on full lines that stop in mid-sentence.
-    return margin if full * 2 >= sum(widths) - widths[-1] else 0
+    return margin if cut_off * 2 >= sum(widths) - widths[-1] else 0
 
 
 def resolve_hyphens(text: str) -> str:
     """Drop each marked hyphen (ware-house) unless the nearby text shows a compound (well-known)."""
     if LINE_END_HYPHEN not in text:
         return text
-    pieces = []
-    start = 0
-    while start < len(text):
-        end = text.find(" ", start + _EVIDENCE_CHARACTERS) + 1 or len(text)
-        pieces.append(_resolve_piece(text[start:end]))
-        start = end
-    return "".join(pieces)
+    return "".join(map(_resolve_piece, pieces(text, " ", _EVIDENCE_CHARACTERS)))
 
 
 def _resolve_piece(text: str) -> str:
