@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 from collections.abc import Iterable, Iterator
 
 from tfidf_cli.documents import TfidfError
@@ -11,6 +12,8 @@ from tfidf_cli.readers.characters import printable, unify_line_ends
 from tfidf_cli.readers.options import check_encoding
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs", "cp1252")
+
+_NOT_ASCII = re.compile(rb"[\x80-\xff]")
 
 # Stands for bytes that did not decode, so that only their row is refused. No codec yields it.
 UNDECODED = "\udcff"
@@ -53,10 +56,13 @@ def decode_stream(chunks: Iterable[bytes], encoding: str | None) -> Iterator[str
     held = b""
     for chunk in chunks:
         held += chunk
-        if encoding is None and _is_plain_ascii(held):
-            yield line_ends.decode(held.decode("ascii"))
-            held = b""
-        elif len(held) > limits.MB or not _is_plain_ascii(held.rpartition(b"\n")[0]) or encoding:
+        if encoding or b"\0" in held:
+            break
+        other = None if held.isascii() else _NOT_ASCII.search(held)
+        ascii_end = held.rfind(b"\n", 0, other.start()) + 1 if other else len(held)
+        yield line_ends.decode(held[:ascii_end].decode("ascii"))
+        held = held[ascii_end:]
+        if b"\n" in held or len(held) > limits.MB:
             break
     encoding = encoding or detect_encoding(held, complete=False)
     decoder = codecs.getincrementaldecoder(encoding)("tfidf-mark")
@@ -67,10 +73,6 @@ def decode_stream(chunks: Iterable[bytes], encoding: str | None) -> Iterator[str
         yield line_ends.decode(decoder.decode(b"", final=True), final=True)
     except UnicodeError:
         raise TfidfError(f"not valid {encoding}; name the right encoding with --encoding") from None
-
-
-def _is_plain_ascii(data: bytes) -> bool:
-    return data.isascii() and b"\0" not in data
 
 
 def read_text(path: str | os.PathLike[str], encoding: str | None = None) -> str:

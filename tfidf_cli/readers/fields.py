@@ -5,7 +5,7 @@ from typing import Any
 
 from tfidf_cli.documents import Source, TfidfError
 from tfidf_cli.readers import limits
-from tfidf_cli.readers.characters import normalise, one_line
+from tfidf_cli.readers.characters import normalise, one_line, printable
 from tfidf_cli.readers.options import ReadOptions
 
 # In order of preference.
@@ -75,7 +75,7 @@ def too_deep() -> TfidfError:
 
 def missing_fields(names: Sequence[str], columns: Iterable[str]) -> str:
     """The message for fields that are not there. With no names, it is the text that was not found."""
-    shown = [name[:40] for name in map(one_line, columns) if name]
+    shown = [printable(name[:40]) for name in map(one_line, columns) if name]
     listed = ", ".join(shown[:_COLUMNS_LISTED]) + ", ..." * (len(shown) > _COLUMNS_LISTED)
     fault = (
         f"no field {', '.join(map(repr, names))}" if names else "no text field (name it with --text-field)"

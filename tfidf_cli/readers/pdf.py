@@ -18,6 +18,7 @@ from tfidf_cli.readers.pdf_layout import Line, Page, lay_out, without_furniture
 
 _PDFIUM_LOCK = threading.Lock()  # pdfium is not thread-safe
 _HAN = re.compile("[\u4e00-\u9fff]")
+_SHARED_MARK = re.compile("[‘’“”—…·]")  # in both Chinese and Latin fonts
 _HYPHEN_MARKS = ("\ufffe", "\x02")
 
 
@@ -75,16 +76,19 @@ def _lines(text_page: pypdfium2.PdfTextPage) -> Iterator[Line]:
 
 def _in_visual_order(text_page: pypdfium2.PdfTextPage, written: str, offset: int) -> str:
     """In a Chinese line, pdfium may leave a space for each quote in another font and add it at the end."""
-    if " " not in written or not _HAN.search(written) or _units(written) != len(written):
+    if not (_SHARED_MARK.search(written) and _HAN.search(written)) or _units(written) != len(written):
         return written
     x, y = ctypes.c_double(), ctypes.c_double()
     placed = []
+    reached = -math.inf
     for position, character in enumerate(written):
         if not character.isspace():
-            index = raw.FPDFText_GetCharIndexFromTextIndex(text_page.raw, offset + position)
-            raw.FPDFText_GetCharOrigin(text_page.raw, index, x, y)
-            placed.append((x.value, position))
-    if placed == sorted(placed) or placed[0] > placed[len(placed) // 2] > placed[-1]:  # or upside down
+            index = raw.FPDFText_GetCharIndexFromTextIndex(text_page, offset + position)
+            raw.FPDFText_GetCharOrigin(text_page, index, x, y)
+            is_mark = _SHARED_MARK.match(character)
+            reached = reached if is_mark else max(reached, x.value)  # only the marks may move
+            placed.append((x.value if is_mark else reached, position))
+    if placed == sorted(placed):
         return written
     characters = []
     for _, position in sorted(placed):

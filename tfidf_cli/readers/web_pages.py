@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from itertools import pairwise
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -58,7 +59,7 @@ def _main_blocks(tree: LexborHTMLParser, title: str, tags: int) -> list[Block]:
         links -= set(map(_letters, unlinked))
         article = without_clutter([block for block in _article(html) if _letters(block) not in links])
         if article and not _has_lost_text(article, whole):
-            return article
+            return _with_headings(article, whole)
     return whole
 
 
@@ -81,6 +82,22 @@ def _has_lost_text(article: list[Block], whole: list[Block]) -> bool:
     return size < _prose_size(whole) * _SHARE_OF_PAGE or size < _prose_size(spanned) * _SHARE_OF_SPAN
 
 
+def _with_headings(article: list[Block], whole: list[Block]) -> list[Block]:
+    """Trafilatura drops the subheadings of a page that has no element around its article."""
+    extracted = set(map(_letters, article))
+    dropped = {
+        _letters(below): block
+        for block, below in pairwise(whole)
+        if block.heading > 1 and _letters(block) not in extracted
+    }
+    restored = []
+    for block in article:
+        if heading := dropped.pop(_letters(block), None):
+            restored.append(heading)
+        restored.append(block)
+    return restored
+
+
 def _prose_size(blocks: list[Block]) -> int:
     return sum(width(block.text) for block in blocks if ends_sentence(block.text))
 
@@ -101,7 +118,10 @@ def _article(page: str) -> list[Block]:
         warnings.simplefilter("ignore")  # its network libraries warn on import
         import trafilatura
 
-        html = trafilatura.extract(page, output_format="html", include_comments=False)
+        try:
+            html = trafilatura.extract(page, output_format="html", include_comments=False)
+        except Exception:  # the page is already parsed, so its text can be had without this
+            return []
     return blocks_of(LexborHTMLParser(html).body) if html else []
 
 

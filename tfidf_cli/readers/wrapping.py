@@ -84,7 +84,7 @@ def unwrap(run: str) -> list[str]:
             next_word = len(line[:20].partition(" ")[0]) if is_latin else 0
             continues = above_width + 1 + next_word >= margin
         else:
-            continues = above_width >= full or _CLAUSE_BREAK.search(above) is not None
+            continues = above_width >= full or (is_chinese(line[0]) and bool(_CLAUSE_BREAK.search(above)))
         if continues:
             append_wrapped(parts, line)
         else:

@@ -1,0 +1,85 @@
+import struct
+
+import pytest
+from reader_samples import lines, parsed, read_file, rezipped, word_file, workbook
+
+from tfidf_cli.documents import TfidfError
+from tfidf_cli.readers import limits
+
+SHEET = "xl/worksheets/sheet1.xml"
+
+
+def test_a_file_past_the_size_limit_is_refused(monkeypatch):
+    monkeypatch.setitem(limits.FILE_BYTES, "text", limits.MB)
+    assert read_file("a.txt", "a" * limits.MB)[0].format == "text"
+    assert (
+        read_file("a.txt", "a" * (limits.MB + 1))[0].reason == "the document is larger than the limit of 1 MB"
+    )
+
+
+@pytest.mark.parametrize(
+    ("file_format", "text"),
+    [
+        ("html", "<html>" + "<div>" * 3000),
+        ("html", "<html>" + "<li><dd>" * 3000),
+        ("html", "<html>" + "<span><div></span>" * 3000),
+        ("html", "<html>" + "".join(f"<p><b id={number}>x</p>" for number in range(3000))),
+        ("html", "<html><p " + " ".join(f"a{number}=1" for number in range(3000)) + ">"),
+        ("markdown", ">" * 3000 + " x"),
+    ],
+    ids=["nested", "lists", "misnested", "formatting", "attributes", "quotes"],
+)
+def test_markup_that_would_take_quadratic_time_is_refused(file_format, text):
+    with pytest.raises(TfidfError, match="limit"):
+        parsed(text, file_format)
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<script>" + "if(a<b)c='<div>';" * 3000 + "</script>",
+        "<svg>" + "<path d='M0'/>" * 3000 + "</svg>",
+        "<table>" + "<tr><td><font size=2>" * 3000 + "</table>",
+        "<ul>" + "<li><p>" * 3000 + "</ul>",
+    ],
+    ids=["script", "svg", "table", "list"],
+)
+def test_long_or_sloppy_pages_are_not_taken_for_deep_ones(markup):
+    assert lines(f"<html>{markup}<p>Kept.</p>", "html") == ["Kept."]
+
+
+@pytest.mark.parametrize("depth", [200, 100_000])
+def test_deep_json_costs_only_its_row(depth):
+    problem, source = read_file("a.jsonl", f'{{"text": {"[" * depth}{"]" * depth}}}\n{{"text": "one"}}')
+    assert "nested deeper" in problem.reason
+    assert source.content == "one"
+
+
+def test_a_zip_bomb_is_refused_whether_or_not_it_admits_its_size(monkeypatch):
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 2 * limits.MB)
+    bomb = rezipped(word_file(""), {"padding.bin": lambda _: bytes(8 * limits.MB)})
+    with pytest.raises(TfidfError, match="unpacked file is larger"):
+        parsed(bomb, "docx")
+    with pytest.raises(TfidfError, match="corrupt"):
+        parsed(bomb.replace(struct.pack("<I", 8 * limits.MB), struct.pack("<I", 10)), "docx")
+
+
+def test_a_sparse_huge_sheet_is_refused_but_far_formatting_is_not():
+    def with_far_cell(cell):
+        row = f'<row r="1048576">{cell}</row></sheetData>'.encode()
+        book = workbook(Data=[["text"], ["one"]])
+        return rezipped(book, {SHEET: lambda xml: xml.replace(b"</sheetData>", row)})
+
+    assert (
+        "10,000,000 cells" in read_file("a.xlsx", with_far_cell('<c r="XFD1048576"><v>1</v></c>'))[0].reason
+    )
+    assert [row.content for row in read_file("a.xlsx", with_far_cell('<c r="XFD1048576" s="0"/>'))] == ["one"]
+
+
+def test_one_long_string_shared_by_many_cells_is_refused():
+    cells = b"<row>" + b'<c t="s"><v>0</v></c>' * 1000 + b"</row></sheetData>"
+    changes = {
+        "xl/sharedStrings.xml": lambda _: b"<sst><si><t>" + b"a" * limits.MB + b"</t></si></sst>",
+        SHEET: lambda xml: xml.replace(b"</sheetData>", cells),
+    }
+    assert "text of a sheet" in read_file("a.xlsx", rezipped(workbook(Data=[[1]]), changes))[0].reason

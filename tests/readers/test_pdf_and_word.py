@@ -1,0 +1,104 @@
+import docx
+import pytest
+from reader_samples import lines, parsed, pdf_file, pdf_page, read_file, saved, word_file
+
+from tfidf_cli.documents import Document, TfidfError
+from tfidf_cli.readers.pdf_layout import Line, Page, lay_out
+from tfidf_cli.readers.sniffing import OLD_OFFICE
+
+
+def report_page(number, *body):
+    return pdf_page((760, 9, "Acme Confidential"), *body, (30, 9, f"Page {number} of 2"))
+
+
+REPORT = [
+    report_page(
+        1,
+        (700, 20, "Warehouse Report"),
+        (660, 11, "The company will open a large and very modern ware-"),
+        (647, 11, "house in the spring, and it expects that the decision"),
+    ),
+    report_page(2, (700, 11, "support system will cut costs."), (660, 11, "apples"), (647, 11, "pears")),
+]
+
+
+def test_a_pdf_loses_its_furniture_and_its_wrapping():
+    assert parsed(pdf_file(*REPORT), "pdf") == Document(
+        "Warehouse Report",
+        "The company will open a large and very modern warehouse in the spring, and it expects that the "
+        "decision support system will cut costs.\napples\npears",
+    )
+
+
+@pytest.mark.parametrize(
+    ("stated", "title"),
+    [
+        ("Annual Plan", "Annual Plan"),
+        ("Microsoft Word - a.doc", "Warehouse Report"),
+        ("untitled", "Warehouse Report"),
+    ],
+)
+def test_a_pdf_title_comes_from_metadata_unless_that_is_a_placeholder(stated, title):
+    assert parsed(pdf_file(*REPORT, title=stated), "pdf").title == title
+
+
+def test_a_chinese_word_is_rejoined_across_pages():
+    pages = [Page([Line(text, 400, 11)], 0, 792) for text in ("这家公司正在改造它的供应", "链，因为它太长。")]
+    assert lay_out(pages, "").body == "这家公司正在改造它的供应链，因为它太长。"
+
+
+PICTURE = "q 600 0 0 780 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q"
+PASSWORD = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O({'o' * 32})/U({'u' * 32})>>/ID[(a)(a)]"
+
+
+@pytest.mark.parametrize(
+    ("file_format", "data", "reason"),
+    [
+        ("pdf", pdf_file(PICTURE), "scanned"),
+        ("pdf", pdf_file(REPORT[0], *[PICTURE] * 9), "scanned: 9 of 10"),
+        ("pdf", pdf_file(*REPORT, trailer=PASSWORD), "encrypted"),
+        ("pdf", b"%PDF-1.4 and no more", "corrupt"),
+        ("docx", OLD_OFFICE + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
+        ("docx", OLD_OFFICE, r"an old \.doc"),
+        ("docx", word_file("")[:5000], "corrupt"),
+        ("docx", word_file("<w:altChunk/>"), "its text is an embedded"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_unreadable_files_are_named_as_such(file_format, data, reason):
+    with pytest.raises(TfidfError, match=f"^{reason}"):
+        parsed(data, file_format)
+
+
+def test_a_blank_pdf_is_an_empty_document():
+    assert parsed(pdf_file(""), "pdf") == Document("", "")
+
+
+def test_word_gives_title_tables_and_no_page_header():
+    document = docx.Document()
+    document.sections[0].header.paragraphs[0].text = "Acme Confidential"
+    document.add_heading("年度报告", 0)
+    document.add_heading("Summary", 1)
+    document.add_paragraph("Sales of ware").add_run("houses grew fast.").bold = True
+    table = document.add_table(2, 2)
+    table.cell(0, 0).merge(table.cell(0, 1)).text = "苹果"
+    table.cell(1, 0).text = "香蕉"
+    assert parsed(saved(document), "docx") == Document(
+        "年度报告", "Summary\nSales of warehouses grew fast.\n苹果\n香蕉", lead=1
+    )
+
+
+def test_word_shows_insertions_and_text_boxes_once():
+    box = "<w:txbxContent><w:p><w:r><w:t>Boxed.</w:t></w:r></w:p></w:txbxContent>"
+    body = (
+        "<w:sdt><w:p><w:ins><w:r><w:t>New.</w:t></w:r></w:ins><w:del><w:r><w:delText>Old</w:delText></w:r></w:del>"
+        f"<w:r><w:instrText>PAGE</w:instrText><mc:AlternateContent><mc:Choice>{box}</mc:Choice>"
+        f"<mc:Fallback>{box}</mc:Fallback></mc:AlternateContent></w:r></w:p></w:sdt>"
+    )
+    assert lines(word_file(body), "docx") == ["New.", "Boxed."]
+
+
+@pytest.mark.parametrize("name", ["download", "wrong.txt"])
+def test_content_outranks_the_name(name):
+    assert read_file(name, pdf_file(*REPORT))[0].format == "pdf"
+    assert read_file(name, word_file(""))[0].format == "docx"
