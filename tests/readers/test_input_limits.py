@@ -1,7 +1,8 @@
 import struct
+import zlib
 
 import pytest
-from reader_samples import lines, parsed, read_file, rezipped, word_file, workbook
+from reader_samples import lines, parsed, pdf_file, pdf_page, read_file, rezipped, word_file, workbook
 
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.readers import limits
@@ -62,6 +63,16 @@ def test_a_zip_bomb_is_refused_whether_or_not_it_admits_its_size(monkeypatch):
         parsed(bomb, "docx")
     with pytest.raises(TfidfError, match="corrupt"):
         parsed(bomb.replace(struct.pack("<I", 8 * limits.MB), struct.pack("<I", 10)), "docx")
+
+
+def test_a_pdf_page_that_inflates_past_the_limit_is_refused(monkeypatch):
+    page = zlib.compress(pdf_page((400, 11, "Kept.")).encode() + b" " * 2 * limits.MB)
+    stand_in = "x" * len(page)
+    data = pdf_file(stand_in).replace(stand_in.encode(), page).replace(b"<</Length", b"<</Filter/Fl/Length")
+    assert lines(data, "pdf") == ["Kept."]
+    monkeypatch.setattr(limits, "PDF_STREAM_BYTES", limits.MB)
+    with pytest.raises(TfidfError, match="unpacked page"):
+        parsed(data, "pdf")
 
 
 def test_a_sparse_huge_sheet_is_refused_but_far_formatting_is_not():

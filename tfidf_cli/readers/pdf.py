@@ -15,6 +15,7 @@ from tfidf_cli.readers import limits
 from tfidf_cli.readers.blocks import metadata_title
 from tfidf_cli.readers.characters import one_line
 from tfidf_cli.readers.pdf_layout import Line, Page, lay_out, without_furniture
+from tfidf_cli.readers.pdf_limits import check_streams
 
 _PDFIUM_LOCK = threading.Lock()  # pdfium is not thread-safe
 _HAN = re.compile("[\u4e00-\u9fff]")
@@ -23,6 +24,7 @@ _HYPHEN_MARKS = ("\ufffe", "\x02")
 
 
 def parse_pdf(data: bytes) -> Document:
+    check_streams(data)
     try:
         with _PDFIUM_LOCK, closing(pypdfium2.PdfDocument(data)) as pdf:
             pages = without_furniture(list(_pages(pdf)))
