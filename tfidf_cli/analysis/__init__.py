@@ -1,0 +1,1 @@
+"""Documents to tokens and candidate phrases."""

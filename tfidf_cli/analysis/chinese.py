@@ -1,0 +1,154 @@
+"""Chinese text: script, segmentation and word classes."""
+
+import re
+import warnings
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, Protocol
+
+from tfidf_cli.analysis import lexicons
+from tfidf_cli.analysis.word_classes import IS_CONTENT, Kind
+from tfidf_cli.arrays import Array
+
+HAN = "\u3400-\u9fff\U00020000-\U0003ffff"
+HAN_RUN = re.compile(f"[{HAN}]+")
+
+_BY_TAG = {
+    "n": Kind.ZH_NOUN,
+    "nr": Kind.ZH_PERSON,
+    "ns": Kind.ZH_PLACE,
+    "nt": Kind.ZH_NAME,
+    "nz": Kind.ZH_NAME,
+    "j": Kind.ZH_NAME,
+    "vn": Kind.ZH_VERBAL_NOUN,
+    "an": Kind.ZH_VERBAL_NOUN,
+    "v": Kind.ZH_VERB,
+    "a": Kind.ZH_ADJECTIVE,
+    "z": Kind.ZH_ADJECTIVE,
+    "b": Kind.ZH_MODIFIER,
+    "i": Kind.ZH_IDIOM,
+    "l": Kind.ZH_IDIOM,
+    "x": Kind.ZH_NEW_WORD,
+    **dict.fromkeys("dfmqst", Kind.ZH_CIRCUMSTANCE),
+}
+_CHARACTER_BY_TAG = {
+    **dict.fromkeys("nx", Kind.ZH_NOUN_CHARACTER),
+    "v": Kind.ZH_VERB_CHARACTER,
+    **dict.fromkeys("abghjkqz", Kind.ZH_OTHER_CHARACTER),
+}
+_LONGEST_NEW_WORD = 12
+_NEVER_STARTS_A_WORD = frozenset("的了和与及或并在对从把被给是有也都就还又再才只很不没未这那其该各每某我你他她它们个等为以时将而但则却已")
+_NEVER_ENDS_A_WORD = _NEVER_STARTS_A_WORD | frozenset("中上下后里着过吗呢吧啊呀能会要可于到来去说")
+_IS_QUANTITY = re.compile(
+    "(?!二[元次]|[一三]元)[第这那每]?[零一二两三四五六七八九十百千万亿几数半多余]+[个种次年月日天岁元名位条项件只张家台倍点分周]?"
+    "|[万亿]?(?:美元|元)|百分之.+"
+).fullmatch
+
+
+def is_han(points: Array) -> Array:
+    return ((points >= 0x3400) & (points <= 0x9FFF)) | ((points >= 0x20000) & (points <= 0x3FFFF))
+
+
+@cache
+def _converter() -> Any:
+    import opencc
+
+    return opencc.OpenCC("t2s")
+
+
+def simplified(text: str) -> str:
+    """The text in simplified script, at the same length so that offsets hold."""
+    converted: str = _converter().convert(text)
+    if len(converted) == len(text):
+        return converted
+    return "".join(_converter().convert(character)[:1] or character for character in text)
+
+
+class Segmenter(Protocol):
+    def cut(self, text: str) -> list[str]: ...
+
+    def knows(self, word: str) -> bool: ...
+
+    def tag(self, word: str) -> str:
+        """The word's jieba tag; "x" for a word that the dictionary lacks."""
+
+
+class RustSegmenter:
+    def __init__(self, words: Sequence[tuple[str, int | None]]) -> None:
+        import rjieba
+
+        # The module's own instance is already loaded, but others may share it.
+        self._engine: Any = rjieba.Jieba() if words else rjieba
+        for word, frequency in words:
+            self._engine.add_word(word, max(frequency or 0, self._engine.suggest_freq(word)), "nz")
+
+    def cut(self, text: str) -> list[str]:
+        return self._engine.cut(text)
+
+    def tag(self, word: str) -> str:
+        tagged = self._engine.tag(word)
+        tag: str = tagged[0][1] if len(tagged) == 1 else "x"
+        return tag if tag.startswith("nr") or self.knows(word) else "x"
+
+    def knows(self, word: str) -> bool:
+        return self._engine.has_word(word)
+
+
+class PythonSegmenter:
+    def __init__(self, words: Sequence[tuple[str, int | None]]) -> None:
+        self._engine = private_jieba()
+        with self._engine.get_dict_file() as dictionary:
+            fields = dictionary.read().decode("utf-8").split()
+        self._tags = dict(zip(fields[::3], fields[2::3], strict=True))
+        for word, frequency in words:
+            self._engine.add_word(word, max(frequency or 0, self._engine.suggest_freq(word)))
+
+    def cut(self, text: str) -> list[str]:
+        # jieba takes quadratic time on a run without punctuation.
+        return self._engine.lcut(re.sub(r"(?<!\S)\S{500,}", _with_breaks, text))
+
+    def tag(self, word: str) -> str:
+        return self._tags.get(word, "x")
+
+    def knows(self, word: str) -> bool:
+        return bool(self._engine.FREQ.get(word))
+
+
+def _with_breaks(run: re.Match[str]) -> str:
+    return " ".join(run[0][start : start + 500] for start in range(0, len(run[0]), 500))
+
+
+def private_jieba() -> Any:
+    """A jieba tokenizer that does not log, share state or read a cache from the temp folder."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        import jieba
+
+        tokenizer = jieba.Tokenizer()
+        tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
+    tokenizer.initialized = True
+    return tokenizer
+
+
+def pieces(word: str, segmenter: Segmenter) -> list[str]:
+    """Take off a function word that the guesser of new words took in: 和题 in 和题元结构."""
+    if len(word) == 1 or segmenter.knows(word):
+        return [word]
+    if len(word) > _LONGEST_NEW_WORD:
+        return list(word)
+    if word[0] in _NEVER_STARTS_A_WORD:
+        return [word[0], *pieces(word[1:], segmenter)]
+    if word[-1] in _NEVER_ENDS_A_WORD:
+        return [*pieces(word[:-1], segmenter), word[-1]]
+    return [word]
+
+
+def kind_of(word: str, tag: str, stop_words: bool) -> Kind:
+    listed = lexicons.listed_words("chinese").get(word)
+    if listed is not None:
+        return listed if stop_words or IS_CONTENT[listed] else Kind.ZH_GENERIC_VERB
+    if _IS_QUANTITY(word):
+        return Kind.NUMBER
+    if len(word) == 1:
+        return _CHARACTER_BY_TAG.get(tag[0], Kind.ADVERB)
+    return _BY_TAG.get(tag[:2]) or _BY_TAG.get(tag[0], Kind.ADVERB)

@@ -1,0 +1,54 @@
+"""Groups the occurrences of terms by document and key."""
+
+import numpy as np
+
+from tfidf_cli.arrays import Array, run_starts
+
+_DOCUMENT_BITS = 12
+MOST_DOCUMENTS = 1 << _DOCUMENT_BITS
+
+
+def in_document(documents: Array, keys: Array) -> Array:
+    """Keys that are distinct between documents, and sort by document."""
+    return (documents.astype(np.uint64) << np.uint64(64 - _DOCUMENT_BITS)) | (keys >> np.uint64(_DOCUMENT_BITS))
+
+
+class Groups:
+    """One group for each distinct term of each document, in document order."""
+
+    def __init__(self, documents: Array, keys: Array, document_count: int) -> None:
+        combined = in_document(documents, keys)
+        order = np.argsort(combined)
+        starts = run_starts(combined[order])
+        self.sizes = np.diff(starts, append=len(order))
+        self.member = order[starts]  # any one occurrence of each group
+        self.of = np.empty(len(order), np.int32)  # each occurrence's group
+        self.of[order] = np.repeat(np.arange(len(starts), dtype=np.int32), self.sizes)
+        self.documents = documents[self.member]
+        self.bounds = np.searchsorted(self.documents, np.arange(document_count + 1))
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def count(self, where: Array) -> Array:
+        return np.bincount(self.of[where], minlength=len(self))
+
+    def share(self, where: Array) -> Array:
+        """In 255ths."""
+        return self.count(where) * 255 // self.sizes
+
+    def highest(self, values: Array) -> Array:
+        result = values[self.member]
+        np.maximum.at(result, self.of, values)
+        return result
+
+    def union(self, bits: Array) -> Array:
+        result = bits[self.member]
+        repeated = np.flatnonzero(bits != result[self.of])
+        np.bitwise_or.at(result, self.of[repeated], bits[repeated])
+        return result
+
+    def best(self, merit: Array) -> Array:
+        """The occurrence of highest merit in each group; of equals, the earliest."""
+        last = len(self.of)
+        return last - (self.highest((merit.astype(np.int64) << 32) | (last - np.arange(last))) & 0xFFFFFFFF)

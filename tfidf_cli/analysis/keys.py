@@ -1,0 +1,38 @@
+"""Terms as 64-bit keys, which need no shared vocabulary between workers, runs or files.
+
+A term's name is its words' normal forms, with a space before each word that is not Chinese.
+Its key is a polynomial hash of the name, so a phrase's key follows from its words' keys, and
+数据 + 库 has the key of 数据库. A space counts as zero, so a leading one changes nothing.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tfidf_cli.arrays import Array, bounds_of, code_points
+
+_BASE = np.uint64(0x9E3779B97F4A7C13)
+_NAMES_AT_ONCE = 50_000
+
+
+def _powers(highest: int) -> Array:
+    return np.concatenate((np.ones(1, np.uint64), np.cumprod(np.full(highest, _BASE))))
+
+
+def keys_of(names: Sequence[str]) -> Array:
+    keys = np.zeros(len(names), np.uint64)
+    for first in range(0, len(names), _NAMES_AT_ONCE):
+        some = names[first : first + _NAMES_AT_ONCE]
+        sizes = np.fromiter(map(len, some), np.int64, len(some))
+        bounds = bounds_of(sizes)
+        digits = code_points("".join(some)).astype(np.uint64) ^ np.uint64(ord(" "))
+        exponents = np.repeat(bounds[1:], sizes) - np.arange(bounds[-1])
+        sums = np.concatenate((np.zeros(1, np.uint64), np.cumsum(digits * _powers(sizes.max())[exponents])))
+        keys[first : first + len(some)] = np.diff(sums[bounds])
+    return keys
+
+
+def shifts_of(names: Sequence[str]) -> Array:
+    """key(a + b) == key(a) * shift(b) + key(b)."""
+    sizes = np.fromiter(map(len, names), np.int64, len(names))
+    return _powers(sizes.max(initial=0))[sizes]

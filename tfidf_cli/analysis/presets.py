@@ -1,0 +1,98 @@
+"""The tokenization of the tools and formulas that the presets reproduce."""
+
+import re
+import warnings
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from tfidf_cli.analysis import chinese
+from tfidf_cli.analysis.keys import keys_of, shifts_of
+from tfidf_cli.analysis.settings import AnalysisSettings
+from tfidf_cli.analysis.tokenizer import Tokenizer
+from tfidf_cli.analysis.tokens import Layout, Spellings, Tokens
+from tfidf_cli.analysis.word_classes import IS_WORD, Drop, Kind
+from tfidf_cli.analysis.word_lists import dictionary_entry
+
+Split = Callable[[str], Iterator[tuple[str, int, int]]]  # each term with its start and end
+
+
+def _sklearn(settings: AnalysisSettings) -> Split:
+    pattern = re.compile(r"(?u)\b\w\w+\b")
+
+    def split(text: str) -> Iterator[tuple[str, int, int]]:
+        # Lower case can be longer (İ), so keep offsets inside the text.
+        for match in pattern.finditer(text.lower()):
+            yield match[0], min(match.start(), len(text)), min(match.end(), len(text))
+
+    return split
+
+
+def _lucene(settings: AnalysisSettings) -> Split:
+    """StandardAnalyzer: Unicode word boundaries, lower case and no stop words."""
+    import regex
+
+    letter = r"[[\p{L}\p{M}]--[\p{Han}\p{Hiragana}]]"
+    inner = rf"(?<={letter})[:.'’·](?={letter})|(?<=\d)[.,;'’](?=\d)"
+    pattern = regex.compile(rf"[\p{{Han}}\p{{Hiragana}}]|(?:{letter}|[\d_]|{inner})+", regex.V1)
+    return lambda text: ((m[0].lower(), *m.span()) for m in pattern.finditer(text) if m[0].strip("_"))
+
+
+def _jieba(settings: AnalysisSettings) -> Split:
+    tokenizer = chinese.private_jieba()
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        from jieba.analyse.tfidf import KeywordExtractor
+    for term, frequency in map(dictionary_entry, settings.user_dict):
+        tokenizer.add_word(term, frequency or None)
+    stop_words = {word.lower() for word in settings.stopwords}
+    if not settings.replace_stopwords:
+        stop_words |= KeywordExtractor.STOP_WORDS
+    return lambda text: (
+        token
+        for token in tokenizer.tokenize(text)
+        if len(token[0].strip()) >= 2 and token[0].lower() not in stop_words
+    )
+
+
+def _textbook(settings: AnalysisSettings) -> Split:
+    """Every word, in lower case."""
+    tokenizer = Tokenizer(AnalysisSettings(segmenter=settings.segmenter, user_dict=settings.user_dict))
+
+    def split(text: str) -> Iterator[tuple[str, int, int]]:
+        tokens = tokenizer.pieces(text + "\n")
+        words = IS_WORD[tokens.kind]
+        for start, end in zip(tokens.start[words].tolist(), tokens.end[words].tolist(), strict=True):
+            yield text[start:end].lower(), start, end
+
+    return split
+
+
+_SPLITTERS = {"sklearn": _sklearn, "lucene": _lucene, "jieba": _jieba, "textbook": _textbook}
+
+
+class PresetTokenizer:
+    def __init__(self, settings: AnalysisSettings) -> None:
+        self._split = _SPLITTERS[str(settings.preset)](settings)
+        self._stop_words = {word.lower() for word in settings.stopwords}
+
+    def __call__(self, layout: Layout) -> tuple[Tokens, Spellings]:
+        ids = {"\n": 0}
+        rows: list[tuple[int, int, int]] = []
+        for first, last in pairwise(layout.bounds.tolist()):
+            rows.extend(
+                (ids.setdefault(term, len(ids)), first + start, first + end)
+                for term, start, end in self._split(layout.text[first : last - 1])
+                if term.lower() not in self._stop_words
+            )
+            rows.append((0, last - 1, last))
+        form, start, end = np.array(rows, np.int32).T
+        kind = np.where(form > 0, Kind.NOUN, Kind.LINE_END).astype(np.uint8)
+        drop = np.where(form > 0, Drop.KEPT, Drop.PUNCTUATION).astype(np.uint8)
+        names = list(ids)
+        is_chinese = np.array([bool(chinese.HAN_RUN.match(name)) for name in names])
+        spellings = Spellings(
+            names, [""] * len(names), keys_of(names), shifts_of(names), np.zeros(len(names)), is_chinese
+        )
+        return Tokens(form, start, end, kind, drop, np.zeros(len(form), bool)), spellings

@@ -1,0 +1,59 @@
+"""Splits clean text into sentences."""
+
+import re
+
+_CLOSERS = "\"'”’」』）)\\]》"
+_END = re.compile(rf"\n|[。！？]+[{_CLOSERS}]*|(?:[.!?]+|…+)[{_CLOSERS}]*")
+_WORD_BEFORE = re.compile(r"[A-Za-z.]+$")
+_WORD_AFTER = re.compile(r" [\"“‘(]?(\w+)")
+_HAN = re.compile("[\u3400-\u9fff]")
+# These come before a name or a number.
+_TITLES = frozenset(
+    "mr mrs ms dr prof st mt sen rep gov gen lt col sgt capt rev no vol fig eq sec pp vs v cf e.g i.e approx "
+    "jan feb aug sept oct nov dec".split()
+)
+# These may also end a sentence.
+_ABBREVIATIONS = frozenset("inc ltd co corp jr sr etc al dept calif".split())
+_SENTENCE_OPENERS = frozenset(
+    "The A An It He She They We I You This That These Those There But And However In On At If When Its "
+    "Their His Her Our".split()
+)
+_LONGEST_QUOTATION = 80  # characters; a longer one is split like other text
+
+
+def sentence_spans(text: str) -> list[tuple[int, int]]:
+    spans = []
+    start = 0
+    for mark in _END.finditer(text + "\n"):
+        if mark[0] == "\n" or _ends_sentence(text, start, mark):
+            sentence = text[start : mark.end()]
+            if sentence.strip():
+                spans.append((start + len(sentence) - len(sentence.lstrip()), start + len(sentence.rstrip())))
+            start = mark.end()
+    return spans
+
+
+def _ends_sentence(text: str, start: int, mark: re.Match[str]) -> bool:
+    preceding = text[max(start, mark.start() - _LONGEST_QUOTATION) : mark.end()]
+    following = text[mark.end() : mark.end() + _LONGEST_QUOTATION]
+    for opening, closing in ("“”", "「」", "（）", "《》"):
+        if preceding.count(opening) > preceding.count(closing) and closing in following.partition("\n")[0]:
+            return False
+    if mark[0][0] in "。！？":
+        return not following.startswith(("，", "、", "的"))  # “好！”，他说
+    if _HAN.match(following.lstrip(" ")):
+        return mark[0][0] != "…" and not preceding[: -len(mark[0])][-1:].isdigit()
+    next_word = _WORD_AFTER.match(following)
+    if not next_word:
+        return following[:1] == " "  # not 3.14 or Node.js
+    if text[mark.start() - 1 : mark.start()] == " ":
+        return True
+    if next_word[1].islower():
+        return False
+    word = _WORD_BEFORE.search(preceding[: -len(mark[0])][-12:])
+    if mark[0] != "." or not word:
+        return True
+    if word[0].lower() in _TITLES:
+        return word[0] == "no" and not next_word[1].isdigit()
+    shortened = word[0].lower() in _ABBREVIATIONS or all(len(part) == 1 for part in word[0].split("."))
+    return not shortened or next_word[1] in _SENTENCE_OPENERS

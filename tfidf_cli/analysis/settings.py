@@ -1,0 +1,41 @@
+"""The settings that change what is counted."""
+
+from dataclasses import dataclass
+
+from tfidf_cli.documents import TfidfError
+
+# Raise this when the same text and settings give other terms: it is stored in statistics files.
+ANALYSIS_VERSION = 1
+
+PRESETS = ("textbook", "sklearn", "jieba", "lucene")
+STEMMERS = ("snowball", "porter", "lemma", "none")
+SEGMENTERS = ("rjieba", "jieba")
+LONGEST_PHRASE = 8
+
+
+def check_choice(option: str, value: object, choices: tuple[object, ...]) -> None:
+    if value not in choices:
+        listed = ", ".join(str(choice) for choice in choices if choice is not None)
+        raise TfidfError(f"--{option} must be one of {listed}, not {value!r}")
+
+
+@dataclass(frozen=True)
+class AnalysisSettings:
+    """Word lists are held by content, one entry an item, so they travel to workers and into files."""
+
+    preset: str | None = None
+    max_words: int = 4
+    pos: tuple[str, ...] = ()
+    stemmer: str = "snowball"
+    segmenter: str = "rjieba"
+    user_dict: tuple[str, ...] = ()
+    stopwords: tuple[str, ...] = ()
+    replace_stopwords: bool = False
+    synonyms: tuple[str, ...] = ()
+    vocabulary: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        check_choice("preset", self.preset, (None, *PRESETS))
+        check_choice("stemmer", self.stemmer, STEMMERS)
+        check_choice("segmenter", self.segmenter, SEGMENTERS)
+        check_choice("max-words", self.max_words, tuple(range(1, LONGEST_PHRASE + 1)))

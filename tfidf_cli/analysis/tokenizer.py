@@ -1,0 +1,129 @@
+"""Text to tokens: both scripts in one stream, each token classed and kept or dropped."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from tfidf_cli.analysis import chinese, english
+from tfidf_cli.analysis.forms import FormTable
+from tfidf_cli.analysis.glossary import Glossary, chinese_words
+from tfidf_cli.analysis.negation import join_negations
+from tfidf_cli.analysis.settings import AnalysisSettings
+from tfidf_cli.analysis.tokens import Layout, Spellings, Tokens
+from tfidf_cli.analysis.word_classes import ENDS_SENTENCE, IS_CONTENT, Drop, Kind
+from tfidf_cli.arrays import Array, before, code_points, text_of
+
+_WINDOW = 1 << 20  # characters turned into Python strings at once
+_MOST_CHUNKS = 500_000  # then the table starts afresh, so that memory stays bounded
+_LONGEST_HEADING = 16  # tokens
+_SPACE = ord(" ")
+
+_DROP_BY_KIND = np.full(len(Kind), Drop.PUNCTUATION, np.uint8)
+_DROP_BY_KIND[Kind.URL] = Drop.URL
+_DROP_BY_KIND[Kind.NUMBER] = Drop.NUMBER
+_DROP_BY_KIND[Kind.DETERMINER : Kind.ADVERB] = Drop.STOP_WORD
+_DROP_BY_KIND[Kind.ADVERB : Kind.NOUN] = Drop.PART_OF_SPEECH
+_DROP_BY_KIND[IS_CONTENT] = Drop.KEPT
+
+# English classes as the jieba tags that --pos takes.
+TAG_BY_KIND: dict[int, str] = {
+    **dict.fromkeys((Kind.NOUN, Kind.PLURAL, Kind.UNLISTED, Kind.GENERIC_NOUN, Kind.VERB_OR_NOUN), "n"),
+    **dict.fromkeys((Kind.ADJECTIVE, Kind.GENERIC_MODIFIER, Kind.PARTICIPLE), "a"),
+    **dict.fromkeys((Kind.LATIN, Kind.ACRONYM, Kind.LETTER), "eng"),
+    Kind.NAME: "nz",
+    Kind.GERUND: "vn",
+    Kind.VERB: "v",
+    Kind.ADVERB: "d",
+    Kind.NUMBER: "m",
+}
+
+
+class Tokenizer:
+    def __init__(self, settings: AnalysisSettings) -> None:
+        self._settings = settings
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._table = FormTable(self._settings, chinese_words(self._settings))
+        self._glossary = Glossary(self._settings, self._table)
+
+    def pieces(self, text: str) -> Tokens:
+        """The classed tokens of text that ends in a line break, before any is dropped."""
+        if len(self._table) > _MOST_CHUNKS:
+            self._start_afresh()
+        form, start = self._split(text)
+        facts = self._table.forms.take(form)
+        kind = english.kinds_in_context(facts["kind"].copy(), facts, in_heading(facts["kind"]))
+        tokens = Tokens(form, start, start + facts["length"], kind, kind, np.zeros(len(form), bool))
+        self._glossary.join_terms(tokens)
+        return tokens
+
+    def __call__(self, layout: Layout) -> tuple[Tokens, Spellings]:
+        tokens = self.pieces(layout.text)
+        table = self._table
+        tokens.drop = _DROP_BY_KIND[tokens.kind]
+        if self._settings.pos:
+            self._filter_by_tag(tokens)
+        self._glossary.apply_stop_lists(tokens)
+        if not self._settings.vocabulary:
+            join_negations(tokens, table)
+        rarity, is_chinese = table.forms["rarity"], table.forms["chinese"]
+        return tokens, Spellings(table.names, table.tags, table.keys, table.shifts, rarity, is_chinese)
+
+    def _split(self, text: str) -> tuple[Array, Array]:
+        """Each token's form and offset. The segmenter sees only Chinese, so it cannot cut a Latin word."""
+        points = code_points(text)
+        han = chinese.is_han(points)
+        if not han.any():
+            return self._stream(text, _at_spaces, points != _SPACE)
+        starts_run = han != before(han)
+        latin = text_of(np.where(han, _SPACE, points)[~han | starts_run])
+        runs = text_of(np.where(han, points, _SPACE)[han | starts_run])
+        streams = (
+            self._stream(latin, _at_spaces, ~han & (points != _SPACE)),
+            self._stream(runs, lambda part: self._table.segmenter.cut(chinese.simplified(part)), han),
+        )
+        form, start = (np.concatenate(column) for column in zip(*streams, strict=True))
+        order = np.argsort(start, kind="stable")
+        return form[order], start[order]
+
+    def _stream(self, text: str, cut: Callable[[str], list[str]], covered: Array) -> tuple[Array, Array]:
+        form = np.concatenate([self._table.ids(cut(part)) for part in _windows(text)])
+        self._table.refresh()
+        lengths = self._table.forms["length"][form]
+        return form, np.flatnonzero(covered)[np.cumsum(lengths) - lengths].astype(np.int32)
+
+    def _filter_by_tag(self, tokens: Tokens) -> None:
+        open_class = np.flatnonzero((tokens.kind >= Kind.ADVERB) & ~tokens.listed)
+        pairs = tokens.form[open_class].astype(np.int64) * len(Kind) + tokens.kind[open_class]
+        distinct, which = np.unique(pairs, return_inverse=True)
+        tags = [tag_of(self._table.tags, *divmod(pair, len(Kind))) for pair in distinct.tolist()]
+        # Latin terms and new words have no real tag, and are often the best keywords.
+        wanted = (*self._settings.pos, "eng", *(("x",) if "n" in self._settings.pos else ()))
+        passes = np.array([tag.startswith(wanted) for tag in tags], bool)
+        tokens.drop[open_class] = np.where(passes[which], Drop.KEPT, Drop.PART_OF_SPEECH)
+
+
+def tag_of(tags: list[str], form: int, kind: int) -> str:
+    return tags[form] or TAG_BY_KIND.get(kind, "")
+
+
+def in_heading(kinds: Array) -> Array:
+    """Which tokens are in a short line that does not end as a sentence does."""
+    ends = np.flatnonzero(kinds == Kind.LINE_END)
+    sizes = np.diff(ends, prepend=-1)
+    return np.repeat((sizes <= _LONGEST_HEADING) & ~ENDS_SENTENCE[kinds[ends - 1]], sizes)
+
+
+def _at_spaces(text: str) -> list[str]:
+    return text.replace("\n", " \n ").split(" ")
+
+
+def _windows(text: str) -> Iterator[str]:
+    start = 0
+    while start < len(text):
+        end = start + _WINDOW
+        if end < len(text):
+            end = max(text.rfind(" ", start, end), text.rfind("\n", start, end)) + 1 or end
+        yield text[start:end]
+        start = end

@@ -1,0 +1,69 @@
+"""The tokens of a batch of documents, as parallel arrays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tfidf_cli.arrays import Array, bounds_of, ranges
+from tfidf_cli.documents import Document
+
+
+@dataclass
+class Layout:
+    """The documents' texts end to end, each followed by a line break."""
+
+    text: str
+    bounds: Array
+    body_starts: Array
+    lead_starts: Array
+    lead_ends: Array
+
+    @classmethod
+    def of(cls, documents: Sequence[Document]) -> "Layout":
+        texts = [document.text for document in documents]
+        bounds = bounds_of([len(text) + 1 for text in texts])
+        bodies = bounds[1:] - 1 - np.array([len(document.body) for document in documents])
+        leads = np.array([_lead_span(document) for document in documents])
+        return cls("\n".join(texts) + "\n", bounds, bodies, bodies + leads[:, 0], bodies + leads[:, 1])
+
+
+def _lead_span(document: Document) -> tuple[int, int]:
+    start = 0
+    for _ in range(document.lead):
+        start = document.body.find("\n", start) + 1
+    end = document.body.find("\n", start)
+    return start, len(document.body) if end < 0 else end
+
+
+@dataclass
+class Tokens:
+    form: Array  # an id in the tokenizer's table
+    start: Array  # offsets in Layout.text
+    end: Array
+    kind: Array
+    drop: Array
+    listed: Array  # whether it is an entry of a user's list of terms
+
+    def merge(self, firsts: Array, sizes: Array) -> Array:
+        """Make one token of each span, and return where those tokens now are."""
+        if not len(firsts):
+            return firsts
+        keep = np.ones(len(self.form), bool)
+        keep[ranges(firsts + 1, sizes - 1)] = False
+        self.end[firsts] = self.end[firsts + sizes - 1]
+        for column, values in vars(self).items():
+            setattr(self, column, values[keep])
+        return firsts - bounds_of(sizes - 1)[:-1]
+
+
+@dataclass
+class Spellings:
+    """What counting needs to know of each form id."""
+
+    names: list[str]
+    tags: list[str]
+    keys: Array
+    shifts: Array
+    rarity: Array
+    chinese: Array

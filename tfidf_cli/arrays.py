@@ -1,0 +1,66 @@
+"""Array helpers for groups that lie end to end in one flat array."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def bounds_of(sizes: Any) -> Array:
+    """Where each group starts, and where the last one ends."""
+    return np.concatenate(([0], np.cumsum(sizes, dtype=np.int64)))
+
+
+def owners(bounds: Array) -> Array:
+    """The group of each element."""
+    return np.repeat(np.arange(len(bounds) - 1, dtype=np.int32), np.diff(bounds))
+
+
+def run_starts(values: Array) -> Array:
+    """Where each run of equal values starts."""
+    return np.flatnonzero(np.concatenate(([True], values[1:] != values[:-1]))[: len(values)])
+
+
+def ranges(starts: Array, sizes: Array) -> Array:
+    """The concatenation of range(start, start + size) for each pair."""
+    bounds = bounds_of(sizes)
+    return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], sizes)
+
+
+def before(values: Array) -> Array:
+    """Each element's left neighbour. Every document ends in a line break, so wrapping is harmless."""
+    return np.concatenate((values[-1:], values[:-1]))
+
+
+def after(values: Array) -> Array:
+    """Each element's right neighbour."""
+    return np.concatenate((values[1:], values[:1]))
+
+
+def sum_by_key(keys: Array, values: Array) -> tuple[Array, Array]:
+    """The distinct keys, sorted, and the sum of the values of each."""
+    order = np.argsort(keys, kind="stable")
+    keys = keys[order]
+    starts = run_starts(keys)
+    return keys[starts], np.add.reduceat(values[order], starts, dtype=values.dtype)
+
+
+def find(sorted_keys: Array, wanted: Array) -> Array:
+    """The position of each wanted key, or -1."""
+    found = np.full(len(wanted), -1)
+    if len(sorted_keys):
+        order = np.argsort(wanted)  # a binary search in key order stays in the processor's cache
+        wanted = wanted[order]
+        places = np.minimum(np.searchsorted(sorted_keys, wanted), len(sorted_keys) - 1)
+        found[order] = np.where(sorted_keys[places] == wanted, places, -1)
+    return found
+
+
+def code_points(text: str) -> Array:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def text_of(points: Array) -> str:
+    return points.astype(np.uint32, copy=False).tobytes().decode("utf-32-le", "surrogatepass")
