@@ -37,7 +37,9 @@ _CHARACTER_BY_TAG = {
     **dict.fromkeys("abghjkqz", Kind.ZH_OTHER_CHARACTER),
 }
 _LONGEST_NEW_WORD = 12
-_NEVER_STARTS_A_WORD = frozenset("的了和与及或并在对从把被给是有也都就还又再才只很不没未这那其该各每某我你他她它们个等为以时将而但则却已")
+_NEVER_STARTS_A_WORD = frozenset(
+    "的了和与及或并在对从把被给是有也都就还又再才只很不没未这那其该各每某我你他她它们个等为以时将而但则却已"
+)
 _NEVER_ENDS_A_WORD = _NEVER_STARTS_A_WORD | frozenset("中上下后里着过吗呢吧啊呀能会要可于到来去说")
 _IS_QUANTITY = re.compile(
     "(?!二[元次]|[一三]元)[第这那每]?[零一二两三四五六七八九十百千万亿几数半多余]+[个种次年月日天岁元名位条项件只张家台倍点分周]?"

@@ -1,6 +1,6 @@
 """The table of distinct spellings: each is looked up once, and is an integer from then on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from importlib.util import find_spec
 from struct import Struct
@@ -40,11 +40,21 @@ _FORM = np.dtype(
 )
 
 
-class FormTable(dict[str, bytes]):
-    """Maps a chunk of text without spaces to the packed ids of its pieces."""
+class _Memo(dict[str, bytes]):
+    """Faster than functools.cache, whose every hit is a call."""
 
-    def __init__(self, settings: AnalysisSettings, chinese_words: Sequence[tuple[str, int | None]]) -> None:
+    def __init__(self, compute: Callable[[str], bytes]) -> None:
         super().__init__({"": b"", " ": b""})
+        self._compute = compute
+
+    def __missing__(self, chunk: str) -> bytes:
+        packed = self[chunk] = self._compute(chunk)
+        return packed
+
+
+class FormTable:
+    def __init__(self, settings: AnalysisSettings, chinese_words: Sequence[tuple[str, int | None]]) -> None:
+        self.chunks = _Memo(self._packed_ids)
         self._settings = settings
         self._chinese_words = chinese_words
         self._stem = english.stemmer(settings.stemmer)
@@ -63,14 +73,14 @@ class FormTable(dict[str, bytes]):
         rust = self._settings.segmenter == "rjieba" and find_spec("rjieba")
         return (chinese.RustSegmenter if rust else chinese.PythonSegmenter)(self._chinese_words)
 
-    def __missing__(self, chunk: str) -> bytes:
+    def _packed_ids(self, chunk: str) -> bytes:
+        """The ids of the pieces of a text without spaces."""
         is_chinese = chinese.HAN_RUN.match(chunk)
         pieces = chinese.pieces(chunk, self.segmenter) if is_chinese else english.pieces(chunk)
-        packed = self[chunk] = b"".join([_PACK_ID(self._id_of(piece)) for piece in pieces])
-        return packed
+        return b"".join([_PACK_ID(self._id_of(piece)) for piece in pieces])
 
     def ids(self, chunks: list[str]) -> Array:
-        return np.frombuffer(b"".join(map(self.__getitem__, chunks)), np.int32)
+        return np.frombuffer(b"".join(map(self.chunks.__getitem__, chunks)), np.int32)
 
     def name_of(self, text: str) -> str:
         """The name that this text has as a term."""

@@ -118,7 +118,9 @@ class Glossary:
         allowed = allowed[IS_WORD[tokens.kind[allowed]]]
         tokens.drop[allowed] = Drop.KEPT
         nouns = allowed[~IS_CONTENT[tokens.kind[allowed]]]
-        tokens.kind[nouns] = np.where(self._table.forms["chinese"][tokens.form[nouns]], Kind.ZH_NOUN, Kind.NOUN)
+        tokens.kind[nouns] = np.where(
+            self._table.forms["chinese"][tokens.form[nouns]], Kind.ZH_NOUN, Kind.NOUN
+        )
         if len(self._vocabulary):
             outside = find(self._vocabulary, self._table.keys[tokens.form]) < 0
             tokens.drop[outside & (tokens.drop == Drop.KEPT)] = Drop.NOT_IN_VOCABULARY

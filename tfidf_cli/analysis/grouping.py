@@ -10,7 +10,9 @@ MOST_DOCUMENTS = 1 << _DOCUMENT_BITS
 
 def in_document(documents: Array, keys: Array) -> Array:
     """Keys that are distinct between documents, and sort by document."""
-    return (documents.astype(np.uint64) << np.uint64(64 - _DOCUMENT_BITS)) | (keys >> np.uint64(_DOCUMENT_BITS))
+    return (documents.astype(np.uint64) << np.uint64(64 - _DOCUMENT_BITS)) | (
+        keys >> np.uint64(_DOCUMENT_BITS)
+    )
 
 
 class Groups:

@@ -9,7 +9,9 @@ from tfidf_cli.analysis.tokens import Spellings, Tokens
 from tfidf_cli.analysis.word_classes import IS_WORD, Drop, Kind, among
 from tfidf_cli.arrays import Array, after, before
 
-_NEVER_ALONE = among(Kind.LETTER, Kind.ZH_VERB_CHARACTER, Kind.ZH_OTHER_CHARACTER, Kind.ZH_PREFIX, Kind.ZH_SUFFIX)
+_NEVER_ALONE = among(
+    Kind.LETTER, Kind.ZH_VERB_CHARACTER, Kind.ZH_OTHER_CHARACTER, Kind.ZH_PREFIX, Kind.ZH_SUFFIX
+)
 # A phrase beside one of these is still whole: "novel [routing protocol]", [路由协议]研究.
 _LOOSE_ON_THE_LEFT = among(Kind.GENERIC_MODIFIER, Kind.ZH_GENERIC_VERB, Kind.ZH_GENERIC_NOUN)
 _LOOSE_ON_THE_RIGHT = _LOOSE_ON_THE_LEFT | among(Kind.PARTICIPLE, Kind.ADJECTIVE)

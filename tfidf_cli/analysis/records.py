@@ -126,7 +126,9 @@ class Batch:
 
     @cached_property
     def titles(self) -> list[str]:
-        return [text[:size] for text, size in zip(self.texts, self.header["title_length"].tolist(), strict=True)]
+        return [
+            text[:size] for text, size in zip(self.texts, self.header["title_length"].tolist(), strict=True)
+        ]
 
     @cached_property
     def names(self) -> list[str]:

@@ -8,16 +8,16 @@ _WORD_BEFORE = re.compile(r"[A-Za-z.]+$")
 _WORD_AFTER = re.compile(r" [\"“‘(]?(\w+)")
 _HAN = re.compile("[\u3400-\u9fff]")
 # These come before a name or a number.
-_TITLES = frozenset(
-    "mr mrs ms dr prof st mt sen rep gov gen lt col sgt capt rev no vol fig eq sec pp vs v cf e.g i.e approx "
-    "jan feb aug sept oct nov dec".split()
-)
+_IS_TITLE = re.compile(
+    "mr|mrs|ms|dr|prof|st|mt|sen|rep|gov|gen|lt|col|sgt|capt|rev|no|vol|fig|eq|sec|pp|vs|v|cf|e[.]g|i[.]e|approx"
+    "|jan|feb|aug|sept|oct|nov|dec"
+).fullmatch
 # These may also end a sentence.
-_ABBREVIATIONS = frozenset("inc ltd co corp jr sr etc al dept calif".split())
-_SENTENCE_OPENERS = frozenset(
-    "The A An It He She They We I You This That These Those There But And However In On At If When Its "
-    "Their His Her Our".split()
-)
+_IS_ABBREVIATION = re.compile(r"inc|ltd|co|corp|jr|sr|etc|al|dept|ph\.d|[a-z](?:\.[a-z])*").fullmatch
+_OPENS_SENTENCE = re.compile(
+    "The|A|An|It|He|She|They|We|I|You|This|That|These|Those|There|But|And|However|In|On|At|If|When|Its"
+    "|Their|His|Her|Our"
+).fullmatch
 _LONGEST_QUOTATION = 80  # characters; a longer one is split like other text
 
 
@@ -53,7 +53,6 @@ def _ends_sentence(text: str, start: int, mark: re.Match[str]) -> bool:
     word = _WORD_BEFORE.search(preceding[: -len(mark[0])][-12:])
     if mark[0] != "." or not word:
         return True
-    if word[0].lower() in _TITLES:
-        return word[0] == "no" and not next_word[1].isdigit()
-    shortened = word[0].lower() in _ABBREVIATIONS or all(len(part) == 1 for part in word[0].split("."))
-    return not shortened or next_word[1] in _SENTENCE_OPENERS
+    if _IS_TITLE(word[0].lower()):
+        return word[0].lower() == "no" and not next_word[1].isdigit()
+    return not _IS_ABBREVIATION(word[0].lower()) or bool(_OPENS_SENTENCE(next_word[1]))

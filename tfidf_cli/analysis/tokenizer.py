@@ -49,7 +49,7 @@ class Tokenizer:
 
     def pieces(self, text: str) -> Tokens:
         """The classed tokens of text that ends in a line break, before any is dropped."""
-        if len(self._table) > _MOST_CHUNKS:
+        if len(self._table.chunks) > _MOST_CHUNKS:
             self._start_afresh()
         form, start = self._split(text)
         facts = self._table.forms.take(form)

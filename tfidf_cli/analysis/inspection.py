@@ -1,0 +1,37 @@
+"""Shows the analysis to people and to other libraries."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from tfidf_cli.analysis.analyzer import tokenize
+from tfidf_cli.analysis.settings import AnalysisSettings
+from tfidf_cli.analysis.tokenizer import tag_of
+from tfidf_cli.analysis.tokens import Layout
+from tfidf_cli.analysis.word_classes import Drop, Kind
+from tfidf_cli.documents import Document
+
+
+@dataclass(slots=True)
+class Token:
+    text: str
+    term: str  # what it is counted as
+    tag: str  # as --pos sees it
+    word_class: str
+    kept: bool
+    reason: str  # why it was dropped, or that the user listed it
+    start: int
+    end: int
+
+
+def tokens_of(document: Document, settings: AnalysisSettings) -> Iterator[Token]:
+    layout = Layout.of([document])
+    tokens, spellings = tokenize(layout, settings)
+    shown = np.flatnonzero(tokens.kind != Kind.LINE_END)
+    for form, start, end, kind, drop, listed in zip(
+        *(c[shown].tolist() for c in vars(tokens).values()), strict=True
+    ):
+        reason = Drop(drop).name.lower().replace("_", " ") if drop else "user's term" if listed else ""
+        name, tag = spellings.names[form].lstrip(" "), tag_of(spellings.tags, form, kind)
+        yield Token(layout.text[start:end], name, tag, Kind(kind).name.lower(), not drop, reason, start, end)

@@ -1,0 +1,1 @@
+"""Counts, corpus statistics, the statistics file and the cache."""

@@ -1,0 +1,116 @@
+"""The statistics file: JSON with one term a line. docs/file-formats.md describes it."""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from tfidf_cli.analysis.settings import AnalysisSettings
+from tfidf_cli.documents import TfidfError
+from tfidf_cli.files import FilePath, own_format, read_own_json, write_atomically
+from tfidf_cli.index.named_statistics import NamedStatistics, Part, Terms, df_of
+
+FORMAT, VERSION = "tfidf-statistics", 1
+_NUMBERS = ("documents", "length", "shortest", "longest")
+_encode = json.JSONEncoder(ensure_ascii=False, sort_keys=True).encode
+
+
+def save(statistics: NamedStatistics, path: FilePath) -> None:
+    with write_atomically(path) as file:
+        file.writelines(piece.encode("utf-8", "backslashreplace") for piece in _pieces(statistics))
+
+
+def _pieces(statistics: NamedStatistics) -> Iterator[str]:
+    head = {
+        "format": FORMAT,
+        "version": VERSION,
+        "analysis_version": statistics.analysis_version,
+        "settings": asdict(statistics.settings),
+        "idf_by": statistics.idf_by,
+        "paths": statistics.paths,
+        "phrases_pruned_below": statistics.pruned_below,
+    }
+    yield "{" + "".join(f'"{key}": {_encode(value)},\n' for key, value in head.items()) + '"parts": {'
+    for place, (label, part) in enumerate(sorted(statistics.parts.items())):
+        numbers = ", ".join(f'"{key}": {getattr(part, key)}' for key in _NUMBERS)
+        yield f'{"," * bool(place)}\n{_encode(label)}: {{{numbers},\n"words": {{'
+        yield from _term_lines(part.words)
+        yield f'\n}},\n"dropped_words": {_encode(sorted(part.words.keys() - part.content))},\n"phrases": {{'
+        yield from _term_lines(part.phrases)
+        yield "\n}}"
+    yield "}}\n"
+
+
+def _term_lines(terms: Terms) -> Iterator[str]:
+    for place, name in enumerate(sorted(terms)):
+        spelt = terms[name]
+        yield f"{',' * bool(place)}\n{_encode(name)}: {spelt if isinstance(spelt, int) else _encode(spelt)}"
+
+
+def load(path: FilePath) -> NamedStatistics:
+    content = read_own_json(path, FORMAT, VERSION)
+    try:
+        settings = {key: _setting(key, value) for key, value in content["settings"].items()}
+        if not isinstance(content["idf_by"], str | None):
+            raise ValueError("idf_by is not text")
+        return NamedStatistics(
+            AnalysisSettings(**settings),
+            _count(content["analysis_version"]),
+            content["idf_by"],
+            list(_texts(content["paths"])),
+            {label: _part(part) for label, part in content["parts"].items()},
+            _count(content["phrases_pruned_below"]),
+        )
+    except KeyError as error:
+        raise TfidfError(f"{path}: damaged statistics file: {error} is missing") from error
+    except (TypeError, ValueError, AttributeError, TfidfError) as error:
+        raise TfidfError(f"{path}: damaged statistics file: {error}") from error
+
+
+def _setting(key: str, value: Any) -> Any:
+    return _texts(value) if getattr(AnalysisSettings(), key) == () else value
+
+
+def _texts(values: Any) -> tuple[str, ...]:
+    if not isinstance(values, list) or not all(isinstance(value, str) and value.strip() for value in values):
+        raise ValueError(f"{values!r:.40} is not a list of texts")
+    return tuple(values)
+
+
+def _count(value: Any) -> int:
+    if type(value) is not int or not 0 <= value < 2**62:
+        raise ValueError(f"{value!r:.40} is not a count")
+    return value
+
+
+def _part(content: dict[str, Any]) -> Part:
+    documents, length, shortest, longest = (_count(content[key]) for key in _NUMBERS)
+    part = Part(documents, length, shortest, longest, content["words"], content["phrases"])
+    part.content = part.words.keys() - _texts(content["dropped_words"])
+    for terms in (part.words, part.phrases):
+        if not all(1 <= _count(df) <= documents for df in set(map(df_of, terms.values()))):
+            raise ValueError("a term's document count is not between 1 and the number of documents")
+    return part
+
+
+def recorded(paths: Sequence[str]) -> list[str]:
+    """Input paths as the file holds them. "-" stands for stdin, or a program's strings."""
+    return sorted({path if path == "-" else os.path.realpath(path) for path in paths} or "-")
+
+
+def check_replaceable(path: FilePath, paths: Sequence[str], replace: bool) -> None:
+    """Refuse to write statistics of `paths` over any other file."""
+    if not os.path.isfile(path) or not os.path.getsize(path):
+        return
+    if own_format(path) != FORMAT:
+        raise TfidfError(f"{path} exists and is not a statistics file; choose another name")
+    if replace:
+        return
+    try:
+        built_from = load(path).paths
+    except TfidfError as error:
+        raise TfidfError(f"{error}; add --replace to overwrite it") from error
+    if built_from != list(paths) or "-" in built_from:
+        listed = ", ".join(built_from[:3]) + ", ..." * (len(built_from) > 3)
+        raise TfidfError(f"{path} holds statistics built from {listed}; add --replace to overwrite them")
