@@ -1,0 +1,1 @@
+"""Counts to scores: keywords, search, similarity and summaries."""

@@ -1,0 +1,106 @@
+"""Picks each document's best candidates so that one phrase and its fragments do not fill the list."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from tfidf_cli.analysis.records import Batch
+from tfidf_cli.arrays import Array
+
+# How a candidate can overlap a better keyword. The weights file has a multiplier for each.
+OVERLAPS = (
+    "fragment",  # it lies inside the keyword, and occurs nowhere else
+    "part",  # it lies inside the keyword, and also occurs without it
+    "extension",  # it holds the keyword
+    "shared_word",
+    "crowding",  # on top of those, once the shared word is in _CROWD keywords
+)
+_CROWD = 3
+_KEYWORDS_THAT_COUNT = 20  # overlap with later ones is free, so that a long list stays cheap
+
+
+def best_first(batch: Batch, scores: Array, rows: Array, k: int) -> Array:
+    """The k best of each document's `rows`. A tie goes to the earlier, then the longer."""
+    table = batch.candidates
+    scores = scores[rows]
+    keep = np.ones(len(rows), bool)
+    for start, end in pairwise(np.searchsorted(rows, table.bounds).tolist()):
+        if end - start > k:
+            keep[start:end] = scores[start:end] >= np.partition(scores[start:end], -k)[-k]
+    rows, scores = rows[keep], scores[keep]
+    documents = table.document[rows].astype(np.uint16)
+    order = np.argsort((table["first"][rows].astype(np.int64) << 8) - table["size"][rows], kind="stable")
+    order = order[np.argsort(-scores[order], kind="stable")]
+    order = order[np.argsort(documents[order], kind="stable")]
+    return rows[order][ranks_within(documents) < k]
+
+
+def ranks_within(documents: Array) -> Array:
+    return np.arange(len(documents)) - np.searchsorted(documents, documents)
+
+
+def select(
+    batch: Batch, scores: Array, rows: Array, k: int, multipliers: Array | None
+) -> tuple[Array, Array]:
+    """The chosen rows, by document and best first, and each candidate's overlap factor.
+
+    Greedy, so the top 5 is a prefix of the top 10. `multipliers` is documents x OVERLAPS.
+    """
+    if multipliers is None or not len(rows):
+        return best_first(batch, scores, rows, k), np.ones(len(scores))
+    documents = batch.candidates.document
+    overlap = np.ones(len(scores))
+    picked = []
+    pool_size = 3 * k + 10
+    while len(rows):
+        # Overlap only lowers scores, so a pool of the best is enough if its worst is not reached.
+        pool = best_first(batch, scores, rows, pool_size)
+        overlap[pool] = _overlap(batch, scores, pool, min(k - 1, _KEYWORDS_THAT_COUNT), multipliers)
+        final = scores * overlap
+        best = best_first(batch, final, np.sort(pool), k)
+        reached, floor = np.zeros(len(batch)), np.full(len(batch), -np.inf)
+        kth = best[ranks_within(documents[best]) == k - 1]
+        worst = pool[ranks_within(documents[pool]) == pool_size - 1]
+        reached[documents[kth]], floor[documents[worst]] = final[kth], scores[worst]
+        settled = reached > floor
+        picked.append(best[settled[documents[best]]])
+        rows = rows[~settled[documents[rows]]]
+        pool_size *= 4
+    rows = np.concatenate(picked)
+    return rows[np.argsort(documents[rows], kind="stable")], overlap
+
+
+def _overlap(batch: Batch, scores: Array, pool: Array, steps: int, multipliers: Array) -> Array:
+    """What overlap with the first picks does to each member of the pool."""
+    table = batch.candidates
+    documents = table.document[pool]
+    sizes = np.bincount(documents, minlength=len(batch))
+    starts = (np.cumsum(sizes) - sizes)[sizes > 0]
+    sizes = sizes[sizes > 0]
+    words = batch.candidate_words[:, pool]
+    counts, base = table["count"][pool], scores[pool]
+    tie_order = (table["first"][pool].astype(np.int64) << 8) - table["size"][pool]
+    overlap = np.ones(len(pool))
+    waiting = np.ones(len(pool), bool)
+    pick_of = np.zeros(len(batch), np.int64)
+    uses = np.zeros(len(batch.words), np.uint8)
+    for _ in range(steps):
+        current = np.where(waiting, base * overlap, -np.inf)
+        tied = np.flatnonzero(waiting & (current == np.repeat(np.maximum.reduceat(current, starts), sizes)))
+        tied = tied[np.lexsort((tie_order[tied], documents[tied]))]
+        picks = tied[ranks_within(documents[tied]) == 0]
+        waiting[picks] = False
+        pick_of[documents[picks]] = picks
+        taken = np.zeros(len(batch.words), bool)
+        taken[words[:, picks]] = True
+        uses += taken
+        shared = taken[words]
+        hit = np.flatnonzero(shared.any(axis=0) & waiting)
+        pick = pick_of[documents[hit]]
+        inside = shared[:, hit].all(axis=0)
+        holds = (words[:, None, pick] == words[None, :, hit]).any(axis=1).all(axis=0)
+        relation = np.where(inside, counts[hit] > counts[pick], np.where(holds, 2, 3))
+        overlap[hit] *= multipliers[documents[hit], relation]
+        crowded = hit[((uses[words[:, hit]] >= _CROWD) & shared[:, hit]).any(axis=0)]
+        overlap[crowded] *= multipliers[documents[crowded], -1]
+    return overlap

@@ -1,0 +1,268 @@
+"""Fits the factors' weights to documents with known keywords.
+
+The model is a softmax over each document's candidates, with log(tf x idf) as a fixed offset and a
+penalty for leaving the starting weights.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import linalg, optimize, sparse
+
+from tfidf_cli.analysis.records import Batch
+from tfidf_cli.arrays import Array, run_starts
+from tfidf_cli.documents import TfidfError
+from tfidf_cli.index.statistics import Frequencies
+from tfidf_cli.ranking.evidence import CLASS_MEASURES, MEASURES, NO_CLASS, Evidence
+from tfidf_cli.ranking.gold import Answers, accuracy, comparable
+from tfidf_cli.ranking.keywords import Speller, ranked
+from tfidf_cli.ranking.scores import keyword_scores, plain_scores
+from tfidf_cli.ranking.selection import OVERLAPS, select
+from tfidf_cli.ranking.settings import RankSettings
+from tfidf_cli.ranking.weights import LANGUAGES, LARGEST_WEIGHT, LanguageWeights, Weights, default_weights
+
+FEWEST_DOCUMENTS = 20  # of a language
+FOLDS = 5
+_K = 10
+_SAMPLED_CANDIDATES = 40_000  # of a set, and at least 60 a document
+_WEIGHT_ALONE = 0.3  # each document is also seen without its corpus
+_PULL_TO_START = 6.0
+# Whatever the data, a sign that a reader would find absurd is ruled out.
+_NEVER_HURTS = (
+    *("word_in_title", "phrase_in_title", "only_in_title", "words_in_title", "in_lead", "opens_paragraph"),
+    *("in_heading", "whole", "long_form", "listed"),
+    *("repeated", "repeated_phrase", "free_repeats", "first_free_repeats"),
+)
+_NEVER_HELPS = (
+    "log_first",
+    "outside_prose",
+    "never_starts",
+    "never_ends",
+    "broken_inside",
+    "everywhere",
+    "bound",
+)
+# Tagged data seldom has dictionary entries or boilerplate, so these start from judgement.
+_ASSUMED = {"listed": 1.5, "everywhere": -2.0}
+# F1 rewards a list of near repeats, so the mildest choices are still firm enough to read well.
+_OVERLAP_CHOICES = {
+    "fragment": (0.4, 0.2, 0.1),
+    "part": (0.8, 0.6, 0.4),
+    "extension": (0.9, 0.7, 0.5),
+    "shared_word": (1.0, 0.9, 0.7),
+    "crowding": (0.1,),
+}
+
+
+@dataclass
+class GoldSet:
+    """One corpus: the documents that have known keywords."""
+
+    batch: Batch
+    frequencies: Frequencies
+    answers: list[Answers]
+    speller: Speller
+
+    def __post_init__(self) -> None:
+        table = self.batch.candidates
+        self.forms = list(map(comparable, self.speller.candidates(self.batch, np.arange(len(table)))))
+        wanted = [frozenset().union(*answers) for answers in self.answers]
+        self.correct = np.array(
+            [f in wanted[n] for f, n in zip(self.forms, table.document, strict=True)], bool
+        )
+        self.fold = np.arange(len(self.batch)) % FOLDS
+
+    def found(self, settings: RankSettings) -> list[list[str]]:
+        lists: list[list[str]] = [[] for _ in self.answers]
+        for row in ranked(self.batch, self.frequencies, settings, _K)[0].tolist():
+            lists[self.batch.candidates.document[row]].append(self.forms[row])
+        return lists
+
+    def alone(self) -> Frequencies:
+        corpus = self.frequencies
+        ones = (np.ones_like(column) for column in (corpus.word_df, corpus.candidate_df))
+        return Frequencies(np.ones_like(corpus.documents), np.maximum(self.batch.header["length"], 1), *ones)
+
+
+@dataclass(frozen=True)
+class Tuning:
+    weights: Weights
+    languages: tuple[str, ...]  # those that had enough documents to be fitted
+    documents: list[int]  # these three have one value for each set
+    before: list[float]  # F1@10 with the starting weights
+    after: list[float]  # cross-validated
+
+
+def neutral_weights() -> Weights:
+    weights = LanguageWeights.zero()
+    weights.measures[:] = np.array([_ASSUMED.get(name, 0.0) for name in MEASURES])[:, None]
+    return Weights(dict.fromkeys(LANGUAGES, weights))
+
+
+def tune(sets: Sequence[GoldSet], settings: RankSettings, from_scratch: bool = False) -> Tuning:
+    if settings.rank == "tfidf":
+        raise TfidfError("tune fits the factors, which --rank tfidf and the presets switch off")
+    start = neutral_weights() if from_scratch else settings.weights or default_weights()
+    samples = {language: _Sample(sets, settings, language) for language in LANGUAGES}
+    usable = {
+        language: sample for language, sample in samples.items() if sample.documents >= FEWEST_DOCUMENTS
+    }
+    if not usable:
+        most = max(sample.documents for sample in samples.values())
+        raise TfidfError(
+            f"too few labelled documents: tuning needs {FEWEST_DOCUMENTS} in one language with a known "
+            f"keyword that occurs in the text, and there are {most}"
+        )
+
+    def fitted(held_out: int | None) -> RankSettings:
+        weights = dict(start.languages)
+        for language, sample in usable.items():
+            weights[language] = sample.fit(start.languages[language], held_out)
+            trial = replace(settings, weights=Weights(weights))
+            weights[language] = replace(
+                weights[language], overlap=_fit_overlap(sets, trial, language, held_out)
+            )
+        return replace(settings, weights=Weights(weights))
+
+    by_fold = [fitted(fold) for fold in range(FOLDS)]
+    before, after = [], []
+    for gold in sets:
+        before.append(accuracy(gold.answers, gold.found(replace(settings, weights=start)), _K).f1)
+        lists = [gold.found(trial) for trial in by_fold]
+        after.append(accuracy(gold.answers, [lists[fold][n] for n, fold in enumerate(gold.fold)], _K).f1)
+    final = fitted(None).weights
+    assert final
+    return Tuning(final, tuple(usable), [len(gold.answers) for gold in sets], before, after)
+
+
+def _in_language(gold: GoldSet, language: str) -> Array:
+    return gold.batch.is_chinese == LANGUAGES.index(language)
+
+
+def _fit_overlap(
+    sets: Sequence[GoldSet], settings: RankSettings, language: str, held_out: int | None
+) -> Array:
+    """One round of coordinate search on the number of known keywords found."""
+    trials = []
+    for gold in sets:
+        used = (_in_language(gold, language) & (gold.fold != held_out))[gold.batch.candidates.document]
+        if used.any():
+            scores = keyword_scores(gold.batch, gold.frequencies, settings)
+            trials.append((gold, scores.values, np.flatnonzero(used & scores.allowed)))
+
+    def merit(choice: dict[str, float]) -> float:
+        total = 0.0
+        for gold, values, rows in trials:
+            multipliers = np.tile([choice[name] for name in OVERLAPS], (len(gold.batch), 1))
+            hits = gold.correct[select(gold.batch, values, rows, _K, multipliers)[0]].sum()
+            total += hits / np.sqrt(max(gold.correct.sum(), 1))
+        return total
+
+    best = {name: choices[0] for name, choices in _OVERLAP_CHOICES.items()}
+    best_merit = merit(best)
+    for name, choices in _OVERLAP_CHOICES.items():
+        for value in choices[1:]:
+            if (trial_merit := merit(best | {name: value})) <= best_merit:
+                break
+            best[name], best_merit = value, trial_merit
+    return np.array([best[name] for name in OVERLAPS])
+
+
+class _Sample:
+    """The known keywords of one language's documents, and a weighted sample of their other candidates."""
+
+    def __init__(self, sets: Sequence[GoldSet], settings: RankSettings, language: str) -> None:
+        useful = [
+            _in_language(gold, language)
+            & (np.bincount(gold.batch.candidates.document, gold.correct, len(gold.batch)) > 0)
+            for gold in sets
+        ]
+        self.documents = sum(int(documents.sum()) for documents in useful)
+        correct = [
+            gold.correct[used[gold.batch.candidates.document]].sum()
+            for gold, used in zip(sets, useful, strict=True)
+        ]
+        # A set counts by the square root of its size, so that a big one does not drown the others.
+        usual = np.median([count for count in correct if count] or [0])
+        parts = []
+        for gold, used, count in zip(sets, useful, correct, strict=True):
+            if count:
+                weight = np.sqrt(usual / count)
+                parts.append(_rows(gold, used, gold.frequencies, settings, weight))
+                parts.append(_rows(gold, used, gold.alone(), settings, weight * _WEIGHT_ALONE))
+        self._columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
+
+    def fit(self, start: LanguageWeights, held_out: int | None) -> LanguageWeights:
+        used = self._columns[-1] != held_out
+        features, offset, target, opens = (column[used] for column in self._columns[:-1])
+        prior = np.concatenate((start.measures.ravel(), start.classes[:, :NO_CLASS].ravel()))
+        low, high = np.full((2, len(prior)), [[-LARGEST_WEIGHT], [LARGEST_WEIGHT]], float)
+        low[np.flatnonzero(np.repeat([name in _NEVER_HURTS for name in MEASURES], 2))] = 0
+        high[np.flatnonzero(np.repeat([name in _NEVER_HELPS for name in MEASURES], 2))] = 0
+        fitted = _newton(features, offset, target, np.flatnonzero(opens), prior, (low, high)).round(2) + 0.0
+        classes = np.pad(fitted[start.measures.size :].reshape(-1, NO_CLASS), ((0, 0), (0, 1)))
+        return LanguageWeights(fitted[: start.measures.size].reshape(-1, 2), classes, start.overlap)
+
+
+def _rows(
+    gold: GoldSet, used: Array, frequencies: Frequencies, settings: RankSettings, weight: float
+) -> tuple[Array, ...]:
+    """Features, offset, target, whether the row opens a document, and fold."""
+    batch, table = gold.batch, gold.batch.candidates
+    evidence = Evidence(batch, frequencies)
+    plain = plain_scores(batch, table, frequencies.candidate_df, frequencies, settings, evidence.idf).values
+    plain = np.maximum(plain, 1e-3)
+    per_document = max(_SAMPLED_CANDIDATES / used.sum(), 60)
+    chance = np.minimum(per_document * plain / np.bincount(table.document, plain)[table.document], 1)
+    chance[gold.correct] = 1
+    rows = np.flatnonzero(used[table.document] & (np.random.default_rng(0).random(len(table)) < chance))
+    documents = table.document[rows]
+    longness = evidence.longness[documents].astype(np.float32)
+    measured = [measure(evidence)[rows] for measure in MEASURES.values()]
+    columns = [(values * share)[:, None] for values in measured for share in (1 - longness, longness)]
+    one_hot = np.eye(NO_CLASS + 1, NO_CLASS, dtype=np.float32)
+    columns += [one_hot[measure(evidence)[rows]] for measure in CLASS_MEASURES.values()]
+    opens = np.zeros(len(rows), bool)
+    opens[run_starts(documents)] = True
+    offset = np.log(plain / chance)[rows]
+    return (
+        np.hstack(columns, dtype=np.float32),
+        offset,
+        gold.correct[rows] * weight,
+        opens,
+        gold.fold[documents],
+    )
+
+
+def _newton(
+    features: Array, offset: Array, target: Array, starts: Array, prior: Array, bounds: tuple[Array, Array]
+) -> Array:
+    sizes = np.diff(starts, append=len(offset))
+    mass = np.add.reduceat(target, starts)
+
+    def loss_at(weights: Array) -> tuple[float, Array]:
+        logits = features @ weights.astype(np.float32) + offset
+        logits -= np.repeat(np.maximum.reduceat(logits, starts), sizes)
+        totals = np.add.reduceat(np.exp(logits), starts)
+        penalty = _PULL_TO_START / 2 * ((weights - prior) ** 2).sum()
+        return mass @ np.log(totals) - target @ logits + penalty, np.exp(logits) / np.repeat(totals, sizes)
+
+    weights = np.clip(prior, *bounds)
+    loss, chances = loss_at(weights)
+    for _ in range(20):
+        expected = chances * np.repeat(mass, sizes)
+        gradient = (expected - target).astype(np.float32) @ features + _PULL_TO_START * (weights - prior)
+        scaled = features * np.sqrt(expected, dtype=np.float32)[:, None]
+        mixing = (chances * np.repeat(np.sqrt(mass), sizes)).astype(np.float32)
+        means = sparse.csr_array((mixing, np.arange(len(offset)), np.append(starts, len(offset)))) @ features
+        root = linalg.cholesky(scaled.T @ scaled - means.T @ means + _PULL_TO_START * np.eye(len(prior)))
+        aim = root @ weights - linalg.solve_triangular(root, gradient, trans="T")
+        step = optimize.lsq_linear(root, aim, bounds, method="bvls").x - weights
+        while (trial := loss_at(weights + step))[0] > loss and np.abs(step).max() > 1e-3:
+            step /= 2
+        weights = weights + step
+        loss, chances = trial
+        if np.abs(step).max() < 0.01:
+            break
+    return weights
