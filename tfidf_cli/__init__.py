@@ -1,0 +1,50 @@
+"""Keywords, search, similarity and summaries for Chinese and English documents.
+
+    >>> import tfidf_cli
+    >>> tfidf_cli.keywords("Glaze a pot, then fire the pot in a kiln.", 1)[0].count
+    2
+
+Imports run one way: cli -> corpus -> ranking -> index -> analysis -> documents.
+docs/architecture.md has a map of the modules.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from tfidf_cli.documents import Problem, TfidfError
+from tfidf_cli.version import __version__
+
+if TYPE_CHECKING:
+    from tfidf_cli.corpus import Corpus, keywords
+    from tfidf_cli.options import Options
+    from tfidf_cli.ranking.keywords import Keyword
+    from tfidf_cli.saved_statistics import CorpusStatistics
+    from tfidf_cli.sklearn_analyzer import Analyzer
+
+__all__ = [
+    "Analyzer",
+    "Corpus",
+    "CorpusStatistics",
+    "Keyword",
+    "Options",
+    "Problem",
+    "TfidfError",
+    "__version__",
+    "keywords",
+]
+
+# Loaded on first use, so that the command can set up NumPy, and workers import only what they run.
+_MODULES = {
+    "Analyzer": "sklearn_analyzer",
+    "Corpus": "corpus",
+    "CorpusStatistics": "saved_statistics",
+    "Keyword": "ranking.keywords",
+    "Options": "options",
+    "keywords": "corpus",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"tfidf_cli.{_MODULES[name]}"), name)

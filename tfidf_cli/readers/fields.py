@@ -37,6 +37,9 @@ class Layout:
         self.text = [index for index in self.text if index != self.title]
         self.id = self._named(options.id_field) if options.id_field else self._usual(_USUAL_ID)
         self.kept = {name: self._named(name) for name in options.keep_fields}
+        for name in options.optional_fields:
+            if (index := self._positions.get(field_key(name))) is not None:
+                self.kept.setdefault(name, index)
 
     def _named(self, name: str) -> int | None:
         index = self.columns.index(name) if name in self.columns else self._positions.get(field_key(name))

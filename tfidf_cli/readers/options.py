@@ -17,6 +17,7 @@ class ReadOptions:
     title_field: str | None = None
     id_field: str | None = None
     keep_fields: tuple[str, ...] = ()
+    optional_fields: tuple[str, ...] = ()  # carried like keep_fields, by the rows that have them
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     clean: bool = True  # False leaves plain text and rows exactly as decoded

@@ -8,8 +8,6 @@ from tfidf_cli.readers.markup_in_text import has_tags, is_page, unescape_entitie
 from tfidf_cli.readers.options import ReadOptions
 from tfidf_cli.readers.plain_text import parse_plain_text
 
-LIBRARIES = ("chardet", "docx", "lxml", "pypdfium2", "pyromark", "selectolax", "trafilatura", "yaml")
-
 
 def parse(source: Source, options: ReadOptions) -> Document:
     """Raises TfidfError, with a reason that does not name the source, for bad input."""

@@ -1,0 +1,18 @@
+"""The `tfidf` command, and `python -m tfidf_cli`."""
+
+import os
+
+
+def main() -> None:
+    # Parallel work is ours to share out; BLAS threads would only slow each process's start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        from tfidf_cli.cli.main import run
+
+        run()
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,89 @@
+"""Default options from tfidf.toml, or from [tool.tfidf] in pyproject.toml."""
+
+import os
+import tomllib
+from collections.abc import Iterator
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tfidf_cli.documents import TfidfError
+from tfidf_cli.readers import read_text
+
+# A file that came with someone else's folder must not overwrite files or send documents anywhere.
+_COMMAND_LINE_ONLY = ("output", "log", "replace", "scheduler")
+
+
+def find() -> Path | None:
+    """The nearest settings file, from the current folder up."""
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        own, shared = folder / "tfidf.toml", folder / "pyproject.toml"
+        if os.path.isfile(own):
+            return own
+        if os.access(shared, os.R_OK) and shared.is_file() and b"tool.tfidf" in shared.read_bytes():
+            return shared
+    return None
+
+
+def defaults(path: Path, root: click.Group) -> dict[str, Any]:
+    """As click's default_map."""
+    try:
+        table = tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise TfidfError(f"{path}: not valid TOML: {error}") from error
+    if path.name == "pyproject.toml" or "tool" in table:
+        table = table.get("tool", {}).get("tfidf", {})
+    return _for_command(root, table, {}, path)
+
+
+def _options(command: click.Command) -> Iterator[tuple[str, click.Option]]:
+    if isinstance(command, click.Group):
+        for member in command.commands.values():
+            yield from _options(member)
+    else:
+        yield from (
+            (param.opts[-1][2:], param) for param in command.params if isinstance(param, click.Option)
+        )
+
+
+def _for_command(
+    command: click.Command, table: dict[str, Any], inherited: dict[str, Any], path: Path
+) -> dict[str, Any]:
+    """A key applies to every command below its table that has the option."""
+    members = command.commands if isinstance(command, click.Group) else {}
+    known = dict(_options(command))
+    sections = {key: value for key, value in table.items() if key in members and isinstance(value, dict)}
+    values = dict(inherited)
+    for written, value in table.items():
+        key = written.replace("_", "-")
+        if key in _COMMAND_LINE_ONLY:
+            raise TfidfError(f"{path}: {written!r} can be given only on the command line")
+        if written in sections:
+            continue
+        if key not in known:
+            close = get_close_matches(key, [*known, *members], 1)
+            raise TfidfError(
+                f"{path}: unknown setting {written!r}" + (f"; did you mean {close[0]!r}?" if close else "")
+            )
+        values[key] = _converted(known[key], value, path)
+    if members:
+        return {
+            name: _for_command(member, sections.get(name, {}), values, path)
+            for name, member in members.items()
+        }
+    return {str(known[key].name): value for key, value in values.items() if key in known}
+
+
+def _converted(option: click.Option, value: Any, path: Path) -> Any:
+    items = value if isinstance(value, list) else [value]
+    if not option.multiple:
+        items = [",".join(map(str, items))]
+    if isinstance(option.type, click.Path):
+        items = [path.parent / Path(str(item)).expanduser() for item in items]
+    try:
+        items = [option.type.convert(str(item), option, None) for item in items]
+    except click.BadParameter as error:
+        raise TfidfError(f"{path}: {option.opts[-1][2:]}: {error.message}") from error
+    return items if option.multiple else items[0]

@@ -1,0 +1,104 @@
+"""tfidf evaluate, and tfidf tune"""
+
+import os
+from collections.abc import Sequence
+from dataclasses import asdict
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from tfidf_cli.cli import options
+from tfidf_cli.cli.help import command
+from tfidf_cli.cli.options import SCORING, flag, option
+from tfidf_cli.cli.output import Record, as_json, flat_view
+from tfidf_cli.cli.run import started
+from tfidf_cli.documents import TfidfError
+from tfidf_cli.files import own_format
+from tfidf_cli.options import Options
+from tfidf_cli.ranking import weights
+from tfidf_cli.version import __version__
+
+_LOG_FORMAT = "tfidf-experiment"
+
+
+@command("""
+tfidf evaluate tagged.jsonl
+tfidf evaluate tagged.csv --max-words 2 --log experiments.jsonl
+""")
+@options.options(options.paths, options.printing)
+@option(
+    options.SHOWING,
+    "--log",
+    type=options.PATH,
+    metavar="FILE",
+    help="Append the settings and figures to FILE, as JSONL.",
+)
+@options.options(options.reading, options.analysis, options.ranking, options.running)
+def evaluate(paths: Sequence[str], log: str | None, **given: Any) -> None:
+    """Score the ranking against known keywords.
+
+    Each row needs a 'keywords' field. Figures are percentages at 5, 10 and 15 keywords.
+    """
+    with started(paths, given) as run:
+        if log and os.path.isfile(log) and os.path.getsize(log) and own_format(log) != _LOG_FORMAT:
+            raise TfidfError(f"{log} exists and is not an experiment log; choose another name")
+        result = run.corpus().evaluate()
+        records = [
+            {"k": k, **asdict(figures), "documents": result.documents} for k, figures in result.at.items()
+        ]
+        run.write(records, flat_view(tuple(records[0]), lambda record: [tuple(record.values())]))
+        if log:
+            _append(log, run.paths, given, records)
+
+
+def _append(log: str, paths: Sequence[str], given: dict[str, Any], figures: list[Record]) -> None:
+    def written(value: Any) -> Any:
+        return (
+            list(map(written, value))
+            if isinstance(value, tuple)
+            else str(value)
+            if isinstance(value, Path)
+            else value
+        )
+
+    chosen = {
+        name: value for name, value in given.items() if name in Options.__annotations__ and name != "jobs"
+    }
+    entry = {
+        "format": _LOG_FORMAT,
+        "time": datetime.now(UTC).isoformat(timespec="seconds"),
+        "tfidf": __version__,
+        "paths": paths,
+        "settings": {name: written(value) for name, value in chosen.items() if value not in (None, ())},
+        "figures": figures,
+    }
+    with open(log, "a", encoding="utf-8", errors="backslashreplace") as file:
+        file.write(f"{as_json(entry)}\n")
+
+
+@command("""
+tfidf tune tagged.jsonl -o weights.json
+tfidf keywords posts/ --weights weights.json
+""")
+@options.options(options.paths, options.output("The weights file to write.", True), options.output_format)
+@flag(SCORING, "--from-scratch", "Start from neutral weights, not from the shipped ones or --weights.")
+@options.options(options.reading, options.analysis, options.weighting, options.weights, options.running)
+def tune(paths: Sequence[str], from_scratch: bool, **given: Any) -> None:
+    """Fit the ranking to your own tagged documents.
+
+    Each row needs a 'keywords' field, and each PATH is a corpus of its own. Prints F1@10 before
+    tuning, and after it by five-fold cross-validation.
+    """
+    with started(paths, given, weights.FORMAT) as run:
+        target, run.output = run.output, None
+        if target is None:
+            raise TfidfError("tune writes its weights to a file: give -o weights.json")
+        first, *others = (run.corpus([path]) for path in run.paths)
+        result = first.tune(*others, from_scratch=bool(from_scratch))
+        result.weights.save(target)
+        columns = ("path", "documents", "before", "after")
+        figures = zip(run.paths, result.documents, result.before, result.after, strict=True)
+        records = (dict(zip(columns, row, strict=True)) for row in figures)
+        run.write(records, flat_view(columns, lambda record: [tuple(record.values())]))
+        if sum(result.after) < sum(result.before):
+            run.note("tuning did not help on these documents; keep the weights that you started from")

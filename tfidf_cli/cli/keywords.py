@@ -1,0 +1,173 @@
+"""tfidf keywords"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from itertools import chain, islice
+from typing import Any
+
+from tfidf_cli.cli import options
+from tfidf_cli.cli.help import command
+from tfidf_cli.cli.options import SHOWING, flag, option
+from tfidf_cli.cli.output import Record, View, kept_cells, kept_names, with_fields
+from tfidf_cli.cli.run import Run, started
+from tfidf_cli.documents import TfidfError
+from tfidf_cli.ranking.keywords import Keyword
+from tfidf_cli.ranking.themes import Group
+from tfidf_cli.results import DocumentKeywords
+
+_COLUMNS = ("id", "rank", "term", "score", "count")
+_EXPLAINED = ("tf", "df", "idf", "factors")
+_THEME_COLUMNS = ("term", "score", "count", "documents", "documents_outside", "example")
+
+
+@command("""
+tfidf keywords posts/ -k 5
+cat draft.md | tfidf keywords --stats site.json --explain
+tfidf keywords rows.jsonl --keep-field url -o keywords.jsonl
+tfidf keywords reviews.csv --group-by product -o complaints.csv
+""")
+@options.options(
+    options.paths, options.top_k("Keywords for each document."), options.printing, options.explain
+)
+@flag(SHOWING, "--highlight", "Print each text with its keywords marked.")
+@flag(SHOWING, "--offsets", "In JSON, add the cleaned text and where each keyword is in it.")
+@flag(SHOWING, "--overall", "Give the themes of the whole corpus.")
+@option(
+    SHOWING, "--group-by", metavar="FIELD", help="Give what sets apart each value of FIELD, or each 'folder'."
+)
+@options.options(options.one_spelling, options.keep_fields)
+@options.options(options.reading, options.analysis, options.ranking, options.running)
+def keywords(
+    paths: Sequence[str], top_k: int, explain: bool, highlight: bool, offsets: bool, **given: Any
+) -> None:
+    """Print each document's best keywords.
+
+    A PATH is a file or a folder; with none, or with -, text is read from stdin.
+    """
+    with started(
+        paths,
+        given | ({"format": "table"} if highlight and not given["format"] and not given["output"] else {}),
+    ) as run:
+        if given["overall"] or given["group_by"]:
+            if explain or highlight or offsets or (given["overall"] and given["group_by"]):
+                raise TfidfError(
+                    "give only one of --overall and --group-by, and no --explain, --highlight or --offsets"
+                )
+            _write_groups(run, top_k, given["overall"])
+            return
+        if (highlight or offsets) and run.format in ("csv", "tsv"):
+            raise TfidfError("--highlight and --offsets need --format table, json or jsonl")
+        with_text = bool(highlight or offsets)
+        found = run.corpus().keywords(top_k, explain=bool(explain), offsets=with_text)
+        run.write(
+            (_record(document, with_text) for document in found),
+            _view(run.keep_fields, bool(explain), with_text),
+        )
+
+
+def _entry(keyword: Keyword) -> Record:
+    entry = {"term": keyword.term, "score": keyword.score, "count": keyword.count}
+    if keyword.explain:
+        entry["explain"] = asdict(keyword.explain)
+    if keyword.offsets is not None:
+        entry["offsets"] = keyword.offsets
+    return entry
+
+
+def _record(document: DocumentKeywords, with_text: bool) -> Record:
+    record = {"id": document.id, "title": document.title, "keywords": list(map(_entry, document.keywords))}
+    return with_fields(record | {"text": document.text} if with_text else record, document.fields)
+
+
+def _explained(entry: Record) -> tuple[Any, ...]:
+    if "explain" not in entry:
+        return ()
+    why = entry["explain"]
+    factors = " ".join(f"{name}={value:.3g}" for name, value in why["factors"].items() if value != 1)
+    return why["tf"], why["df"], why["idf"], factors
+
+
+def _view(keep_fields: Sequence[str], explain: bool, with_text: bool) -> View:
+    columns = (*_COLUMNS, *_EXPLAINED * explain)
+
+    def rows(record: Record) -> Iterator[Sequence[Any]]:
+        fields = kept_cells(record, keep_fields)
+        for rank, entry in enumerate(record["keywords"], 1):
+            yield (
+                record["id"],
+                rank,
+                entry["term"],
+                entry["score"],
+                entry["count"],
+                *_explained(entry),
+                *fields,
+            )
+
+    def table(records: Iterable[Record]) -> Iterator[Any]:
+        from tfidf_cli.cli.tables import headed, highlighted, tables
+
+        records = iter(records)
+        first = list(islice(records, 2))
+        records = chain(first, records)
+        if with_text:
+            for record in records:
+                yield from tables(["Document", "Keywords"], [(record["id"], _listed(record))])
+                yield highlighted(
+                    f"\n{record['text']}\n",
+                    (span for entry in record["keywords"] for span in entry["offsets"]),
+                )
+        elif explain or len(first) == 1:
+            names = ["Document", "#", "Keyword", "Score", "Count", *_EXPLAINED * explain, *keep_fields]
+            yield from tables(
+                names,
+                (
+                    line
+                    for r in records
+                    for line in headed(r["id"], (row[1:] for row in rows(r)), len(names) - 1)
+                ),
+            )
+        else:
+            lines = (headed(r["id"], [(_listed(r), *kept_cells(r, keep_fields))], 0) for r in records)
+            yield from tables(["Document", "Keywords", *keep_fields], chain.from_iterable(lines))
+
+    return View((*columns, *kept_names(keep_fields, columns).values()), rows, table)
+
+
+def _listed(record: Record) -> str:
+    return ", ".join(entry["term"] for entry in record["keywords"])
+
+
+def _write_groups(run: Run, top_k: int, overall: bool) -> None:
+    corpus = run.corpus()
+    if overall:
+        themes = corpus.themes(top_k)
+        groups = [Group("all", corpus.ledger.documents, 0, themes)]
+    else:
+        groups = corpus.groups(top_k)
+    records = (
+        {
+            "group": group.name,
+            "documents": group.documents,
+            "documents_outside": group.documents_outside,
+            "keywords": [{name: getattr(theme, name) for name in _THEME_COLUMNS} for theme in group.keywords],
+        }
+        for group in groups
+    )
+
+    def rows(record: Record) -> Iterator[Sequence[Any]]:
+        return ((record["group"], rank, *entry.values()) for rank, entry in enumerate(record["keywords"], 1))
+
+    def table(records: Iterable[Record]) -> Iterator[Any]:
+        from tfidf_cli.cli.tables import headed, tables
+
+        def lines(record: Record) -> Iterator[Sequence[Any]]:
+            shown = [
+                (e["term"], e["documents"], e["documents_outside"], e["example"]) for e in record["keywords"]
+            ]
+            return headed(f"{record['group']} ({record['documents']:,})", shown, 4)
+
+        return tables(
+            ["Group", "Keyword", "Inside", "Outside", "Example"], chain.from_iterable(map(lines, records))
+        )
+
+    run.write(records, View(("group", "rank", *_THEME_COLUMNS), rows, table))

@@ -1,0 +1,43 @@
+"""A progress bar on stderr, for long runs on a terminal."""
+
+import sys
+import time
+from typing import Any
+
+from tfidf_cli.ledger import Ledger
+
+_PATIENCE_SECONDS = 0.7
+
+
+class ProgressBar:
+    def __init__(self, wanted: bool) -> None:
+        self._wanted = wanted and sys.stderr.isatty()
+        self._due = time.monotonic() + _PATIENCE_SECONDS
+        self._bar: Any = None
+
+    def update(self, ledger: Ledger) -> None:
+        if not self._wanted or time.monotonic() < self._due:
+            return
+        if self._bar is None:
+            from rich.console import Console
+            from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+            columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+            self._bar = Progress(
+                *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+            )
+            self._task = self._bar.add_task("", total=None)
+            self._bar.start()
+        if ledger.scored:
+            self._bar.update(
+                self._task, description="Scoring", completed=ledger.scored, total=ledger.documents
+            )
+        else:
+            self._bar.update(
+                self._task, description="Reading", completed=ledger.documents, total=ledger.expected
+            )
+
+    def stop(self) -> None:
+        self._wanted = False
+        if self._bar is not None:
+            self._bar.stop()

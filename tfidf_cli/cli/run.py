@@ -1,0 +1,113 @@
+"""What every command does around its one call into the library."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain, islice
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from tfidf_cli.cli import output
+from tfidf_cli.cli.guard import check_output
+from tfidf_cli.cli.progress import ProgressBar
+from tfidf_cli.corpus import Corpus
+from tfidf_cli.documents import Problem, TfidfError
+from tfidf_cli.options import Options
+
+FAILED = 2
+
+
+def say(message: str) -> None:
+    print(f"tfidf: {output.plain(message)}", file=sys.stderr)
+
+
+class Run:
+    def __init__(self, paths: Sequence[str], given: dict[str, Any]) -> None:
+        self.paths, self._given = list(paths), given
+        self.output: str | None = None if given.get("output") == "-" else given.get("output")
+        self.keep_fields: tuple[str, ...] = tuple(dict.fromkeys(given.get("keep_fields", ())))
+        self._quiet = bool(given.get("quiet"))
+        self.progress = ProgressBar(not self._quiet)
+        self._corpora: list[Corpus] = []
+        self.problems = 0
+
+    def corpus(self, paths: Sequence[str] | None = None, **changes: Any) -> Corpus:
+        options = {name: value for name, value in self._given.items() if name in Options.__annotations__}
+        options = {name: value for name, value in options.items() if value != ()} | changes
+        corpus = Corpus(
+            paths or self.paths, on_problem=self.problem, on_progress=self.progress.update, **options
+        )
+        self._corpora.append(corpus)
+        return corpus
+
+    def problem(self, problem: Problem) -> None:
+        self.problems += 1
+        say(str(problem))
+
+    def note(self, message: str) -> None:
+        if not self._quiet:
+            say(message)
+
+    def guard(self, target: Any, writes: str = "") -> None:
+        values = chain.from_iterable(v if isinstance(v, tuple) else (v,) for v in self._given.values())
+        check_output(
+            target, self.paths, [value for value in values if isinstance(value, os.PathLike)], writes
+        )
+
+    @property
+    def format(self) -> str:
+        chosen = self._given.get("format")
+        from_file = click.get_current_context().get_parameter_source("format") == ParameterSource.DEFAULT_MAP
+        return output.format_for(None if from_file and self.output else chosen, self.output)
+
+    def stop_if_nothing_was_read(self) -> None:
+        """So that a mistyped path does not replace good output with none."""
+        if self.problems and self._corpora and not any(corpus.ledger.documents for corpus in self._corpora):
+            raise SystemExit(FAILED)
+
+    def write(self, records: Iterable[output.Record], view: output.View) -> None:
+        file_format, records = self.format, iter(records)
+        first = list(islice(records, 1))  # the input is found and read before the output exists
+        self.stop_if_nothing_was_read()
+        if self.output is None and sys.stdout.isatty():
+            self.progress.stop()
+        with output.text_output(self.output, file_format == "csv") as stream:
+            live = self.output is None and bool(self._given.get("stats"))
+            output.write(chain(first, records), view, file_format, stream, live)
+
+    def report_skipped(self) -> None:
+        for ledger in (corpus.ledger for corpus in self._corpora):
+            for sheet in ledger.skipped_sheets:
+                self.note(f"skipped {sheet}")
+            if ledger.skipped and ledger.files_read:
+                reasons = ", ".join(f"{count:,} {reason}" for reason, count in sorted(ledger.skipped.items()))
+                found, skipped = ledger.files_found, ledger.skipped.total()
+                self.note(
+                    f"{found:,} files found: {ledger.files_read:,} read, {skipped:,} skipped ({reasons})"
+                )
+
+
+@contextmanager
+def started(
+    paths: Sequence[str], given: dict[str, Any], writes: str = "", reads_stdin: bool = True
+) -> Iterator[Run]:
+    if not paths and reads_stdin:
+        if sys.stdin is None or sys.stdin.isatty():
+            name = click.get_current_context().command_path
+            raise TfidfError(
+                f"no input: give files or folders, or pipe text in; '{name} --help' has examples"
+            )
+        paths = ["-"]
+    run = Run(paths, given)
+    if run.output is not None:
+        run.guard(run.output, writes)
+    try:
+        yield run
+    finally:
+        run.progress.stop()
+    run.report_skipped()
+    if run.problems:
+        raise SystemExit(FAILED)

@@ -1,0 +1,43 @@
+"""tfidf vectors"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from tfidf_cli.cli import options
+from tfidf_cli.cli.help import command
+from tfidf_cli.cli.output import as_json, text_output, with_fields
+from tfidf_cli.cli.run import started
+from tfidf_cli.documents import TfidfError
+from tfidf_cli.matrix import MATRIX_EXTENSIONS, labels_path
+
+
+@command("""
+tfidf vectors train.jsonl -o train.npz
+tfidf vectors new.jsonl --stats train.json -o new.npz
+""")
+@options.options(
+    options.paths, options.output("Write to FILE: .npz, .mtx or .jsonl. [default: JSONL on stdout]")
+)
+@options.options(
+    options.keep_fields, options.reading, options.analysis, options.weighting, options.norm, options.running
+)
+def vectors(paths: Sequence[str], **given: Any) -> None:
+    """Write the sparse document-term matrix.
+
+    With --stats, the columns are those of the statistics, whatever the documents.
+    """
+    with started(paths, given) as run:
+        extension = Path(run.output or "stdout.jsonl").suffix.lower()
+        if extension not in (*MATRIX_EXTENSIONS, ".jsonl"):
+            raise TfidfError(f"{run.output}: vectors are written as .npz, .mtx or .jsonl")
+        if run.output and extension == ".mtx":
+            run.guard(labels_path(run.output))
+        found = run.corpus().vectors()
+        run.stop_if_nothing_was_read()
+        if run.output and extension in MATRIX_EXTENSIONS:
+            found.save(run.output)
+            return
+        with text_output(run.output) as stream:
+            for name, row, fields in zip(found.ids, found.rows(), found.fields, strict=True):
+                print(as_json(with_fields({"id": name, "vector": row}, fields)), file=stream)

@@ -1,0 +1,61 @@
+"""Accounts for every file and document of a run."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from tfidf_cli.documents import Problem, TfidfError
+
+_SAVED = ("files_found", "skipped", "skipped_sheets", "documents")
+
+
+@dataclass
+class Ledger:
+    """Files found always equals read plus skipped."""
+
+    on_problem: Callable[[Problem], None] | None = field(default=None, repr=False)
+    on_progress: Callable[["Ledger"], None] | None = field(default=None, repr=False)
+    files_found: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)  # files, by reason
+    skipped_sheets: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    documents: int = 0
+    analysed: int = 0  # documents that were not in the cache
+    scored: int = 0
+    expected: int | None = None  # documents, where that is known before reading
+    without_rows: set[str] = field(default_factory=set, repr=False)  # files that one problem makes unread
+
+    @property
+    def files_read(self) -> int:
+        return self.files_found - self.skipped.total()
+
+    def reset(self) -> None:
+        """Before the input is read again."""
+        vars(self).update(vars(Ledger(self.on_problem, self.on_progress)))
+
+    def saved(self) -> dict[str, Any]:
+        """For a run that answers from the search index, and must report what this one did."""
+        problems = [(problem.id, problem.reason) for problem in self.problems]
+        return {name: getattr(self, name) for name in _SAVED} | {"problems": problems}
+
+    def restore(self, saved: dict[str, Any]) -> None:
+        vars(self).update({name: saved[name] for name in _SAVED}, skipped=Counter(saved["skipped"]))
+        for problem in saved["problems"]:
+            self.problem(Problem(*problem))
+
+    def problem(self, problem: Problem) -> None:
+        if self.on_problem is None:
+            raise TfidfError(str(problem))
+        if problem.id in self.without_rows:
+            self.without_rows.remove(problem.id)
+            self.skipped["unreadable"] += 1
+        self.problems.append(problem)
+        self.on_problem(problem)
+
+    def advance(self, documents: int = 0, analysed: int = 0, scored: int = 0) -> None:
+        self.documents += documents
+        self.analysed += analysed
+        self.scored += scored
+        if self.on_progress:
+            self.on_progress(self)

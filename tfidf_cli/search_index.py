@@ -1,0 +1,183 @@
+"""A corpus's search index: opened from the cache if no file has changed, else built."""
+
+import hashlib
+import json
+import os
+import time
+import weakref
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+from tfidf_cli.analysis.records import Batch
+from tfidf_cli.collection import Collection
+from tfidf_cli.documents import TfidfError
+from tfidf_cli.index.cache import POSTINGS, RECORDS, Cache
+from tfidf_cli.index.postings import Postings, PostingsWriter
+from tfidf_cli.index.spool import Spool
+from tfidf_cli.ingest import cache_for
+from tfidf_cli.ranking.search import TITLE_WEIGHT, Match, QueryTerm, Searcher, SearchSettings, parse_query
+from tfidf_cli.ranking.snippets import snippet
+from tfidf_cli.readers import InputFile, normalise
+
+_DOCUMENTS_IN_BLOCK = 128
+_CLOCK_TICK_NS = 2_000_000_000  # the coarsest of common file systems
+
+
+class Incomplete(Exception):
+    """The cache has lost a part of the index."""
+
+
+@dataclass(slots=True)
+class Hit:
+    id: str
+    score: float
+    title: str
+    snippet: str
+    highlights: list[tuple[int, int]] = field(repr=False)  # in the snippet
+    explain: list[Match] = field(repr=False)
+    fields: dict[str, Any] = field(repr=False)
+
+
+@dataclass
+class Snapshot:
+    """The state of the input files, taken before they are read."""
+
+    signature: str
+    recent: list[str]  # files so new that another edit might leave their times as they are
+
+    @classmethod
+    def of(cls, found: Sequence[object], settings: object) -> "Snapshot":
+        signature, recent = hashlib.sha256(ascii(settings).encode()), []
+        # Windows reports the time of creation as ctime.
+        settled = time.time_ns() - _CLOCK_TICK_NS if os.name == "posix" else 0
+        for file in found:
+            state: object = file
+            if isinstance(file, InputFile) and file.path:
+                try:
+                    status = os.stat(file.path)
+                except OSError:
+                    continue
+                state = file.id, status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
+                if status.st_ctime_ns > settled:
+                    recent.append(file.path)
+            signature.update(ascii(state).encode())
+        return cls(signature.hexdigest()[:32], recent)
+
+
+def _content_hash(paths: Iterable[str]) -> str:
+    digest = hashlib.sha256()
+    for path in paths:
+        try:
+            with open(path, "rb", buffering=0) as file:
+                while piece := file.read(1 << 16):
+                    digest.update(piece)
+        except OSError:
+            digest.update(b"unreadable")
+        digest.update(b"\0")
+    return digest.hexdigest()
+
+
+class SearchIndex:
+    def __init__(self, fetch: Callable[[str], bytes], record: Callable[[int, bytes], bytes]) -> None:
+        self._fetch = lru_cache(maxsize=1024)(fetch)
+        self._record = record
+        self._block = lru_cache(maxsize=256)(lambda number: json.loads(fetch(f"documents/{number}")))
+        self._searcher = lru_cache(maxsize=1)(lambda settings: Searcher(Postings(self._fetch), settings))
+
+    def notes(self) -> dict[str, Any]:
+        return json.loads(self._fetch("notes"))
+
+    @classmethod
+    def open(cls, cache: Cache, snapshot: Snapshot) -> "SearchIndex":
+        def stored(table: str, key: bytes) -> bytes:
+            value = cache.get(table, [key]).get(key)
+            if value is None:
+                raise Incomplete
+            return value
+
+        index = cls(
+            lambda name: stored(POSTINGS, f"{snapshot.signature}/{name}".encode()),
+            lambda number, digest: stored(RECORDS, digest),
+        )
+        notes = index.notes()
+        if _content_hash(notes["recent"]) != notes["recent_hash"]:
+            raise Incomplete
+        return index
+
+    @classmethod
+    def build(cls, documents: Collection, cache: Cache, snapshot: Snapshot) -> "SearchIndex":
+        recent = {"recent": snapshot.recent, "recent_hash": _content_hash(snapshot.recent)}
+        chunks = documents.chunks
+        blocks: Spool[bytes] = Spool(cache.spool_folder)
+        places: dict[str, int] = {}
+
+        def store(named: list[tuple[str, bytes]]) -> None:
+            cache.put(POSTINGS, [(f"{snapshot.signature}/{name}".encode(), data) for name, data in named])
+            for name, data in named:
+                places[name] = len(blocks)
+                blocks.append(data, len(data))
+
+        cache.keep_only(POSTINGS, ())
+        writer = PostingsWriter(store, with_parts=not documents.settings.analysis.preset)
+        labels: list[tuple[str, str, Any]] = []
+        homes: list[tuple[int, int]] = []
+        for number, chunk in enumerate(chunks):
+            writer.add(Batch(chunk.records))
+            labels += zip(chunk.ids, map(bytes.hex, chunk.digests), documents.kept_fields(chunk), strict=True)
+            homes += ((number, place) for place in range(len(chunk.ids)))
+        writer.finish()
+        firsts = range(0, len(labels), _DOCUMENTS_IN_BLOCK)
+        store(
+            [
+                (f"documents/{n}", json.dumps(labels[at : at + _DOCUMENTS_IN_BLOCK]).encode())
+                for n, at in enumerate(firsts)
+            ]
+        )
+        store(
+            [("notes", json.dumps({"ledger": documents.ledger.saved(), **recent}).encode())]
+        )  # last: it marks the index as whole
+        return cls(
+            lambda name: blocks[places[name]], lambda n, digest: chunks[homes[n][0]].records[homes[n][1]]
+        )
+
+    def search(self, terms: list[QueryTerm], k: int, settings: SearchSettings) -> list[Hit]:
+        hits = []
+        for ranked in self._searcher(settings).search(terms, k):
+            block, place = divmod(ranked.document, _DOCUMENTS_IN_BLOCK)
+            document_id, digest, fields = self._block(block)[place]
+            document = Batch([self._record(ranked.document, bytes.fromhex(digest))])
+            passage = snippet(document, {name: match.score for name, match in ranked.matches.items()})
+            matches = list(ranked.matches.values())
+            hits.append(Hit(document_id, ranked.score, document.titles[0], *passage, matches, fields))
+        return hits
+
+
+class Searchable:
+    def __init__(self, documents: Collection) -> None:
+        self._documents = documents
+        settings = documents.settings
+        self._cache = cache_for(documents.paths, settings)
+        weakref.finalize(self, self._cache.close)
+        self._snapshot = Snapshot.of(documents.found, settings.reading)
+        self._index: SearchIndex | None = None
+        if documents.is_loaded:
+            self._cache.close()  # what is loaded may be older than the snapshot
+        with suppress(Incomplete):
+            self._index = SearchIndex.open(self._cache, self._snapshot)
+            documents.ledger.restore(self._index.notes()["ledger"])
+
+    def search(self, query: str, k: int, scoring: str, k1: float, b: float) -> list[Hit]:
+        settings = self._documents.settings
+        title_weight = settings.ranking.title_weight
+        search = SearchSettings(scoring, k1, b, TITLE_WEIGHT if title_weight is None else title_weight)
+        if not query.strip():
+            raise TfidfError("the query is empty")
+        terms = parse_query(normalise(query) if settings.reading.clean else query, settings.analysis)
+        if self._index:
+            with suppress(Incomplete):
+                return self._index.search(terms, k, search)
+        self._index = SearchIndex.build(self._documents, self._cache, self._snapshot)
+        return self._index.search(terms, k, search)
