@@ -1,10 +1,14 @@
+import io
 import json
 import os
+import signal
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 
 import pytest
+from samples import POSTS, write_files
 
 
 @dataclass
@@ -44,3 +48,34 @@ def tfidf(tmp_path):
         return Finished(done.returncode, done.stdout.decode(), done.stderr.decode())
 
     return run
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """As `tfidf`, but in this process, for tests that run many commands."""
+    from tfidf_cli.cli.main import run as main
+
+    monkeypatch.chdir(tmp_path)
+
+    def run(*args, stdin=b""):
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        handler = signal.getsignal(signal.SIGTERM)
+        out, err, code = io.StringIO(), io.StringIO(), 0
+        with monkeypatch.context() as patch, redirect_stdout(out), redirect_stderr(err):
+            patch.setattr(sys, "argv", ["tfidf", *map(str, args)])
+            patch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+            try:
+                main()
+            except SystemExit as ending:
+                code = ending.code
+        signal.signal(signal.SIGTERM, handler)
+        return Finished(code, out.getvalue(), err.getvalue())
+
+    return run
+
+
+@pytest.fixture
+def posts(tmp_path, monkeypatch):
+    """The folder "posts", in the current folder."""
+    monkeypatch.chdir(tmp_path)
+    return write_files(tmp_path / "posts", POSTS)

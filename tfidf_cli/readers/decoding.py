@@ -14,6 +14,7 @@ from tfidf_cli.readers.options import check_encoding
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs", "cp1252")
 
 _NOT_ASCII = re.compile(rb"[\x80-\xff]")
+_DOUBLE_BYTE_RUN = re.compile(rb"[\xa1-\xfe]{3,}")  # usual in Chinese, but accented letters seldom meet
 
 # Stands for bytes that did not decode, so that only their row is refused. No codec yields it.
 UNDECODED = "\udcff"
@@ -35,9 +36,25 @@ def detect_encoding(data: bytes, *, complete: bool = True) -> str:
     encoding = chardet.detect(
         data, include_encodings=ENCODINGS, max_bytes=len(data), no_match_encoding=None, compat_names=False
     )["encoding"]
+    # chardet falls back on cp1252, in which nearly any bytes decode.
+    if b"\0" not in data and _is_damaged_utf8(data, 1 if encoding in (None, "cp1252") else 3):
+        return "utf-8"
+    if encoding == "cp1252" and 2 * _count(_DOUBLE_BYTE_RUN, data) > _count(_NOT_ASCII, data):
+        raise TfidfError("cannot tell the encoding; give --encoding, such as gb18030, big5 or cp1252")
     if encoding is None:
         raise TfidfError("binary data, or text in an unknown encoding; if it is text, give --encoding")
     return encoding
+
+
+def _is_damaged_utf8(data: bytes, odds: int) -> bool:
+    """Whether sound characters beyond ASCII are `odds` times as many as the damaged places."""
+    text = data.decode("utf-8", "replace")
+    sound = len(text) - len(text.encode("ascii", "ignore")) - text.count("\ufffd")
+    return sound >= odds * max(len(re.findall("\ufffd{1,3}", text)), 1)
+
+
+def _count(pattern: re.Pattern[bytes], data: bytes) -> int:
+    return len(data) - len(pattern.sub(b"", data))
 
 
 def decode(data: bytes, encoding: str | None) -> str:

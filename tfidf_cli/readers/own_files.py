@@ -11,6 +11,8 @@ _RECORD = (
     rf'"id": {_STRING}, "(?:sentences": \[(?:{_STRING}(?:, )?)*(?:\]\}}|"[^"]*\Z)|vector": \{{)',
     rf'"query_id": {_STRING}, "hits": \[',
     r'"group": [^\n]{1,500}?, "documents": (?:\d+, "documents_outside"|\[\{"id")',
+    r'"k": \d+, "precision": [\d.]+, "recall": [\d.]+, "f1": [\d.]+, "documents": \d+\}',
+    r'"documents": \d+, "vocabulary": \d+, "phrases": \d+, "phrases_pruned_below": ',
     r'"format": "tfidf-',
 )
 _HEADERS = (
@@ -31,7 +33,7 @@ _SIGNATURES = re.compile(
             rf"(?:\[\n)?\{{\s*(?:{'|'.join(_RECORD)})",
             "\ufeff?(?:" + "|".join(_HEADERS).replace(",", "[,\t]") + ")[,\t\r\n]",
             r'(?s:.{0,300})<meta name="generator" content="tfidf-cli">',
-            r" *(?:Document|Group|Query) {2,}[^\n]*\n─{20}",  # a table saved as text
+            r" *(?:Document|Group|Query|K +Precision|Name +Term) {2,}[^\n]*\n─{20}",  # a table saved as text
             r"(?:\S+ -?\d+\.\d{9}\n)+[^\n]*\Z",  # an exported IDF file
             r"%%MatrixMarket matrix coordinate real general\n% ?tfidf-cli",
             r"PK(?s:.{28})tfidf-cli\.npy",

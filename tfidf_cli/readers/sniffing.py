@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from tfidf_cli.readers import limits
 from tfidf_cli.readers.decoding import decode_stream
-from tfidf_cli.readers.fields import Layout
+from tfidf_cli.readers.fields import Layout, field_key
 from tfidf_cli.readers.options import ReadOptions
 
 OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
@@ -18,6 +18,8 @@ _JSON_START = re.compile(
 _JSON_UNDECIDED = re.compile(r'[\[{\s]*+(?:"(?:[^"\\\n]|\\.)*+(?:"[\s,]*)?)?')
 _MARKDOWN_START = re.compile(r"(?:---|\+\+\+) *\n[\w-]+ *[:=]|#{1,6} \S")
 _MARKDOWN_INSIDE = re.compile(r"\n```|\n#{2,6} \S|\]\((?:https?://|\.{0,2}/)")
+_PROSE_START = re.compile(r"<[!a-zA-Z]|# |---\n|[^\n]*[.!?。！？] *(?:\n|\Z)|[^\n,;\t]*\n\n[^\n]*[.。] *\n")
+_FENCE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(`{3,}+|~{3,}+)[ \w-]*+(?=\r?\n)")
 _DELIMITER = re.compile("[,;\t]")
 _COLUMN_NAME_CHARACTERS = 64
 _TITLE_LINES = 5
@@ -53,6 +55,19 @@ def read_head(chunks: Iterator[bytes], options: ReadOptions) -> tuple[bytes, str
     return head, _text_format(start, options)
 
 
+def opens_fence(head: bytes) -> bool:
+    return _FENCE.match(head) is not None
+
+
+def unfenced(data: bytes) -> bytes:
+    """A code fence around the whole input is only a wrapper, as in text copied from a chat."""
+    opening = _FENCE.match(data)
+    if not opening:
+        return data
+    inside, _, after = data[opening.end() :].partition(b"\n" + opening[1])
+    return data if after.strip() else inside
+
+
 def _decoded(head: bytes, options: ReadOptions) -> str:
     return "".join(decode_stream([head], options.encoding)).lstrip()
 
@@ -60,7 +75,16 @@ def _decoded(head: bytes, options: ReadOptions) -> str:
 def _text_format(start: str, options: ReadOptions) -> str:
     if _JSON_START.match(start):
         return "jsonl"
-    return "csv" if options.text_fields or _has_header(start, options) else "text"
+    if options.text_fields and not _is_prose(start, options):
+        return "csv"  # so that a misspelt field is reported, with the columns
+    return "csv" if _has_header(start, options) else "text"
+
+
+def _is_prose(start: str, options: ReadOptions) -> bool:
+    """A field option may come from a settings file, or be meant for another input of the run."""
+    lines = start[:10_000].casefold().split("\n")
+    cells = {field_key(cell.strip('"')) for line in lines for cell in _DELIMITER.split(line)}
+    return bool(_PROSE_START.match(start)) and cells.isdisjoint(map(field_key, options.text_fields))
 
 
 def is_table(head: bytes, options: ReadOptions) -> bool:

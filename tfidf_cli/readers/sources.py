@@ -9,7 +9,15 @@ from tfidf_cli.readers.decoding import UNDECODED, UNDECODED_REASON, decode_strea
 from tfidf_cli.readers.discovery import BY_CONTENT, InputFile, Skipped
 from tfidf_cli.readers.options import ReadOptions
 from tfidf_cli.readers.own_files import written_by_tfidf
-from tfidf_cli.readers.sniffing import binary_format, is_markdown, is_table, office_format, read_head
+from tfidf_cli.readers.sniffing import (
+    binary_format,
+    is_markdown,
+    is_table,
+    office_format,
+    opens_fence,
+    read_head,
+    unfenced,
+)
 from tfidf_cli.readers.streams import read_all, read_chunks, split_lines
 
 
@@ -25,6 +33,9 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[Source | Skipped | 
     chunks = read_chunks(file.path)
     if file.format == BY_CONTENT:
         head, file_format = read_head(chunks, options)
+        if options.clean and opens_fence(head):
+            chunks = iter([unfenced(read_all(chain([head], chunks), limits.TEXT_BYTES))])
+            head, file_format = read_head(chunks, options)
     else:
         head = next(chunks, b"")
         file_format = binary_format(head) or file.format  # a workbook renamed to .csv is still a workbook
