@@ -58,7 +58,7 @@ def read_own_json(path: FilePath, file_format: str, newest_version: int) -> dict
 
 def own_format(path: FilePath) -> str | None:
     """The format that a JSON file of this tool declares, even if the file is cut short or reformatted."""
-    declared = re.search(rb'"format"\s*:\s*"(tfidf-[a-z]+)"', read_head(path))
+    declared = re.match(rb'(?s)(?:\xef\xbb\xbf)?\s*\{.*?"format"\s*:\s*"(tfidf-[a-z]+)"', read_head(path))
     return declared[1].decode() if declared else None
 
 

@@ -10,6 +10,7 @@ from tfidf_cli.collection import Collection
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.index.statistics import Frequencies
 from tfidf_cli.ingest import Chunk
+from tfidf_cli.ledger import NothingRead
 from tfidf_cli.options import GOLD_FIELD, STEMMED_GOLD_FIELD
 from tfidf_cli.ranking.gold import Answers, accuracy, answers_of, comparable
 from tfidf_cli.ranking.keywords import keywords_of, ranked
@@ -30,6 +31,8 @@ def _answers(chunk: Chunk) -> list[Answers | None]:
 def _require_labels(answers: Sequence[Answers], documents: Collection) -> None:
     if not any(answers):
         where = ", ".join(documents.paths) or "the corpus"
+        if documents.ledger.problems and not documents.ledger.documents:
+            raise NothingRead(f"{where}: no document could be read")
         raise TfidfError(
             f"{where}: no labelled documents: rows need a {GOLD_FIELD!r} field of known keywords"
         )
@@ -56,11 +59,13 @@ def evaluate(documents: Collection) -> Evaluation:
     return Evaluation(len(pairs), {k: accuracy(answers, found, k) for k in CUT_OFFS})
 
 
-def tune(corpora: Sequence[Collection], from_scratch: bool) -> "Tuning":
+def tune(corpora: Sequence[Collection], from_scratch: bool, importance: Sequence[float]) -> "Tuning":
     from tfidf_cli.ranking import tuning  # SciPy's optimiser takes half a second to import
 
+    if importance and (len(importance) != len(corpora) or not all(0 < value <= 100 for value in importance)):
+        raise TfidfError("--importance takes one number for each PATH, above 0 and at most 100")
     sets = []
-    for documents in corpora:
+    for documents, weight in zip(corpora, importance or [1.0] * len(corpora), strict=True):
         records: list[bytes] = []
         parts: list[str] = []
         answers: list[Answers] = []
@@ -74,5 +79,5 @@ def tune(corpora: Sequence[Collection], from_scratch: bool) -> "Tuning":
         step = 1 + (len(records) - 1) // MOST_DOCUMENTS
         batch = Batch(records[::step])
         frequencies = documents.statistics.frequencies(batch, parts[::step])
-        sets.append(tuning.GoldSet(batch, frequencies, answers[::step], documents.speller))
+        sets.append(tuning.GoldSet(batch, frequencies, answers[::step], documents.speller, weight))
     return tuning.tune(sets, corpora[0].settings.ranking, from_scratch)

@@ -10,6 +10,10 @@ from tfidf_cli.documents import Problem, TfidfError
 _SAVED = ("files_found", "skipped", "skipped_sheets", "documents")
 
 
+class NothingRead(TfidfError):
+    """All input was unreadable, and `on_problem` has heard why."""
+
+
 @dataclass
 class Ledger:
     """Files found always equals read plus skipped."""

@@ -172,7 +172,8 @@ class Searchable:
     def search(self, query: str, k: int, scoring: str, k1: float, b: float) -> list[Hit]:
         settings = self._documents.settings
         title_weight = settings.ranking.title_weight
-        search = SearchSettings(scoring, k1, b, TITLE_WEIGHT if title_weight is None else title_weight)
+        # An int would be multiplied within the postings' single byte.
+        search = SearchSettings(scoring, k1, b, TITLE_WEIGHT if title_weight is None else float(title_weight))
         if not query.strip():
             raise TfidfError("the query is empty")
         terms = parse_query(normalise(query) if settings.reading.clean else query, settings.analysis)

@@ -33,8 +33,10 @@ def defaults(path: Path, root: click.Group) -> dict[str, Any]:
         table = tomllib.loads(read_text(path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise TfidfError(f"{path}: not valid TOML: {error}") from error
-    if path.name == "pyproject.toml" or "tool" in table:
-        table = table.get("tool", {}).get("tfidf", {})
+    for key in ("tool", "tfidf") if path.name == "pyproject.toml" or "tool" in table else ():
+        table = table.get(key, {})
+        if not isinstance(table, dict):
+            raise TfidfError(f"{path}: tool.tfidf must be a table of settings")
     return _for_command(root, table, {}, path)
 
 

@@ -81,9 +81,17 @@ tfidf tune tagged.jsonl -o weights.json
 tfidf keywords posts/ --weights weights.json
 """)
 @options.options(options.paths, options.output("The weights file to write.", True), options.output_format)
+@option(
+    SCORING,
+    "--importance",
+    type=float,
+    multiple=True,
+    metavar="X",
+    help="How much a PATH counts; give it once for each. [default: 1]",
+)
 @flag(SCORING, "--from-scratch", "Start from neutral weights, not from the shipped ones or --weights.")
 @options.options(options.reading, options.analysis, options.weighting, options.weights, options.running)
-def tune(paths: Sequence[str], from_scratch: bool, **given: Any) -> None:
+def tune(paths: Sequence[str], from_scratch: bool, importance: Sequence[float], **given: Any) -> None:
     """Fit the ranking to your own tagged documents.
 
     Each row needs a 'keywords' field, and each PATH is a corpus of its own. Prints F1@10 before
@@ -94,7 +102,7 @@ def tune(paths: Sequence[str], from_scratch: bool, **given: Any) -> None:
         if target is None:
             raise TfidfError("tune writes its weights to a file: give -o weights.json")
         first, *others = (run.corpus([path]) for path in run.paths)
-        result = first.tune(*others, from_scratch=bool(from_scratch))
+        result = first.tune(*others, from_scratch=bool(from_scratch), importance=importance)
         result.weights.save(target)
         columns = ("path", "documents", "before", "after")
         figures = zip(run.paths, result.documents, result.before, result.after, strict=True)

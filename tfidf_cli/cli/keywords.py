@@ -112,10 +112,8 @@ def _view(keep_fields: Sequence[str], explain: bool, with_text: bool) -> View:
         if with_text:
             for record in records:
                 yield from tables(["Document", "Keywords"], [(record["id"], _listed(record))])
-                yield highlighted(
-                    f"\n{record['text']}\n",
-                    (span for entry in record["keywords"] for span in entry["offsets"]),
-                )
+                spans = (span for entry in record["keywords"] for span in entry["offsets"])
+                yield from ("", highlighted(record["text"], spans), "")
         elif explain or len(first) == 1:
             names = ["Document", "#", "Keyword", "Score", "Count", *_EXPLAINED * explain, *keep_fields]
             yield from tables(

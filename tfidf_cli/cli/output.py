@@ -23,7 +23,7 @@ _NOT_TEXT = (".xlsx", ".xls", ".docx", ".pdf", ".html", ".npz", ".mtx")
 _TERMINAL_CODES = "\x7f-\x9f\u2028-\u202e\u2066-\u2069"
 _UNSAFE_IN_JSON = re.compile(f"[{_TERMINAL_CODES}]")
 _UNSAFE = re.compile(f"[\x00-\x1f{_TERMINAL_CODES}]")
-_FORMULA = re.compile(r"\s*[-=+@＝＋－＠]|[\t\r]")
+_FORMULA = re.compile(r"(?!-\Z)\s*[-=+@＝＋－＠]|[\t\r]")  # a lone "-" is the id of stdin
 _PLAIN_NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 

@@ -15,6 +15,7 @@ from tfidf_cli.cli.guard import check_output
 from tfidf_cli.cli.progress import ProgressBar
 from tfidf_cli.corpus import Corpus
 from tfidf_cli.documents import Problem, TfidfError
+from tfidf_cli.ledger import NothingRead
 from tfidf_cli.options import Options
 
 FAILED = 2
@@ -65,7 +66,7 @@ class Run:
 
     def stop_if_nothing_was_read(self) -> None:
         """So that a mistyped path does not replace good output with none."""
-        if self.problems and self._corpora and not any(corpus.ledger.documents for corpus in self._corpora):
+        if self.problems and not all(corpus.ledger.documents for corpus in self._corpora):
             raise SystemExit(FAILED)
 
     def write(self, records: Iterable[output.Record], view: output.View) -> None:
@@ -106,6 +107,8 @@ def started(
         run.guard(run.output, writes)
     try:
         yield run
+    except NothingRead:
+        raise SystemExit(FAILED) from None  # the cause has been named
     finally:
         run.progress.stop()
     run.report_skipped()

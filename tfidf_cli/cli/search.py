@@ -71,6 +71,8 @@ def search(
         raise TfidfError("give a query and where to look, such as: tfidf search 'solar panel' posts/")
     matched = False
     with started(arguments if given["queries"] else arguments[1:], given) as run:
+        if str(given["queries"]) == "-" and "-" in run.paths:
+            raise TfidfError("--queries - reads stdin, so give the corpus as files or folders")
         corpus = run.corpus()
         queries = _queries(given["queries"], run) if given["queries"] else [("1", arguments[0])]
 

@@ -13,6 +13,7 @@ from tfidf_cli.index.named_statistics import NamedStatistics, Part, Terms, df_of
 
 FORMAT, VERSION = "tfidf-statistics", 1
 _NUMBERS = ("documents", "length", "shortest", "longest")
+_DEFAULTS = AnalysisSettings()
 _encode = json.JSONEncoder(ensure_ascii=False, sort_keys=True).encode
 
 
@@ -69,7 +70,12 @@ def load(path: FilePath) -> NamedStatistics:
 
 
 def _setting(key: str, value: Any) -> Any:
-    return _texts(value) if getattr(AnalysisSettings(), key) == () else value
+    default = getattr(_DEFAULTS, key)
+    if default == ():
+        return _texts(value)
+    if default is not None and type(value) is not type(default):
+        raise ValueError(f"{key} cannot be {value!r:.40}")
+    return value
 
 
 def _texts(values: Any) -> tuple[str, ...]:
@@ -89,7 +95,8 @@ def _part(content: dict[str, Any]) -> Part:
     part = Part(documents, length, shortest, longest, content["words"], content["phrases"])
     part.content = part.words.keys() - _texts(content["dropped_words"])
     for terms in (part.words, part.phrases):
-        if not all(1 <= _count(df) <= documents for df in set(map(df_of, terms.values()))):
+        by_spelling = (df for spelt in terms.values() if type(spelt) is dict for df in spelt.values())
+        if not all(1 <= _count(df) <= documents for df in {*map(df_of, terms.values()), *by_spelling}):
             raise ValueError("a term's document count is not between 1 and the number of documents")
     return part
 
