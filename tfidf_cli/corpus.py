@@ -1,7 +1,7 @@
 """The library's entry point: wiring only."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Unpack
@@ -177,9 +177,11 @@ class Corpus:
         """Precision, recall and F1 against each row's `keywords` field."""
         return labelled.evaluate(self._documents)
 
-    def tune(self, *others: "Corpus", from_scratch: bool = False) -> "Tuning":
+    def tune(
+        self, *others: "Corpus", from_scratch: bool = False, importance: Sequence[float] = ()
+    ) -> "Tuning":
         """Fit the factors' weights to the `keywords` field of this corpus, and of any others."""
-        return labelled.tune([corpus._documents for corpus in (self, *others)], from_scratch)
+        return labelled.tune([corpus._documents for corpus in (self, *others)], from_scratch, importance)
 
     def report(self, top_k: int = 10) -> str:
         """One self-contained HTML page."""

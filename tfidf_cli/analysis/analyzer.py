@@ -16,7 +16,7 @@ from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.analysis.tokenizer import Tokenizer
 from tfidf_cli.analysis.tokens import Layout, Spellings, Tokens
 from tfidf_cli.analysis.word_classes import IS_WORD, Drop
-from tfidf_cli.arrays import Array
+from tfidf_cli.arrays import Array, bounds_of, code_points, ranges
 from tfidf_cli.documents import Document
 
 _ONE_AT_A_TIME = Lock()  # a tokenizer's table grows as it works
@@ -62,7 +62,11 @@ def _analyse_together(documents: Sequence[Document], settings: AnalysisSettings)
     max_words = 1 if settings.preset or settings.vocabulary else settings.max_words
     candidates, bounds, counts = phrases.candidates(tokens, spellings, places, usual, groups, max_words)
     words["count"], words["at"] = counts, places.position[shown]
+    words["verbness"] = spellings.verbness[forms] * 255
     words["title_count"] = np.minimum(groups.count(places.in_title[at]), 255)
+    words["title_share"] = np.minimum(words["title_count"], 1) * 255
+    partly = np.flatnonzero(is_chinese[shown] & (words["title_count"] == 0))
+    words["title_share"][partly] = _share_in_title(layout, tokens, places, shown[partly])
     content = tokens.drop[at] == Drop.KEPT
     if not (settings.pos or settings.vocabulary):
         content |= tokens.drop[at] == Drop.PART_OF_SPEECH
@@ -98,6 +102,22 @@ def _usualness(tokens: Tokens, places: Places, words: Array) -> Array:
     usual = np.zeros(len(tokens.form), np.int64)
     usual[words] = (spelt.sizes + 3 * spelt.count(free))[spelt.of] * 4 + free
     return usual
+
+
+def _share_in_title(layout: Layout, tokens: Tokens, places: Places, at: Array) -> Array:
+    """Chinese titles abbreviate: 武大 for 武汉大学."""
+    if not len(at):
+        return at
+    points = code_points(layout.text)
+
+    def characters(which: Array) -> tuple[Array, Array]:
+        sizes = tokens.end[which] - tokens.start[which]
+        documents = np.repeat(places.document[which].astype(np.int64), sizes)
+        return points[ranges(tokens.start[which], sizes)] * np.int64(len(places.body)) + documents, sizes
+
+    wanted, sizes = characters(at)
+    found = np.isin(wanted, characters(np.flatnonzero(places.in_title))[0])
+    return np.add.reduceat(found, bounds_of(sizes)[:-1], dtype=int) * 255 // sizes
 
 
 def _encoded(text: str) -> bytes:

@@ -41,6 +41,8 @@ _NEVER_STARTS_A_WORD = frozenset(
     "的了和与及或并在对从把被给是有也都就还又再才只很不没未这那其该各每某我你他她它们个等为以时将而但则却已"
 )
 _NEVER_ENDS_A_WORD = _NEVER_STARTS_A_WORD | frozenset("中上下后里着过吗呢吧啊呀能会要可于到来去说")
+# A verb with a particle or a measure, or asked as a question: 坐在, 蒸一锅, 值不值得.
+_IS_GRAMMAR = re.compile(r".{1,2}[在到于着了过给]|.一.|(.)[不没]\1.?").fullmatch
 _IS_QUANTITY = re.compile(
     "(?!二[元次]|[一三]元)[第这那每]?[零一二两三四五六七八九十百千万亿几数半多余]+[个种次年月日天岁元名位条项件只张家台倍点分周]?"
     "|[万亿]?(?:美元|元)|百分之.+"
@@ -153,4 +155,6 @@ def kind_of(word: str, tag: str, stop_words: bool) -> Kind:
         return Kind.NUMBER
     if len(word) == 1:
         return _CHARACTER_BY_TAG.get(tag[0], Kind.ADVERB)
+    if tag[0] in "vlmx" and _IS_GRAMMAR(word):
+        return Kind.ADVERB
     return _BY_TAG.get(tag[:2]) or _BY_TAG.get(tag[0], Kind.ADVERB)

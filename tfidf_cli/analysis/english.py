@@ -1,15 +1,14 @@
 """Text in Latin and other spaced scripts: where words end, their normal forms and their classes."""
 
+import math
 import re
 from collections.abc import Callable
 
-import numpy as np
-
 from tfidf_cli.analysis import lexicons
-from tfidf_cli.analysis.word_classes import ENDS_SENTENCE, IS_CONTENT, Kind, among
-from tfidf_cli.arrays import Array, after, before
+from tfidf_cli.analysis.word_classes import IS_CONTENT, Kind
 
 LONGEST_WORD = 60
+_IRREGULAR_VERBNESS = 0.2
 
 _LETTERS = r"[\w\u0300-\u036f\u0900-\u0963\u0e31-\u0e4e]+"
 _URL = r"""(?i:(?:https?|ftp|file)://|www\.)[!#-&*-;=?-~]*[\w/]
@@ -141,6 +140,8 @@ def _open_class(word: str, lower: str) -> Kind:
         return Kind.ADJECTIVE if modifies else Kind.NOUN if last == Kind.VERB_OR_NOUN else last
     if not word[1:].islower() and (tag is None or len(word) <= 4 or not word.isupper()):
         return Kind.ACRONYM
+    if tag == "JJ" and lower.endswith(("tion", "ment", "ness", "ity")):
+        return Kind.NOUN  # the lexicon met it only as a modifier
     if tag is not None:
         return _BY_PENN_TAG.get(tag.partition("|")[0], Kind.ADVERB if tag != "UH" else Kind.UNLISTED)
     if word[0].isupper() or tags.get(word.capitalize()) == "NNP":
@@ -150,48 +151,15 @@ def _open_class(word: str, lower: str) -> Kind:
     return next((kind for endings, kind in _BY_SUFFIX if lower.endswith(endings)), Kind.UNLISTED)
 
 
-def can_be_verb(word: str) -> bool:
-    """Whether the lexicon knows a past or -ing form of this word, or of it without its -s."""
-    tags = lexicons.penn_tags()
-    base = word.lower().removesuffix("s")
-    stems = (base.removesuffix("e"), base + base[-1:], base.removesuffix("ie") + "y")
-    return any(tags.get(stem + "ing") == "VBG" or stem + "ed" in tags for stem in stems)
-
-
-_NOUN_LIKE = among(Kind.NOUN, Kind.PLURAL, Kind.GENERIC_NOUN, Kind.VERB_OR_NOUN)
-_HEAD = among(Kind.NOUN, Kind.PLURAL, Kind.NAME, Kind.ACRONYM, Kind.UNLISTED, Kind.GENERIC_NOUN)
-_MODIFIES = among(Kind.DETERMINER, Kind.ADJECTIVE, Kind.GENERIC_MODIFIER, Kind.OF, Kind.PREPOSITION)
-_AFTER_A_NOUN = among(Kind.OF, Kind.BE, Kind.FULL_STOP, Kind.LINE_END)
-
-
-def kinds_in_context(kinds: Array, forms: Array, in_heading: Array) -> Array:
-    """Settle noun against verb, and find names, from each word's neighbours."""
-    left, right = before(kinds), after(kinds)
-    verbal = _NOUN_LIKE[kinds] & (forms["can_be_verb"] | (kinds == Kind.VERB_OR_NOUN))
-    after_auxiliary = (left == Kind.AUXILIARY) & (kinds != Kind.PLURAL)
-    is_verb = verbal & (
-        (left == Kind.SUBJECT)
-        | (after_auxiliary & ((kinds == Kind.VERB_OR_NOUN) | ~(_HEAD[right] | _AFTER_A_NOUN[right])))
-        | ((right == Kind.DETERMINER) & ~_MODIFIES[left])
-        | ((left == Kind.NEGATION) | ((left == Kind.ADVERB) & ~_HEAD[right]))
-        | ((kinds == Kind.VERB_OR_NOUN) & (left == Kind.PLURAL))
-        | ((kinds == Kind.PLURAL) & _HEAD[left] & among(Kind.ADJECTIVE, Kind.GENERIC_MODIFIER)[right])
-    )
-    participle = among(Kind.PARTICIPLE, Kind.GERUND)[kinds]
-    is_verb |= participle & ((left == Kind.SUBJECT) | (right == Kind.DETERMINER))
-    is_verb |= (kinds == Kind.PARTICIPLE) & _HEAD[left] & ~_HEAD[right]
-    is_noun = among(Kind.VERB, Kind.VERB_OR_NOUN)[kinds] & ~is_verb
-    is_noun &= (_MODIFIES[left] & (right != Kind.DETERMINER)) | among(Kind.OF, Kind.BE)[right]
-
-    settled = kinds.copy()
-    settled[is_verb] = Kind.VERB
-    settled[is_noun] = Kind.NOUN
-    capital = forms["capital"] & (kinds >= Kind.ADVERB) & ~among(Kind.ACRONYM, Kind.LETTER)[kinds]
-    inside_sentence = capital & ~ENDS_SENTENCE[left] & (left != Kind.OPENING) & ~in_heading
-    inside_sentence &= (kinds != Kind.GENERIC_NOUN) | before(capital)
-    settled[inside_sentence | (capital & IS_CONTENT[kinds] & after(inside_sentence))] = Kind.NAME
-    # A Latin word in a Chinese sentence names something, whatever it means in English.
-    borrowed = ~forms["chinese"] & (before(forms["chinese"]) | after(forms["chinese"]))
-    settled[borrowed & (kinds >= Kind.ADVERB) & ~among(Kind.ACRONYM, Kind.LETTER)[kinds]] = Kind.LATIN
-    settled[borrowed & forms["capital"] & (forms["length"] == 1)] = Kind.LETTER
-    return settled.astype(np.uint8)
+def verbness(word: str) -> float:
+    """How much of a word's use is as a verb, from 0 to 1, judged by how common its past form is."""
+    base = word.lower()
+    if base.endswith("s") and not base.endswith("ss"):
+        base = re.sub("(?<=[hxs])es$|s$", "", base.replace("ies", "ys") if base.endswith("ies") else base)
+    rarity = lexicons.general_rarity("en")
+    stems = (base.removesuffix("e"), base + base[-1:], base.removesuffix("y") + "i")
+    past = min(rarity.get(stem + "ed", math.inf) for stem in stems)
+    if past == math.inf:  # irregular, or no verb
+        is_verb = any(lexicons.penn_tags().get(stem + "ing") == "VBG" for stem in (base, *stems[:2]))
+        return _IRREGULAR_VERBNESS * is_verb
+    return min(2 / (1 + math.exp(past - rarity.get(base, lexicons.UNLISTED_RARITY))), 1)

@@ -15,7 +15,7 @@ from tfidf_cli.analysis.word_classes import Kind
 from tfidf_cli.arrays import Array
 
 _PACK_ID = Struct("=i").pack
-_MAY_BE_VERB = (Kind.NOUN, Kind.PLURAL, Kind.GENERIC_NOUN)
+_MAY_BE_VERB = (Kind.NOUN, Kind.PLURAL, Kind.GENERIC_NOUN, Kind.VERB_OR_NOUN)
 
 
 class Form(NamedTuple):
@@ -24,7 +24,7 @@ class Form(NamedTuple):
     rarity: float
     chinese: bool = False
     capital: bool = False
-    can_be_verb: bool = False
+    verbness: float = 0.0
 
 
 _FORM = np.dtype(
@@ -34,7 +34,7 @@ _FORM = np.dtype(
         ("rarity", "f4"),
         ("chinese", "?"),
         ("capital", "?"),
-        ("can_be_verb", "?"),
+        ("verbness", "f4"),
     ],
     align=True,
 )
@@ -124,7 +124,7 @@ class FormTable:
         rarity = lexicons.UNLISTED_RARITY
         if kind > Kind.NUMBER:
             rarity = lexicons.general_rarity("en").get(piece.lower(), rarity)
-        verb = kind in _MAY_BE_VERB and english.can_be_verb(piece)
+        verb = english.verbness(piece) if kind in _MAY_BE_VERB else 0.0
         form = Form(len(piece), kind, rarity, False, piece[0].isupper(), verb)
         return self._add(piece, self._latin_name(piece), form, "")
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tfidf_cli.analysis import records
-from tfidf_cli.analysis.tokenizer import in_heading
+from tfidf_cli.analysis.english_context import in_heading
 from tfidf_cli.analysis.tokens import Layout, Tokens
 from tfidf_cli.analysis.word_classes import ENDS_SENTENCE, IS_WORD, Kind
 from tfidf_cli.arrays import Array, before, owners

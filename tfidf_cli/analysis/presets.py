@@ -92,7 +92,6 @@ class PresetTokenizer:
         drop = np.where(form > 0, Drop.KEPT, Drop.PUNCTUATION).astype(np.uint8)
         names = list(ids)
         is_chinese = np.array([bool(chinese.HAN_RUN.match(name)) for name in names])
-        spellings = Spellings(
-            names, [""] * len(names), keys_of(names), shifts_of(names), np.zeros(len(names)), is_chinese
-        )
+        tags, unknown = [""] * len(names), np.zeros(len(names))
+        spellings = Spellings(names, tags, keys_of(names), shifts_of(names), unknown, unknown, is_chinese)
         return Tokens(form, start, end, kind, drop, np.zeros(len(form), bool)), spellings

@@ -24,7 +24,9 @@ WORD = np.dtype(
         ("count", "<u4"),
         ("at", "<u4"),  # a token with its commonest spelling
         ("rarity", "<f2"),
+        ("verbness", "u1"),  # in 255ths
         ("title_count", "u1"),
+        ("title_share", "u1"),  # of its characters that the title has, for a Chinese word; else all or none
         ("content", "?"),  # whether it belongs in the document's vector
     ]
 )

@@ -4,18 +4,18 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from tfidf_cli.analysis import chinese, english
+from tfidf_cli.analysis import chinese
+from tfidf_cli.analysis.english_context import kinds_in_context
 from tfidf_cli.analysis.forms import FormTable
 from tfidf_cli.analysis.glossary import Glossary, chinese_words
 from tfidf_cli.analysis.negation import join_negations
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.analysis.tokens import Layout, Spellings, Tokens
-from tfidf_cli.analysis.word_classes import ENDS_SENTENCE, IS_CONTENT, Drop, Kind
+from tfidf_cli.analysis.word_classes import IS_CONTENT, Drop, Kind
 from tfidf_cli.arrays import Array, before, code_points, text_of
 
 _WINDOW = 1 << 20  # characters turned into Python strings at once
 _MOST_CHUNKS = 500_000  # then the table starts afresh, so that memory stays bounded
-_LONGEST_HEADING = 16  # tokens
 _SPACE = ord(" ")
 
 _DROP_BY_KIND = np.full(len(Kind), Drop.PUNCTUATION, np.uint8)
@@ -53,7 +53,7 @@ class Tokenizer:
             self._start_afresh()
         form, start = self._split(text)
         facts = self._table.forms.take(form)
-        kind = english.kinds_in_context(facts["kind"].copy(), facts, in_heading(facts["kind"]))
+        kind = kinds_in_context(facts)
         tokens = Tokens(form, start, start + facts["length"], kind, kind, np.zeros(len(form), bool))
         self._glossary.join_terms(tokens)
         return tokens
@@ -67,8 +67,8 @@ class Tokenizer:
         self._glossary.apply_stop_lists(tokens)
         if not self._settings.vocabulary:
             join_negations(tokens, table)
-        rarity, is_chinese = table.forms["rarity"], table.forms["chinese"]
-        return tokens, Spellings(table.names, table.tags, table.keys, table.shifts, rarity, is_chinese)
+        facts = (table.forms[name] for name in ("rarity", "verbness", "chinese"))
+        return tokens, Spellings(table.names, table.tags, table.keys, table.shifts, *facts)
 
     def _split(self, text: str) -> tuple[Array, Array]:
         """Each token's form and offset. The segmenter sees only Chinese, so it cannot cut a Latin word."""
@@ -106,13 +106,6 @@ class Tokenizer:
 
 def tag_of(tags: list[str], form: int, kind: int) -> str:
     return tags[form] or TAG_BY_KIND.get(kind, "")
-
-
-def in_heading(kinds: Array) -> Array:
-    """Which tokens are in a short line that does not end as a sentence does."""
-    ends = np.flatnonzero(kinds == Kind.LINE_END)
-    sizes = np.diff(ends, prepend=-1)
-    return np.repeat((sizes <= _LONGEST_HEADING) & ~ENDS_SENTENCE[kinds[ends - 1]], sizes)
 
 
 def _at_spaces(text: str) -> list[str]:

@@ -66,4 +66,5 @@ class Spellings:
     keys: Array
     shifts: Array
     rarity: Array
+    verbness: Array
     chinese: Array

@@ -1,6 +1,6 @@
 """What a token is, and why it may be dropped."""
 
-from enum import IntEnum
+from enum import IntEnum, auto
 
 import numpy as np
 
@@ -11,57 +11,59 @@ class Kind(IntEnum):
     """A token's class. The numbers are stored in the cache only; weights files use the names."""
 
     LINE_END = 0
-    FULL_STOP = 1
-    COMMA = 2
-    OPENING = 3
-    CLOSING = 4
-    SYMBOL = 5
-    URL = 6
+    FULL_STOP = auto()
+    COMMA = auto()
+    OPENING = auto()
+    CLOSING = auto()
+    SYMBOL = auto()
+    URL = auto()
     # From here on tokens are words: counted and searchable.
-    NUMBER = 7
-    DETERMINER = 8
-    PREPOSITION = 9
-    OF = 10
-    CONJUNCTION = 11
-    AUXILIARY = 12
-    BE = 13
-    SUBJECT = 14
-    NEGATION = 15
-    FUNCTION = 16
-    ADVERB = 17
-    VERB = 18
+    NUMBER = auto()
+    DETERMINER = auto()
+    PREPOSITION = auto()
+    OF = auto()
+    CONJUNCTION = auto()
+    TO = auto()
+    AUXILIARY = auto()
+    BE = auto()
+    SUBJECT = auto()
+    SUBORDINATOR = auto()
+    NEGATION = auto()
+    FUNCTION = auto()
+    ADVERB = auto()
+    VERB = auto()
     # From here on words may be part of a keyword by default.
-    NOUN = 19
-    PLURAL = 20
-    NAME = 21
-    ACRONYM = 22
-    UNLISTED = 23
-    ADJECTIVE = 24
-    GERUND = 25
-    PARTICIPLE = 26
-    VERB_OR_NOUN = 27
-    LETTER = 28
-    GENERIC_NOUN = 29
-    GENERIC_MODIFIER = 30
-    LATIN = 31
-    ZH_NOUN = 32
-    ZH_PERSON = 33
-    ZH_PLACE = 34
-    ZH_NAME = 35
-    ZH_VERBAL_NOUN = 36
-    ZH_VERB = 37
-    ZH_ADJECTIVE = 38
-    ZH_MODIFIER = 39
-    ZH_IDIOM = 40
-    ZH_CIRCUMSTANCE = 41
-    ZH_NEW_WORD = 42
-    ZH_NOUN_CHARACTER = 43
-    ZH_VERB_CHARACTER = 44
-    ZH_OTHER_CHARACTER = 45
-    ZH_GENERIC_NOUN = 46
-    ZH_GENERIC_VERB = 47
-    ZH_PREFIX = 48
-    ZH_SUFFIX = 49
+    NOUN = auto()
+    PLURAL = auto()
+    NAME = auto()
+    ACRONYM = auto()
+    UNLISTED = auto()
+    ADJECTIVE = auto()
+    GERUND = auto()
+    PARTICIPLE = auto()
+    VERB_OR_NOUN = auto()
+    LETTER = auto()
+    GENERIC_NOUN = auto()
+    GENERIC_MODIFIER = auto()
+    LATIN = auto()
+    ZH_NOUN = auto()
+    ZH_PERSON = auto()
+    ZH_PLACE = auto()
+    ZH_NAME = auto()
+    ZH_VERBAL_NOUN = auto()
+    ZH_VERB = auto()
+    ZH_ADJECTIVE = auto()
+    ZH_MODIFIER = auto()
+    ZH_IDIOM = auto()
+    ZH_CIRCUMSTANCE = auto()
+    ZH_NEW_WORD = auto()
+    ZH_NOUN_CHARACTER = auto()
+    ZH_VERB_CHARACTER = auto()
+    ZH_OTHER_CHARACTER = auto()
+    ZH_GENERIC_NOUN = auto()
+    ZH_GENERIC_VERB = auto()
+    ZH_PREFIX = auto()
+    ZH_SUFFIX = auto()
 
 
 class Drop(IntEnum):

@@ -168,7 +168,7 @@ FACTORS: dict[str, dict[str, Measure]] = {
         "word_in_title": lambda e: e.marked(records.IN_TITLE) & ~e.is_phrase,
         "phrase_in_title": lambda e: e.marked(records.IN_TITLE) & e.is_phrase,
         "only_in_title": lambda e: ~e.in_body,
-        "words_in_title": lambda e: e.mean(e.of_words(e.batch.words["title_count"] > 0)),
+        "words_in_title": lambda e: e.mean(e.of_words(e.batch.words["title_share"])) / 255,
     },
     "lead": {"in_lead": lambda e: e.marked(records.IN_LEAD)},
     "position": {
@@ -208,6 +208,7 @@ FACTORS: dict[str, dict[str, Measure]] = {
     "rarity": {
         "mean_rarity": lambda e: e.mean(e.word_rarity) / 4 - 1.5,
         "word_rarity": lambda e: (e.word_rarity[0] / 4 - 1.5) * ~e.is_phrase,
+        "often_a_verb": lambda e: e.of_words(e.batch.words["verbness"])[0] * ~e.is_phrase / np.float32(255),
         "unlisted_word": lambda e: e.word_rarity.max(axis=0) >= 10,
     },
     "recurrence": {

@@ -10,6 +10,7 @@ from tfidf_cli.arrays import Array
 # How a candidate can overlap a better keyword. The weights file has a multiplier for each.
 OVERLAPS = (
     "fragment",  # it lies inside the keyword, and occurs nowhere else
+    "head",  # the same, but it has the keyword's last word, which names the kind of thing
     "part",  # it lies inside the keyword, and also occurs without it
     "extension",  # it holds the keyword
     "shared_word",
@@ -99,7 +100,10 @@ def _overlap(batch: Batch, scores: Array, pool: Array, steps: int, multipliers: 
         pick = pick_of[documents[hit]]
         inside = shared[:, hit].all(axis=0)
         holds = (words[:, None, pick] == words[None, :, hit]).any(axis=1).all(axis=0)
-        relation = np.where(inside, counts[hit] > counts[pick], np.where(holds, 2, 3))
+        nowhere_else = inside & (counts[hit] <= counts[pick])
+        relation = np.select(
+            (nowhere_else & (words[-1, hit] != words[-1, pick]), nowhere_else, inside, holds), (0, 1, 2, 3), 4
+        )
         overlap[hit] *= multipliers[documents[hit], relation]
         crowded = hit[((uses[words[:, hit]] >= _CROWD) & shared[:, hit]).any(axis=0)]
         overlap[crowded] *= multipliers[documents[crowded], -1]

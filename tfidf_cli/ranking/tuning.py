@@ -27,13 +27,15 @@ FOLDS = 5
 _K = 10
 _SAMPLED_CANDIDATES = 40_000  # of a set, and at least 60 a document
 _WEIGHT_ALONE = 0.3  # each document is also seen without its corpus
+_HIGHEST_SET_WEIGHT, _FEW_KEYWORDS = 3, 100
 _PULL_TO_START = 6.0
 # Whatever the data, a sign that a reader would find absurd is ruled out.
 _NEVER_HURTS = (
-    *("word_in_title", "phrase_in_title", "only_in_title", "words_in_title", "in_lead", "opens_paragraph"),
+    *("only_in_title", "words_in_title", "in_lead", "opens_paragraph"),
     *("in_heading", "whole", "long_form", "listed"),
     *("repeated", "repeated_phrase", "free_repeats", "first_free_repeats"),
 )
+_LOWEST = dict.fromkeys(_NEVER_HURTS, 0.0) | {"word_in_title": 0.15, "phrase_in_title": 0.15}
 _NEVER_HELPS = (
     "log_first",
     "outside_prose",
@@ -47,11 +49,12 @@ _NEVER_HELPS = (
 _ASSUMED = {"listed": 1.5, "everywhere": -2.0}
 # F1 rewards a list of near repeats, so the mildest choices are still firm enough to read well.
 _OVERLAP_CHOICES = {
-    "fragment": (0.4, 0.2, 0.1),
+    "fragment": (0.15,),
+    "head": (0.6, 0.4, 0.2),
     "part": (0.8, 0.6, 0.4),
-    "extension": (0.9, 0.7, 0.5),
+    "extension": (1.0, 0.8, 0.6),
     "shared_word": (1.0, 0.9, 0.7),
-    "crowding": (0.1,),
+    "crowding": (0.05,),
 }
 
 
@@ -63,6 +66,7 @@ class GoldSet:
     frequencies: Frequencies
     answers: list[Answers]
     speller: Speller
+    importance: float = 1.0
 
     def __post_init__(self) -> None:
         table = self.batch.candidates
@@ -156,7 +160,7 @@ def _fit_overlap(
         for gold, values, rows in trials:
             multipliers = np.tile([choice[name] for name in OVERLAPS], (len(gold.batch), 1))
             hits = gold.correct[select(gold.batch, values, rows, _K, multipliers)[0]].sum()
-            total += hits / np.sqrt(max(gold.correct.sum(), 1))
+            total += gold.importance * hits / max(gold.correct.sum(), _FEW_KEYWORDS)
         return total
 
     best = {name: choices[0] for name, choices in _OVERLAP_CHOICES.items()}
@@ -183,12 +187,12 @@ class _Sample:
             gold.correct[used[gold.batch.candidates.document]].sum()
             for gold, used in zip(sets, useful, strict=True)
         ]
-        # A set counts by the square root of its size, so that a big one does not drown the others.
+        # Sets count alike whatever their size, but a few stray documents do not become a set.
         usual = np.median([count for count in correct if count] or [0])
         parts = []
         for gold, used, count in zip(sets, useful, correct, strict=True):
             if count:
-                weight = np.sqrt(usual / count)
+                weight = gold.importance * min(usual / count, _HIGHEST_SET_WEIGHT)
                 parts.append(_rows(gold, used, gold.frequencies, settings, weight))
                 parts.append(_rows(gold, used, gold.alone(), settings, weight * _WEIGHT_ALONE))
         self._columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
@@ -197,12 +201,21 @@ class _Sample:
         used = self._columns[-1] != held_out
         features, offset, target, opens = (column[used] for column in self._columns[:-1])
         prior = np.concatenate((start.measures.ravel(), start.classes[:, :NO_CLASS].ravel()))
-        low, high = np.full((2, len(prior)), [[-LARGEST_WEIGHT], [LARGEST_WEIGHT]], float)
-        low[np.flatnonzero(np.repeat([name in _NEVER_HURTS for name in MEASURES], 2))] = 0
-        high[np.flatnonzero(np.repeat([name in _NEVER_HELPS for name in MEASURES], 2))] = 0
-        fitted = _newton(features, offset, target, np.flatnonzero(opens), prior, (low, high)).round(2) + 0.0
+        fitted = (
+            _newton(features, offset, target, np.flatnonzero(opens), prior, _bounds(len(prior))).round(2)
+            + 0.0
+        )
         classes = np.pad(fitted[start.measures.size :].reshape(-1, NO_CLASS), ((0, 0), (0, 1)))
         return LanguageWeights(fitted[: start.measures.size].reshape(-1, 2), classes, start.overlap)
+
+
+def _bounds(size: int) -> tuple[Array, Array]:
+    """For the pairs of MEASURES, then the classes."""
+    low, high = np.full(size, -LARGEST_WEIGHT, float), np.full(size, LARGEST_WEIGHT, float)
+    for row, name in enumerate(MEASURES):
+        low[2 * row : 2 * row + 2] = _LOWEST.get(name, -LARGEST_WEIGHT)
+        high[2 * row : 2 * row + 2] = 0 if name in _NEVER_HELPS else LARGEST_WEIGHT
+    return low, high
 
 
 def _rows(
