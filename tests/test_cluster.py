@@ -90,3 +90,9 @@ def test_an_unreachable_scheduler_is_named(cli, monkeypatch):
         closed.bind(("127.0.0.1", 0))  # ours, and not listening
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
         assert_refused(cli("keywords", "--scheduler", address, stdin="A kiln."), address)
+
+
+def test_a_malformed_address_is_one_line(tfidf):
+    assert_refused(
+        tfidf("keywords", "--scheduler", "tcp://127.0.0.1:port", stdin="A kiln."), "127.0.0.1:port"
+    )

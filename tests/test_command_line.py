@@ -97,6 +97,16 @@ def test_a_closed_pipe_ends_quietly(tmp_path, command):
     assert (done.returncode, done.stderr) == (0, b"")
 
 
+def test_it_runs_with_closed_streams_in_a_deleted_folder(tfidf, posts):
+    def prepare():
+        os.closerange(1, 3)
+        os.rmdir(os.getcwd())
+
+    os.mkdir("gone")
+    done = tfidf("stats", "build", posts, "-o", posts / "s.json", cwd="gone", preexec_fn=prepare)
+    assert done.returncode == 0 and (posts / "s.json").exists()
+
+
 def test_tokens_say_why_a_word_was_dropped(tfidf):
     (record,) = tfidf("tokens", "-f", "jsonl", stdin="The kilns, 42").records
     found = [

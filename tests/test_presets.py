@@ -117,5 +117,6 @@ def test_textbook_counts_every_single_word_without_stemming():
     assert first == approx({"the": 0.4 * log(2), **dict.fromkeys(["cats", "saw", "cat"], 0.2 * log(2))})
 
 
-def test_a_preset_cannot_go_with_another_ranking(cli):
-    assert_refused(cli("keywords", "--preset", "sklearn", "--rank", "textrank", stdin="kiln"), "--rank")
+@pytest.mark.parametrize("option", ["--rank textrank", "--max-words 2", "--pos n", "--stemmer porter"])
+def test_an_option_that_a_preset_would_ignore_is_refused(cli, option):
+    assert_refused(cli("keywords", "--preset", "sklearn", *option.split(), stdin="kiln"), option.split()[0])

@@ -18,12 +18,14 @@ _SECONDS_WITHOUT_WORKERS = 30
 def dask_workers(address: str) -> Iterator[tuple[Executor, int]]:
     try:
         from distributed import Client, KilledWorker
+        from distributed.comm import get_address_host_port
     except ImportError as error:
         raise TfidfError("--scheduler needs Dask: install tfidf-cli with its [cluster] extra") from error
     logger = logging.getLogger("distributed")
     level = logger.level
     logger.setLevel(logging.CRITICAL)
     try:
+        get_address_host_port(address)  # a Client that fails on this prints a traceback as it is collected
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, ImportError) as error:
         logger.setLevel(level)

@@ -23,6 +23,7 @@ WordList = FilePath | Iterable[str | FilePath]  # a file; or entries (str) and f
 Names = str | Iterable[str]
 FOLDER = "folder"  # as a field: the folder that a document is in
 GOLD_FIELD, STEMMED_GOLD_FIELD = "keywords", "keywords_stemmed"
+_FIXED_BY_PRESETS = {"max_words": 1, "stemmer": "none", "pos": (), "synonyms": (), "vocabulary": ()}
 
 
 class Options(TypedDict, total=False):
@@ -139,6 +140,8 @@ def _word_list(given: WordList, option: str) -> tuple[str, ...]:
 def _analysis(given: Mapping[str, Any], frozen: NamedStatistics | None) -> AnalysisSettings:
     chosen = _fields_of(AnalysisSettings, given)
     if frozen is None:
+        if "preset" in chosen:
+            _refuse_what_a_preset_ignores(chosen)
         return AnalysisSettings(**chosen)
     if frozen.analysis_version > ANALYSIS_VERSION:
         raise TfidfError("the --stats file was built by a newer tfidf, which counts other terms; upgrade")
@@ -151,6 +154,12 @@ def _analysis(given: Mapping[str, Any], frozen: NamedStatistics | None) -> Analy
                 f"--{option} contradicts the --stats file, which was built with {was}; leave it out"
             )
     return frozen.settings
+
+
+def _refuse_what_a_preset_ignores(chosen: Mapping[str, Any]) -> None:
+    for name, neutral in _FIXED_BY_PRESETS.items():
+        if chosen.get(name, neutral) != neutral:
+            raise TfidfError(f"--preset has its own words; it cannot go with --{name.replace('_', '-')}")
 
 
 def _ranking(given: Mapping[str, Any], analysis: AnalysisSettings) -> RankSettings:

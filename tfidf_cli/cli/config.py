@@ -18,7 +18,11 @@ _COMMAND_LINE_ONLY = ("output", "log", "replace", "scheduler")
 
 def find() -> Path | None:
     """The nearest settings file, from the current folder up."""
-    for folder in (Path.cwd(), *Path.cwd().parents):
+    try:
+        here = Path.cwd()
+    except FileNotFoundError:  # the folder has been deleted
+        return None
+    for folder in (here, *here.parents):
         own, shared = folder / "tfidf.toml", folder / "pyproject.toml"
         if os.path.isfile(own):
             return own

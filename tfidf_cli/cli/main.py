@@ -85,7 +85,9 @@ def _discard_stdout() -> None:
 
 
 def run() -> None:
-    for stream in (sys.stdout, sys.stderr):
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name) or io.StringIO()  # None if the caller closed it
+        setattr(sys, name, stream)
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Unwinding removes half-written files and stops the workers.
