@@ -30,6 +30,12 @@ def cache_dir(tmp_path_factory, monkeypatch):
     return folder
 
 
+@pytest.fixture(autouse=True)
+def buffered_output(monkeypatch):
+    """Many containers set this, and it would hide a missing flush."""
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+
+
 @pytest.fixture
 def tfidf(tmp_path):
     """Run the real command, in tmp_path. In `env`, None removes a variable."""

@@ -70,7 +70,9 @@ def test_a_killed_worker_changes_nothing(tfidf, dask, address, tmp_path):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
     with subprocess.Popen([*COMMAND, *arguments, "--scheduler", address], **pipes) as run:
         while not (tmp_path / "busy").exists():
-            assert not select.select([run.stdout], [], [], 0.05)[0], "the run did not use both workers"
+            assert not select.select([run.stdout], [], [], 0.05)[0], (
+                run.communicate()[1] or "one worker was idle"
+            )
         os.killpg(doomed.pid, signal.SIGKILL)
         assert run.communicate(timeout=120) == (expected, "")
     assert run.returncode == 0

@@ -24,7 +24,7 @@ def test_every_file_format_holds_the_same_matrix(tfidf, cli, posts):
 
     cli("vectors", "posts", "-o", "m.mtx")
     labels = json.loads(Path("m.labels.json").read_text("utf-8"))
-    assert sparse.coo_array(io.mmread("m.mtx")).toarray() == approx(matrix)
+    assert io.mmread("m.mtx", spmatrix=False).toarray() == approx(matrix)
     assert (labels["terms"], labels["ids"]) == (terms, ids)
 
     records = cli("vectors", "posts").records
