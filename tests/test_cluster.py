@@ -57,8 +57,8 @@ def address(dask, tmp_path):
 def test_a_killed_worker_changes_nothing(tfidf, dask, address, tmp_path):
     # This worker says when its first task starts and never finishes it, so the kill is surely mid-run.
     (tmp_path / "stall.py").write_text(
-        "import pathlib, time\nfrom tfidf_cli import ingest\n"
-        "ingest.analyse = lambda *_: (pathlib.Path('busy').touch(), time.sleep(600))\n"
+        "import pathlib, time\nfrom tfidf_cli import cluster\n"
+        "cluster._checked = lambda *_: (pathlib.Path('busy').touch(), time.sleep(600))\n"
     )
     doomed = dask("worker", address, "--nthreads", 1, "--preload", tmp_path / "stall.py")
     dask("worker", address, "--nthreads", 1)

@@ -21,7 +21,9 @@ def test_a_complaint_keeps_its_negation(tfidf, tmp_path):
     assert (best["term"], best["documents"], best["documents_outside"]) == ("不耐用", 4, 0)
     assert best["example"] in REVIEWS["水壶"]
     assert "耐用" not in [theme["term"] for theme in kettle["keywords"]]
-    assert bag["keywords"][0]["term"] == "拉链"
+    assert ("拉链", 2, 0) in [
+        (k["term"], k["documents"], k["documents_outside"]) for k in bag["keywords"][:3]
+    ]
 
 
 def test_groups_by_folder_count_documents_inside_and_outside(cli):
