@@ -1,11 +1,13 @@
 """The `tfidf` command, and `python -m tfidf_cli`."""
 
+import gc
 import os
 
 
 def main() -> None:
     # Parallel work is ours to share out; BLAS threads would only slow each process's start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # the work makes millions of objects and no cycles
     try:
         from tfidf_cli.cli.main import run
 

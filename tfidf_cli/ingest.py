@@ -11,13 +11,11 @@ from functools import partial
 from typing import Any
 
 from tfidf_cli import parallel
-from tfidf_cli.analysis.analyzer import analyse
-from tfidf_cli.analysis.settings import AnalysisSettings
-from tfidf_cli.documents import Document, Problem, Source, TfidfError
+from tfidf_cli.documents import Problem, Source
 from tfidf_cli.index.cache import RECORDS, Cache
 from tfidf_cli.options import Settings
-from tfidf_cli.readers import ReadOptions, parse
 from tfidf_cli.version import environment
+from tfidf_cli.worker import analyse_sources
 
 _CHUNK_BYTES = 300_000
 _CHUNK_DOCUMENTS = 2000
@@ -48,20 +46,6 @@ def is_stream(path: str) -> bool:
     if path == "-" or os.path.abspath(path).startswith(("/dev/stdin", "/dev/fd/", "/proc/self/fd/")):
         return True
     return os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
-
-
-def analyse_sources(
-    reading: ReadOptions, analysis: AnalysisSettings, sources: list[Source]
-) -> list[bytes | str]:
-    """The work of a worker: each source's record, or the reason why it has none."""
-    parsed: list[Document | str] = []
-    for source in sources:
-        try:
-            parsed.append(parse(source, reading))
-        except TfidfError as error:
-            parsed.append(str(error))
-    records = iter(analyse([document for document in parsed if not isinstance(document, str)], analysis))
-    return [outcome if isinstance(outcome, str) else next(records) for outcome in parsed]
 
 
 def chunks(

@@ -1,5 +1,6 @@
 """One ordered map over this process, local processes or a Dask cluster. It knows nothing of text."""
 
+import gc
 import os
 import signal
 import threading
@@ -97,6 +98,7 @@ def _follow_parent() -> None:
         parent.join()
         os._exit(1)
 
+    gc.set_threshold(100_000)  # the work makes millions of objects and no cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=exit_after_parent, daemon=True).start()
 

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, Protocol
 
 from tfidf_cli.analysis import lexicons
-from tfidf_cli.analysis.word_classes import IS_CONTENT, Kind
+from tfidf_cli.analysis.word_classes import Kind
 from tfidf_cli.arrays import Array
 
 HAN = "\u3400-\u9fff\U00020000-\U0003ffff"
@@ -73,8 +73,8 @@ class Segmenter(Protocol):
 
     def knows(self, word: str) -> bool: ...
 
-    def tag(self, word: str) -> str:
-        """The word's jieba tag; "x" for a word that the dictionary lacks."""
+    def tags(self, words: list[str]) -> list[str]:
+        """Each word's jieba tag; "x" for one that the dictionary lacks."""
 
 
 class RustSegmenter:
@@ -89,10 +89,11 @@ class RustSegmenter:
     def cut(self, text: str) -> list[str]:
         return self._engine.cut(text)
 
-    def tag(self, word: str) -> str:
-        tagged = self._engine.tag(word)
-        tag: str = tagged[0][1] if len(tagged) == 1 else "x"
-        return tag if tag.startswith("nr") or self.knows(word) else "x"
+    def tags(self, words: list[str]) -> list[str]:
+        tagged, knows = map(self._engine.tag, words), self._engine.has_word
+        tags = [pieces[0][1] if len(pieces) == 1 else "x" for pieces in tagged]
+        # The tagger guesses at new words, and is right only about people's names.
+        return [tag if tag == "nr" or knows(word) else "x" for word, tag in zip(words, tags, strict=True)]
 
     def knows(self, word: str) -> bool:
         return self._engine.has_word(word)
@@ -111,8 +112,8 @@ class PythonSegmenter:
         # jieba takes quadratic time on a run without punctuation.
         return self._engine.lcut(re.sub(r"(?<!\S)\S{500,}", _with_breaks, text))
 
-    def tag(self, word: str) -> str:
-        return self._tags.get(word, "x")
+    def tags(self, words: list[str]) -> list[str]:
+        return [self._tags.get(word, "x") for word in words]
 
     def knows(self, word: str) -> bool:
         return bool(self._engine.FREQ.get(word))
@@ -137,7 +138,7 @@ def private_jieba() -> Any:
 def pieces(word: str, segmenter: Segmenter) -> list[str]:
     """Take off a function word that the guesser of new words took in: 和题 in 和题元结构."""
     if len(word) == 1 or segmenter.knows(word):
-        return [word]
+        return [word] if word != " " else []
     if len(word) > _LONGEST_NEW_WORD:
         return list(word)
     if word[0] in _NEVER_STARTS_A_WORD:
@@ -147,14 +148,16 @@ def pieces(word: str, segmenter: Segmenter) -> list[str]:
     return [word]
 
 
-def kind_of(word: str, tag: str, stop_words: bool) -> Kind:
-    listed = lexicons.listed_words("chinese").get(word)
-    if listed is not None:
-        return listed if stop_words or IS_CONTENT[listed] else Kind.ZH_GENERIC_VERB
+def kinds_of(words: list[str], tags: list[str], stop_words: bool) -> list[Kind]:
+    listed = lexicons.listed_words("chinese", stop_words)
+    return [listed.get(word) or _kind_of(word, tag) for word, tag in zip(words, tags, strict=True)]
+
+
+def _kind_of(word: str, tag: str) -> Kind:
     if _IS_QUANTITY(word):
         return Kind.NUMBER
     if len(word) == 1:
-        return _CHARACTER_BY_TAG.get(tag[0], Kind.ADVERB)
+        return _CHARACTER_BY_TAG.get(tag[0]) or Kind.ADVERB
     if tag[0] in "vlmx" and _IS_GRAMMAR(word):
         return Kind.ADVERB
-    return _BY_TAG.get(tag[:2]) or _BY_TAG.get(tag[0], Kind.ADVERB)
+    return _BY_TAG.get(tag[:2]) or _BY_TAG.get(tag[0]) or Kind.ADVERB

@@ -3,15 +3,17 @@
 import math
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from tfidf_cli.analysis import lexicons
-from tfidf_cli.analysis.word_classes import IS_CONTENT, Kind
+from tfidf_cli.analysis.word_classes import Kind
 
 LONGEST_WORD = 60
 _IRREGULAR_VERBNESS = 0.2
 
 _LETTERS = r"[\w\u0300-\u036f\u0900-\u0963\u0e31-\u0e4e]+"
 _URL = r"""(?i:(?:https?|ftp|file)://|www\.)[!#-&*-;=?-~]*[\w/]
+    | (?<!\w)@\w{2,30}
     | [\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+
     | (?:[a-z0-9-]{1,63}\.){1,5}(?:com|org|net|edu|gov|cn|uk)\b(?:/[!#-&*-;=?-~]*)?
     | (?:[a-z0-9-]{1,63}\.){1,5}[a-z]{2,4}/[!#-&*-;=?-~]+"""
@@ -22,7 +24,7 @@ _PIECE = re.compile(
     | \d+(?:[.,:]\d+)+(?!\w)
     | (?<=\w)['’](?i:s|ll|re|ve|d|m)\b
     | (?:(?<![\w.])\.(?=(?:NET|Net)\b))? {_LETTERS}
-      (?: [-‐‑]{_LETTERS}
+      (?: -{_LETTERS}
         | (?<=[A-Z])&[A-Z]\b                                           # AT&T
         | ['’](?!(?i:s|ll|re|ve|d|m)\b){_LETTERS}
         | (?<=\d)\.\d\w*                                               # GPT-3.5
@@ -36,7 +38,7 @@ _IS_URL = re.compile(_URL, re.VERBOSE).fullmatch
 _IS_QUANTITY = re.compile(
     r"[\W\d_]*\d[\W\d_]*(?:[a-z]{1,4}|[KMGT](?:B|Hz|bps|W)|m[LAV]|mAh|kW|kHz|dB|[AP]M)?|0x[\da-fA-F]+"
 ).fullmatch
-_HYPHEN = re.compile("[-‐‑]")
+_HAS_LETTER = re.compile(r"[^\W\d_]").search
 _PUNCTUATION = {
     "\n": Kind.LINE_END,
     **dict.fromkeys(".!?。！？…", Kind.FULL_STOP),
@@ -63,6 +65,7 @@ _BY_PENN_TAG = {
     "RBR": Kind.ADVERB,
     "RBS": Kind.ADVERB,
     "CD": Kind.NUMBER,
+    "UH": Kind.UNLISTED,
 }
 _BY_SUFFIX = (
     (("ly",), Kind.ADVERB),
@@ -73,15 +76,20 @@ _BY_SUFFIX = (
     (("tion", "sion", "ity", "ment", "ness", "ism", "er", "or", "ance", "ence"), Kind.NOUN),
     (("tions", "ities", "ments", "ers", "ors"), Kind.PLURAL),
 )
+_MAY_BE_VERB = frozenset((Kind.NOUN, Kind.PLURAL, Kind.GENERIC_NOUN, Kind.VERB_OR_NOUN))
 _ACRONYMS_SPELT_AS_STOP_WORDS = {"US", "IT", "WHO"}
 
 
 def pieces(chunk: str) -> list[str]:
     """Split text that has no spaces or Chinese. The pieces cover every character."""
-    return [chunk] if chunk.isalpha() else _PIECE.findall(chunk)
+    if chunk.isalpha():
+        return [chunk]
+    if chunk[-1:] in ",.;:)" and len(chunk) > 1 and chunk[:-1].isalpha():
+        return [chunk[:-1], chunk[-1]]
+    return _PIECE.findall(chunk)
 
 
-def stemmer(name: str) -> Callable[[str], str]:
+def _stemmer(name: str) -> Callable[[str], str]:
     if name == "snowball":
         import Stemmer
 
@@ -97,69 +105,96 @@ def stemmer(name: str) -> Callable[[str], str]:
     return str
 
 
-def normal_form(word: str, stem: Callable[[str], str], shortest_stemmed: int) -> str:
-    """Folded and stemmed, with hyphens as spaces so that "real-time" is "real time"."""
-    if word in _ACRONYMS_SPELT_AS_STOP_WORDS:
-        return word
-    if not word.isalpha():
-        parts = _HYPHEN.split(word)
-        if len(parts) > 1 and all(parts):
-            return " ".join(normal_form(part, stem, shortest_stemmed) for part in parts)
-    if stem is not str and len(word) > 2 and word[-1] == "s" and word[:-1].isupper():
-        word = word[:-1]
-    word = word.casefold().replace("’", "'")
-    return (stem(word) or word) if shortest_stemmed <= len(word) and word.isalpha() else word
+def namer(stemmer: str) -> Callable[[str], str]:
+    """Gives a piece's name: folded and stemmed, with hyphens as spaces so that real-time is real time."""
+    stem = _stemmer(stemmer)
+    # Stemmers turn AWS and iOS into "aw" and "io"; a lemmatizer must see "ran".
+    shortest_stemmed = 3 if stemmer == "lemma" else 4
+
+    def name(piece: str) -> str:
+        word = piece[:LONGEST_WORD]
+        if "-" in word and all(parts := word.split("-")):
+            return "".join(map(name, parts))
+        if word in _ACRONYMS_SPELT_AS_STOP_WORDS:
+            return " " + word
+        if word[-1] == "s" and len(word) > 2 and word[:-1].isupper() and stemmer != "none":
+            word = word[:-1]
+        word = word.casefold()
+        if not word.isalpha():
+            return " " + word.replace("’", "'")
+        return " " + (stem(word) or word if len(word) >= shortest_stemmed else word)
+
+    return name
 
 
-def kind_of(word: str, stop_words: bool) -> Kind:
-    """The class that a piece has out of context."""
+def describe(pieces: list[str], stop_words: bool) -> tuple[list[Kind], list[float], list[float]]:
+    """Each piece's class out of context, its general rarity and its verbness."""
+    listed = lexicons.listed_words("english", stop_words)
+    lowered = [piece.lower().replace("’", "'") for piece in pieces]
+    kinds = [_kind_of(piece, lower, listed) for piece, lower in zip(pieces, lowered, strict=True)]
+    # Chinese text with no Latin word should not wait for the English word lists.
+    general = lexicons.general_rarity("en") if max(kinds, default=0) > Kind.NUMBER else {}
+    rarity = [general.get(lower, lexicons.UNLISTED_RARITY) for lower in lowered]
+    verbness = [
+        _verbness(lower) if kind in _MAY_BE_VERB and lower in general else 0.0
+        for kind, lower in zip(kinds, lowered, strict=True)
+    ]
+    return kinds, rarity, verbness
+
+
+def _kind_of(word: str, lower: str, listed: dict[str, Kind]) -> Kind:
     if not word.isalpha():
-        if not any(map(str.isalnum, word)):
-            return _PUNCTUATION.get(word, Kind.SYMBOL)
-        if _IS_URL(word):
+        if not _HAS_LETTER(word):
+            return Kind.NUMBER if any(map(str.isalnum, word)) else _PUNCTUATION.get(word, Kind.SYMBOL)
+        if ("." in word or ":" in word or word[0] == "@") and _IS_URL(word):
             return Kind.URL
-        if _IS_QUANTITY(word) or not any(map(str.isalpha, word)):
+        if _IS_QUANTITY(word):
             return Kind.NUMBER
-    if len(word) > LONGEST_WORD:
+    if len(word) > LONGEST_WORD or word.isnumeric():
         return Kind.SYMBOL
-    lower = word.lower().replace("’", "'")
-    listed = lexicons.listed_words("english").get(lower)
-    if listed is not None and word not in _ACRONYMS_SPELT_AS_STOP_WORDS:
-        return listed if stop_words or IS_CONTENT[listed] or lower[0] == "'" else Kind.GENERIC_MODIFIER
+    if lower in listed and word not in _ACRONYMS_SPELT_AS_STOP_WORDS:
+        return listed[lower]
     if len(word) == 1:
         return Kind.LETTER if word.isupper() else Kind.FUNCTION
-    return _open_class(word, lower)
+    return _open_class(word, lower, lexicons.penn_tags())
 
 
-def _open_class(word: str, lower: str) -> Kind:
-    tags = lexicons.penn_tags()
+def _open_class(word: str, lower: str, tags: dict[str, str]) -> Kind:
     tag = tags.get(lower)
     if "-" in word and not word[-1].isdigit():
-        last = _open_class(word.rpartition("-")[2], lower.rpartition("-")[2])
-        modifies = tag == "JJ" or word[0].isdigit() or not IS_CONTENT[last] or last == Kind.PARTICIPLE
+        last = _open_class(word.rpartition("-")[2], lower.rpartition("-")[2], tags)
+        modifies = tag == "JJ" or word[0].isdigit() or last < Kind.NOUN or last == Kind.PARTICIPLE
         return Kind.ADJECTIVE if modifies else Kind.NOUN if last == Kind.VERB_OR_NOUN else last
     if not word[1:].islower() and (tag is None or len(word) <= 4 or not word.isupper()):
         return Kind.ACRONYM
     if tag == "JJ" and lower.endswith(("tion", "ment", "ness", "ity")):
         return Kind.NOUN  # the lexicon met it only as a modifier
     if tag is not None:
-        return _BY_PENN_TAG.get(tag.partition("|")[0], Kind.ADVERB if tag != "UH" else Kind.UNLISTED)
+        return _BY_PENN_TAG.get(tag.partition("|")[0]) or Kind.ADVERB
     if word[0].isupper() or tags.get(word.capitalize()) == "NNP":
         return Kind.NAME
     if lower.endswith("s") and tags.get(lower[:-1]) in ("NN", "VB"):
         return Kind.PLURAL if tags[lower[:-1]] == "NN" else Kind.VERB
-    return next((kind for endings, kind in _BY_SUFFIX if lower.endswith(endings)), Kind.UNLISTED)
+    for endings, kind in _BY_SUFFIX:
+        if lower.endswith(endings):
+            return kind
+    return Kind.UNLISTED
 
 
-def verbness(word: str) -> float:
+@lru_cache(maxsize=1 << 15)
+def _verbness(word: str) -> float:
     """How much of a word's use is as a verb, from 0 to 1, judged by how common its past form is."""
-    base = word.lower()
-    if base.endswith("s") and not base.endswith("ss"):
-        base = re.sub("(?<=[hxs])es$|s$", "", base.replace("ies", "ys") if base.endswith("ies") else base)
+    base = word
+    if word.endswith("ies"):
+        base = word[:-3] + "y"
+    elif word.endswith(("hes", "xes", "sses")):
+        base = word[:-2]
+    elif not word.endswith("ss"):
+        base = word.removesuffix("s")
     rarity = lexicons.general_rarity("en")
     stems = (base.removesuffix("e"), base + base[-1:], base.removesuffix("y") + "i")
-    past = min(rarity.get(stem + "ed", math.inf) for stem in stems)
+    past = min([rarity.get(stem + "ed", math.inf) for stem in stems])
     if past == math.inf:  # irregular, or no verb
-        is_verb = any(lexicons.penn_tags().get(stem + "ing") == "VBG" for stem in (base, *stems[:2]))
-        return _IRREGULAR_VERBNESS * is_verb
+        tags = lexicons.penn_tags()
+        return _IRREGULAR_VERBNESS * ("VBG" in [tags.get(stem + "ing") for stem in (base, *stems[:2])])
     return min(2 / (1 + math.exp(past - rarity.get(base, lexicons.UNLISTED_RARITY))), 1)

@@ -1,86 +1,110 @@
 """The table of distinct spellings: each is looked up once, and is an integer from then on."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
 from importlib.util import find_spec
-from struct import Struct
-from typing import NamedTuple
+from itertools import chain, count, islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tfidf_cli.analysis import chinese, english, lexicons
 from tfidf_cli.analysis.keys import keys_of, shifts_of
 from tfidf_cli.analysis.settings import AnalysisSettings
-from tfidf_cli.analysis.word_classes import Kind
-from tfidf_cli.arrays import Array
-
-_PACK_ID = Struct("=i").pack
-_MAY_BE_VERB = (Kind.NOUN, Kind.PLURAL, Kind.GENERIC_NOUN, Kind.VERB_OR_NOUN)
-
-
-class Form(NamedTuple):
-    length: int
-    kind: int
-    rarity: float
-    chinese: bool = False
-    capital: bool = False
-    verbness: float = 0.0
-
+from tfidf_cli.arrays import Array, ranges
 
 _FORM = np.dtype(
     [
         ("length", "i4"),
-        ("kind", "u1"),
         ("rarity", "f4"),
+        ("verbness", "f4"),
+        ("kind", "u1"),
         ("chinese", "?"),
         ("capital", "?"),
-        ("verbness", "f4"),
     ],
     align=True,
 )
 
 
-class _Memo(dict[str, bytes]):
-    """Faster than functools.cache, whose every hit is a call."""
+class Compound(NamedTuple):
+    """A word made of several pieces."""
 
-    def __init__(self, compute: Callable[[str], bytes]) -> None:
-        super().__init__({"": b"", " ": b""})
-        self._compute = compute
+    name: str
+    kind: int
+    rarity: float
+    chinese: bool
+    tag: str
 
-    def __missing__(self, chunk: str) -> bytes:
-        packed = self[chunk] = self._compute(chunk)
-        return packed
+
+class _Numbering:
+    """Numbers things in order of first appearance, without a Python step for each."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[Any, int] = defaultdict(count().__next__)
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __call__(self, things: Sequence[Any]) -> tuple[Array, list[Any]]:
+        """Each thing's number, and the things that were new."""
+        known = len(self._numbers)
+        numbers = np.fromiter(map(self._numbers.__getitem__, things), np.int32, len(things))
+        return numbers, list(islice(reversed(self._numbers), len(self._numbers) - known))[::-1]
 
 
 class FormTable:
     def __init__(self, settings: AnalysisSettings, chinese_words: Sequence[tuple[str, int | None]]) -> None:
-        self.chunks = _Memo(self._packed_ids)
         self._settings = settings
         self._chinese_words = chinese_words
-        self._stem = english.stemmer(settings.stemmer)
-        # Stemmers turn AWS and iOS into "aw" and "io"; a lemmatizer must see "ran".
-        self._shortest_stemmed = 3 if settings.stemmer == "lemma" else 4
-        self._ids: dict[object, int] = {}
-        self._new: list[Form] = []
+        self._latin_name = english.namer(settings.stemmer)
+        self._chunks, self._forms = _Numbering(), _Numbering()
+        # The forms of chunk n are _chunk_forms[_chunk_bounds[n] : _chunk_bounds[n + 1]].
+        self._chunk_forms: Array = np.zeros(0, np.int32)
+        self._chunk_bounds: Array = np.zeros(1, np.int64)
         self.names: list[str] = []
         self.tags: list[str] = []  # jieba's, for Chinese words
         self.forms: Array = np.zeros(0, _FORM)
         self.keys: Array = np.zeros(0, np.uint64)
         self.shifts: Array = np.zeros(0, np.uint64)
 
+    def __len__(self) -> int:
+        return len(self._chunks) + len(self._forms)
+
     @cached_property
-    def segmenter(self) -> chinese.Segmenter:
+    def _segmenter(self) -> chinese.Segmenter:
         rust = self._settings.segmenter == "rjieba" and find_spec("rjieba")
         return (chinese.RustSegmenter if rust else chinese.PythonSegmenter)(self._chinese_words)
 
-    def _packed_ids(self, chunk: str) -> bytes:
-        """The ids of the pieces of a text without spaces."""
-        is_chinese = chinese.HAN_RUN.match(chunk)
-        pieces = chinese.pieces(chunk, self.segmenter) if is_chinese else english.pieces(chunk)
-        return b"".join([_PACK_ID(self._id_of(piece)) for piece in pieces])
+    def of_latin(self, text: str) -> Array:
+        """The forms of text that has no Chinese."""
+        chunks, new_chunks = self._chunks(text.replace("\n", " \n ").split(" "))
+        new = self._add_chunks(list(map(english.pieces, new_chunks)))
+        forms = self._add_forms(list(map(self._latin_name, new)), [""] * len(new))
+        stop_words = not self._settings.replace_stopwords
+        forms["kind"], forms["rarity"], forms["verbness"] = english.describe(new, stop_words)
+        forms["length"], forms["capital"] = list(map(len, new)), [piece[0].isupper() for piece in new]
+        return self._forms_of(chunks)
 
-    def ids(self, chunks: list[str]) -> Array:
-        return np.frombuffer(b"".join(map(self.chunks.__getitem__, chunks)), np.int32)
+    def of_chinese(self, text: str) -> Array:
+        """The forms of runs of Chinese, with a space between runs."""
+        segmenter = self._segmenter
+        chunks, new_chunks = self._chunks(segmenter.cut(chinese.simplified(text)))
+        new = self._add_chunks([chinese.pieces(word, segmenter) for word in new_chunks])
+        tags = segmenter.tags(new)
+        forms = self._add_forms(new, tags)
+        rarity, stop_words = lexicons.general_rarity("zh"), not self._settings.replace_stopwords
+        forms["kind"] = chinese.kinds_of(new, tags, stop_words)
+        forms["rarity"] = [rarity.get(word, lexicons.UNLISTED_RARITY) for word in new]
+        forms["length"], forms["chinese"] = list(map(len, new)), True
+        return self._forms_of(chunks)
+
+    def of_compounds(self, compounds: Sequence[Compound]) -> Array:
+        numbers, new = self._forms(compounds)
+        forms = self._add_forms([compound.name for compound in new], [compound.tag for compound in new])
+        for column in ("kind", "rarity", "chinese"):
+            forms[column] = [getattr(compound, column) for compound in new]
+        return numbers
 
     def name_of(self, text: str) -> str:
         """The name that this text has as a term."""
@@ -92,45 +116,29 @@ class FormTable:
                 names.extend(map(self._latin_name, english.pieces(chunk)))
         return "".join(names)
 
-    def compound(self, name: str, form: Form, tag: str) -> int:
-        """The id of a word made of several pieces."""
-        known = self._ids.get((name, form, tag))
-        return self._add((name, form, tag), name, form, tag) if known is None else known
+    def _add_chunks(self, pieces: list[list[str]]) -> list[str]:
+        """Record the pieces of each new chunk, and return those that are new forms."""
+        numbers, new = self._forms(list(chain.from_iterable(pieces)))
+        ends = self._chunk_bounds[-1] + np.cumsum(list(map(len, pieces)), dtype=np.int64)
+        self._chunk_forms = np.concatenate((self._chunk_forms, numbers))
+        self._chunk_bounds = np.concatenate((self._chunk_bounds, ends))
+        return new
 
-    def refresh(self) -> None:
-        """Bring the arrays up to date with the ids handed out."""
-        if self._new:
-            names = self.names[len(self.forms) :]
-            self.forms = np.concatenate((self.forms, np.array(self._new, _FORM)))
+    def _add_forms(self, names: list[str], tags: list[str]) -> Array:
+        """Returns the new rows, to be filled in."""
+        known = len(self.names)
+        if names:
+            self.names += names
+            self.tags += tags
             self.keys = np.concatenate((self.keys, keys_of(names)))
             self.shifts = np.concatenate((self.shifts, shifts_of(names)))
-            self._new = []
+            # Joined as bytes: NumPy copies records field by field.
+            grown = np.concatenate(
+                (self.forms.view(np.uint8), np.zeros(len(names) * _FORM.itemsize, np.uint8))
+            )
+            self.forms = grown.view(_FORM)
+        return self.forms[known:]
 
-    def _latin_name(self, piece: str) -> str:
-        kept = piece[: english.LONGEST_WORD]
-        return " " + english.normal_form(kept, self._stem, self._shortest_stemmed)
-
-    def _id_of(self, piece: str) -> int:
-        known = self._ids.get(piece)
-        if known is not None:
-            return known
-        stop_words = not self._settings.replace_stopwords
-        if chinese.HAN_RUN.match(piece):
-            tag = self.segmenter.tag(piece)
-            rarity = lexicons.general_rarity("zh").get(piece, lexicons.UNLISTED_RARITY)
-            kind = chinese.kind_of(piece, tag, stop_words)
-            return self._add(piece, piece, Form(len(piece), kind, rarity, True), tag)
-        kind = english.kind_of(piece, stop_words)
-        rarity = lexicons.UNLISTED_RARITY
-        if kind > Kind.NUMBER:
-            rarity = lexicons.general_rarity("en").get(piece.lower(), rarity)
-        verb = english.verbness(piece) if kind in _MAY_BE_VERB else 0.0
-        form = Form(len(piece), kind, rarity, False, piece[0].isupper(), verb)
-        return self._add(piece, self._latin_name(piece), form, "")
-
-    def _add(self, identity: object, name: str, form: Form, tag: str) -> int:
-        number = self._ids[identity] = len(self.names)
-        self.names.append(name)
-        self.tags.append(tag)
-        self._new.append(form)
-        return number
+    def _forms_of(self, chunks: Array) -> Array:
+        starts = self._chunk_bounds[chunks]
+        return self._chunk_forms[ranges(starts, self._chunk_bounds[chunks + 1] - starts)]

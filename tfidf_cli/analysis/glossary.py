@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from tfidf_cli.analysis import chinese
-from tfidf_cli.analysis.forms import Form, FormTable
+from tfidf_cli.analysis.forms import Compound, FormTable
 from tfidf_cli.analysis.keys import keys_of
 from tfidf_cli.analysis.lexicons import UNLISTED_RARITY
 from tfidf_cli.analysis.settings import AnalysisSettings
@@ -98,18 +98,17 @@ class Glossary:
         """Make one noun of each dictionary entry, synonym and tag."""
         firsts, sizes, entries = self._terms.spans(tokens, self._table)
         found, which = np.unique(entries, return_inverse=True)
-        forms = np.array([self._form_of(self._terms.names[entry]) for entry in found], np.int32)
-        self._table.refresh()
+        forms = self._table.of_compounds([self._compound(self._terms.names[entry]) for entry in found])
         places = tokens.merge(firsts, sizes)
         tokens.form[places] = forms[which]
         tokens.kind[places] = self._table.forms["kind"][forms[which]]
         tokens.listed[places] = True
 
-    def _form_of(self, name: str) -> int:
+    def _compound(self, name: str) -> Compound:
         name = self._merged_into.get(name, name)
         is_chinese = bool(chinese.HAN_RUN.search(name))
         kind = Kind.ZH_NAME if is_chinese else Kind.NAME
-        return self._table.compound(name, Form(0, kind, UNLISTED_RARITY, is_chinese), "nz")
+        return Compound(name, kind, UNLISTED_RARITY, is_chinese, "nz")
 
     def apply_stop_lists(self, tokens: Tokens) -> None:
         stopped = ranges(*self._stopped.spans(tokens, self._table)[:2])

@@ -22,7 +22,7 @@ def package_folder(name: str) -> Path:
 
 
 @cache
-def listed_words(language: str) -> dict[str, Kind]:
+def listed_words(language: str, stop_words: bool) -> dict[str, Kind]:
     """The built-in stop words and generic words of "english" or "chinese"."""
     kinds: dict[str, Kind] = {}
     kind = Kind.FUNCTION
@@ -31,14 +31,19 @@ def listed_words(language: str) -> dict[str, Kind]:
             kind = Kind[line.strip("[]").upper()]
         elif not line.startswith("#"):
             kinds.update(dict.fromkeys(line.split(), kind))
-    return kinds
+    if stop_words:
+        return kinds
+    generic = Kind.GENERIC_MODIFIER if language == "english" else Kind.ZH_GENERIC_VERB
+    # An ending such as 's is never a word of its own.
+    return {word: kind if kind >= Kind.NOUN or word[0] == "'" else generic for word, kind in kinds.items()}
 
 
 @cache
 def penn_tags() -> dict[str, str]:
     """Each English word's likeliest Penn Treebank tag, from the lexicon of Brill's tagger."""
-    lines = (package_folder("textblob") / "en" / "en-lexicon.txt").read_text("utf-8").splitlines()
-    return dict(line.split(" ", 1) for line in lines if " " in line and not line.startswith(";;;"))
+    text = (package_folder("textblob") / "en" / "en-lexicon.txt").read_text("utf-8")
+    fields = iter(text.rpartition(";;;")[2].partition("\n")[2].split())
+    return dict(zip(fields, fields, strict=True))
 
 
 @cache

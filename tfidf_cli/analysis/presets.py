@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -22,9 +22,12 @@ def _sklearn(settings: AnalysisSettings) -> Split:
     pattern = re.compile(r"(?u)\b\w\w+\b")
 
     def split(text: str) -> Iterator[tuple[str, int, int]]:
-        # Lower case can be longer (İ), so keep offsets inside the text.
-        for match in pattern.finditer(text.lower()):
-            yield match[0], min(match.start(), len(text)), min(match.end(), len(text))
+        lower = text.lower()
+        origin: Sequence[int] = range(len(text))
+        if len(lower) != len(text):  # İ becomes two characters
+            origin = [place for place, character in enumerate(text) for _ in character.lower()]
+        for match in pattern.finditer(lower):
+            yield match[0], origin[match.start()], origin[match.end() - 1] + 1
 
     return split
 

@@ -7,6 +7,7 @@ from tfidf_cli.analysis import lexicons
 from tfidf_cli.analysis.chinese import HAN
 
 _PART = re.compile(f"[{HAN}]+|[^ {HAN}]+")
+_INNER_MARK = re.compile("[._/]")
 _IS_HAN = re.compile(f"[{HAN}]").match
 
 
@@ -14,7 +15,8 @@ _IS_HAN = re.compile(f"[{HAN}]").match
 def search_terms(name: str) -> tuple[str, ...]:
     """The word, the words inside it and each Chinese character: 数据库 gives 数据, 数, 据 and 库 too."""
     name = name.lstrip(" ")
-    terms = [name]
+    # "real-time" is indexed as "real time" is, and so not as a whole.
+    terms = [] if " " in name else [name]
     for part in _PART.findall(name):
         inner = [part.lower()]
         if _IS_HAN(part) and len(part) > 1:
@@ -22,5 +24,9 @@ def search_terms(name: str) -> tuple[str, ...]:
             inner += [part[start : start + 2] for start in range(len(part) - 1)]
             inner += [found for start in range(len(part) - 2) if (found := part[start : start + 3]) in common]
             inner += part
+        elif (
+            len(halves := _INNER_MARK.split(inner[0])) > 1 and min(map(len, halves)) > 1 and part[0].isalpha()
+        ):
+            inner += halves  # node.js, user_id
         terms += [term for term in dict.fromkeys(inner) if term != name and any(map(str.isalnum, term))]
-    return tuple(terms)
+    return tuple(terms or [name])

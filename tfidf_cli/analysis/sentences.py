@@ -16,7 +16,7 @@ _IS_TITLE = re.compile(
 _IS_ABBREVIATION = re.compile(r"inc|ltd|co|corp|jr|sr|etc|al|dept|ph\.d|[a-z](?:\.[a-z])*").fullmatch
 _OPENS_SENTENCE = re.compile(
     "The|A|An|It|He|She|They|We|I|You|This|That|These|Those|There|But|And|However|In|On|At|If|When|Its"
-    "|Their|His|Her|Our"
+    "|Their|His|Her|Our|Then|So|Now|After|As|For|Yet"
 ).fullmatch
 _LONGEST_QUOTATION = 80  # characters; a longer one is split like other text
 
@@ -39,6 +39,8 @@ def _ends_sentence(text: str, start: int, mark: re.Match[str]) -> bool:
     for opening, closing in ("“”", "「」", "（）", "《》"):
         if preceding.count(opening) > preceding.count(closing) and closing in following.partition("\n")[0]:
             return False
+    if mark[0].endswith("》"):
+        return False
     if mark[0][0] in "。！？":
         return not following.startswith(("，", "、", "的"))  # “好！”，他说
     if _HAN.match(following.lstrip(" ")):

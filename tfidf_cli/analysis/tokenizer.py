@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from tfidf_cli.analysis import chinese
+from tfidf_cli.analysis.compounds import join_names, join_negations
 from tfidf_cli.analysis.english_context import kinds_in_context
 from tfidf_cli.analysis.forms import FormTable
 from tfidf_cli.analysis.glossary import Glossary, chinese_words
-from tfidf_cli.analysis.negation import join_negations
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.analysis.tokens import Layout, Spellings, Tokens
 from tfidf_cli.analysis.word_classes import IS_CONTENT, Drop, Kind
 from tfidf_cli.arrays import Array, before, code_points, text_of
 
 _WINDOW = 1 << 20  # characters turned into Python strings at once
-_MOST_CHUNKS = 500_000  # then the table starts afresh, so that memory stays bounded
+_MOST_SPELLINGS = 600_000  # then the table starts afresh, so that memory stays bounded
 _SPACE = ord(" ")
 
 _DROP_BY_KIND = np.full(len(Kind), Drop.PUNCTUATION, np.uint8)
@@ -49,13 +49,14 @@ class Tokenizer:
 
     def pieces(self, text: str) -> Tokens:
         """The classed tokens of text that ends in a line break, before any is dropped."""
-        if len(self._table.chunks) > _MOST_CHUNKS:
+        if len(self._table) > _MOST_SPELLINGS:
             self._start_afresh()
         form, start = self._split(text)
         facts = self._table.forms.take(form)
         kind = kinds_in_context(facts)
         tokens = Tokens(form, start, start + facts["length"], kind, kind, np.zeros(len(form), bool))
         self._glossary.join_terms(tokens)
+        join_names(tokens, self._table)
         return tokens
 
     def __call__(self, layout: Layout) -> tuple[Tokens, Spellings]:
@@ -75,21 +76,20 @@ class Tokenizer:
         points = code_points(text)
         han = chinese.is_han(points)
         if not han.any():
-            return self._stream(text, _at_spaces, points != _SPACE)
+            return self._stream(text, self._table.of_latin, points != _SPACE)
         starts_run = han != before(han)
         latin = text_of(np.where(han, _SPACE, points)[~han | starts_run])
         runs = text_of(np.where(han, points, _SPACE)[han | starts_run])
         streams = (
-            self._stream(latin, _at_spaces, ~han & (points != _SPACE)),
-            self._stream(runs, lambda part: self._table.segmenter.cut(chinese.simplified(part)), han),
+            self._stream(latin, self._table.of_latin, ~han & (points != _SPACE)),
+            self._stream(runs, self._table.of_chinese, han),
         )
         form, start = (np.concatenate(column) for column in zip(*streams, strict=True))
         order = np.argsort(start, kind="stable")
         return form[order], start[order]
 
-    def _stream(self, text: str, cut: Callable[[str], list[str]], covered: Array) -> tuple[Array, Array]:
-        form = np.concatenate([self._table.ids(cut(part)) for part in _windows(text)])
-        self._table.refresh()
+    def _stream(self, text: str, forms_of: Callable[[str], Array], covered: Array) -> tuple[Array, Array]:
+        form = np.concatenate(list(map(forms_of, _windows(text))))
         lengths = self._table.forms["length"][form]
         return form, np.flatnonzero(covered)[np.cumsum(lengths) - lengths].astype(np.int32)
 
@@ -106,10 +106,6 @@ class Tokenizer:
 
 def tag_of(tags: list[str], form: int, kind: int) -> str:
     return tags[form] or TAG_BY_KIND.get(kind, "")
-
-
-def _at_spaces(text: str) -> list[str]:
-    return text.replace("\n", " \n ").split(" ")
 
 
 def _windows(text: str) -> Iterator[str]:

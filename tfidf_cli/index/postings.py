@@ -31,7 +31,7 @@ class PostingsWriter:
     def __init__(self, store: Callable[[list[tuple[str, bytes]]], None], with_parts: bool) -> None:
         self._store, self._with_parts = store, with_parts
         self._pending: list[tuple[Array, Array]] = []
-        self._lengths = [np.zeros(0, "<u4")]
+        self._lengths = [np.zeros((0, 2), "<u4")]
         self._documents = self._segments = 0
 
     def add(self, batch: Batch) -> None:
@@ -47,7 +47,8 @@ class PostingsWriter:
             np.add.reduceat(batch.words["title_count"][rows], starts, dtype=int), 255
         )
         self._pending.append((keys[starts], postings))
-        self._lengths.append(np.bincount(documents[starts], postings["count"], len(batch)).astype("<u4"))
+        lengths = [np.bincount(documents[starts], postings[n], len(batch)) for n in ("count", "title_count")]
+        self._lengths.append(np.column_stack(lengths).astype("<u4"))
         self._documents += len(batch)
         if sum(len(keys) for keys, _ in self._pending) >= POSTINGS_IN_SEGMENT:
             self._flush()
@@ -82,7 +83,8 @@ def _packed(keys: Array, postings: Array) -> bytes:
 class Postings:
     def __init__(self, fetch: Callable[[str], bytes]) -> None:
         self._fetch = fetch
-        self.lengths = np.frombuffer(fetch("lengths"), "<u4")  # of each document, in search terms
+        # Of each document and of its title, in search terms.
+        self.lengths, self.title_lengths = np.frombuffer(fetch("lengths"), "<u4").reshape(-1, 2).T
         self._segments = range(int(fetch("segments")))
 
     def _bucket(self, segment: int, number: int) -> tuple[Array, Array]:

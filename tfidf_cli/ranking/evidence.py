@@ -156,6 +156,11 @@ class Evidence:
         return (1 - self.share("bound")) * (self.count - 1)
 
     @cached_property
+    def cuts_a_name(self) -> Array:
+        at_start = (self.first_kind == Kind.NAME) & (self.kind_at(-1) == Kind.NAME)
+        return at_start | ((self.last_kind == Kind.NAME) & (self.kind_at(self.size) == Kind.NAME))
+
+    @cached_property
     def broken_inside(self) -> Array:
         second, last_but_one = self.kind_at(self.is_phrase), self.kind_at(np.maximum(self.size, 2) - 2)
         return (_BREAKS_A_PHRASE.take(second) | _BREAKS_A_PHRASE.take(last_but_one)) & (self.size > 2)
@@ -186,7 +191,9 @@ FACTORS: dict[str, dict[str, Measure]] = {
         "first_free_repeats": lambda e: np.log1p(np.minimum(e.free_repeats, 2)),
         "bound": lambda e: e.share("bound"),
         "broken_inside": lambda e: e.broken_inside,
+        "cuts_a_name": lambda e: e.cuts_a_name,
         "quoted": lambda e: e.marked(records.QUOTED),
+        "full_name": lambda e: (e.first_kind == Kind.NAME) & (e.last_kind == Kind.NAME) & e.is_phrase,
         "long_form": lambda e: e.marked(records.LONG_FORM),
     },
     "length": {

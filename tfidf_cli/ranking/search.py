@@ -3,7 +3,7 @@
 import math
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from tfidf_cli.analysis.keys import keys_of
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.search_terms import search_terms
 from tfidf_cli.analysis.settings import AnalysisSettings, check_choice
+from tfidf_cli.analysis.word_classes import Kind
 from tfidf_cli.arrays import Array
 from tfidf_cli.documents import Document, TfidfError
 from tfidf_cli.index.postings import Postings
@@ -26,6 +27,7 @@ SCORINGS = {
 }
 TITLE_WEIGHT = 2.0
 _BOOSTED = re.compile(r'("[^"]+"|[^\s^]+)\^(\d{1,6}(?:\.\d+)?)(?![\d.])')
+_STOP_WORD_WEIGHT = 0.25  # in a query that has other words
 _LONGEST_QUERY = 100_000
 
 
@@ -34,7 +36,7 @@ class SearchSettings:
     scoring: str = "bm25"
     k1: float = formulas.K1
     b: float = formulas.B
-    title_weight: float = TITLE_WEIGHT  # an occurrence in the title counts this many times
+    title_weight: float = TITLE_WEIGHT
 
     def __post_init__(self) -> None:
         check_choice("scoring", self.scoring, tuple(SCORINGS))
@@ -78,12 +80,17 @@ def parse_query(query: str, analysis: AnalysisSettings) -> list[QueryTerm]:
     ]
     batch = Batch(analyse([Document("", " ".join(text.split())) for text, _ in pieces], analysis))
     shown = batch.written(batch.word_tokens, np.ones(len(batch.words), int))
+    kinds = batch.tokens["kind"][batch.word_tokens]
+    is_stop_word = (kinds > Kind.NUMBER) & (kinds < Kind.ADVERB)
+    weights = batch.words["count"] * np.where(is_stop_word & ~is_stop_word.all(), _STOP_WORD_WEIGHT, 1)
     terms: dict[str, QueryTerm] = {}
     for row in np.argsort(batch.word_tokens).tolist():
         names = [batch.names[row]] if analysis.preset else search_terms(batch.names[row])
         for name in names:
-            term = terms.setdefault(name, QueryTerm(name, shown[row] if name == names[0] else name))
-            term.weight += int(batch.words["count"][row]) * pieces[batch.words.document[row]][1]
+            term = terms.setdefault(
+                name, QueryTerm(name, shown[row] if name == batch.names[row].lstrip(" ") else name)
+            )
+            term.weight += float(weights[row]) * pieces[batch.words.document[row]][1]
     return [term for term in terms.values() if term.weight]
 
 
@@ -92,16 +99,19 @@ class Searcher:
         self._postings, self._settings = postings, settings
         self._tf, self._idf, self._norm = SCORINGS[settings.scoring]
         self._lengths = postings.lengths
-        self._average_length = float(self._lengths.sum()) / max(len(self._lengths), 1)
+        self._titles = postings.title_lengths
+        self._average_length = self._lengths.sum() / max(len(self._lengths), 1)
+        self._average_title = self._titles.sum() / max(np.count_nonzero(self._titles), 1)
 
     def _tf_of(self, postings: Array) -> Array:
-        settings = self._settings
-        f = postings["count"] + (settings.title_weight - 1) * postings["title_count"]
-        lengths = self._lengths[postings["document"]]
-        counts = formulas.TermCounts(
-            np.where(f > 0, f, 1), lengths, 1, self._average_length, settings.k1, settings.b
-        )
-        return formulas.TF[self._tf](counts) * (f > 0)
+        """The title is scored again as a text of its own, so that a long body cannot drown it."""
+        settings, formula = self._settings, formulas.TF[self._tf]
+        counts = partial(formulas.TermCounts, k1=settings.k1, b=settings.b)
+        tf = formula(counts(postings["count"], self._lengths[postings["document"]], 1, self._average_length))
+        titled = np.flatnonzero(postings["title_count"])
+        f, length = postings["title_count"][titled].astype(float), self._titles[postings["document"][titled]]
+        tf[titled] += (settings.title_weight - 1) * formula(counts(f, length, 1, self._average_title))
+        return np.maximum(tf, 0)
 
     @cached_property
     def _norms(self) -> Array:
@@ -128,9 +138,11 @@ class Searcher:
         scores *= self._norms
         matching = np.flatnonzero(scores > 0)
         best = matching[np.argsort(-scores[matching], kind="stable")[:k]]
+        is_hit = np.zeros(len(scores), bool)
+        is_hit[best] = True
         hits = {document: Ranked(document, float(scores[document])) for document in best.tolist()}
         for (term, postings), idf, weight in zip(found, idfs.tolist(), weights.tolist(), strict=True):
-            own = postings[np.isin(postings["document"], best, kind="table")]
+            own = postings[is_hit[postings["document"]]]
             for (document, count, _), tf in zip(own.tolist(), self._tf_of(own).tolist(), strict=True):
                 norm = float(self._norms[document])
                 share = formulas.weigh(tf, idf) * weight * norm

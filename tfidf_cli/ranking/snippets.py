@@ -1,6 +1,8 @@
 """The passage of a document that best shows why it matches a query."""
 
 from collections.abc import Mapping
+from itertools import compress, count
+from operator import not_
 
 import numpy as np
 
@@ -9,16 +11,18 @@ from tfidf_cli.analysis.search_terms import search_terms
 from tfidf_cli.analysis.word_classes import ENDS_SENTENCE
 
 _CHINESE_WIDTH, _ENGLISH_WIDTH = 70, 160  # characters
-_MOST_MATCHES = 300
+_MOST_MATCHES = 100
 
 
 def snippet(document: Batch, worth: Mapping[str, float]) -> tuple[str, list[tuple[int, int]]]:
     """The passage, and the matches in it. `worth` is each matching term's share of the score."""
     text, tokens = document.texts[0], document.tokens
-    matching = {
-        row: found
-        for row, name in enumerate(document.names)
-        if (found := {name} if name in worth else worth.keys() & search_terms(name))
+    terms_of = list(map(search_terms, document.names))
+    related = map(not_, map(frozenset(worth).isdisjoint, terms_of))
+    matching = {row: worth.keys() & terms_of[row] for row in compress(count(), related)}
+    # Under a preset a word is its own only term.
+    matching |= {
+        row: {name} for row, name in enumerate(document.names) if row not in matching and name in worth
     }
     # Words that share one character with the query, and stop words, are marked only for want of better.
     good = [

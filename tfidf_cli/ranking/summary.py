@@ -18,7 +18,8 @@ _FRAGMENT = 0.2  # for a heading, caption or line of code
 def summaries(batch: Batch, rows: Array, scores: Array, k: int) -> Iterator[list[str]]:
     """`rows` are the documents' best keywords."""
     worth = np.zeros(len(batch.words))
-    np.maximum.at(worth, batch.candidate_words[:, rows], np.sqrt(np.maximum(scores[rows], 0)))
+    for words_at_place in batch.candidate_words[:, rows]:
+        np.maximum.at(worth, words_at_place, np.sqrt(np.maximum(scores[rows], 0)))
     for number, text in enumerate(batch.texts):
         tokens = slice(*batch.tokens.bounds[number : number + 2])
         words = slice(*batch.words.bounds[number : number + 2])

@@ -37,14 +37,11 @@ _NEVER_HURTS = (
 )
 _LOWEST = dict.fromkeys(_NEVER_HURTS, 0.0) | {"word_in_title": 0.15, "phrase_in_title": 0.15}
 _NEVER_HELPS = (
-    "log_first",
-    "outside_prose",
-    "never_starts",
-    "never_ends",
-    "broken_inside",
-    "everywhere",
-    "bound",
+    *("log_first", "outside_prose", "everywhere"),
+    *("never_starts", "never_ends", "broken_inside", "cuts_a_name", "bound"),
 )
+# Tags that were copied from titles would otherwise put every word of a headline first.
+_HIGHEST = dict.fromkeys(_NEVER_HELPS, 0.0) | {"only_in_title": 1.0}
 # Tagged data seldom has dictionary entries or boilerplate, so these start from judgement.
 _ASSUMED = {"listed": 1.5, "everywhere": -2.0}
 # F1 rewards a list of near repeats, so the mildest choices are still firm enough to read well.
@@ -214,7 +211,7 @@ def _bounds(size: int) -> tuple[Array, Array]:
     low, high = np.full(size, -LARGEST_WEIGHT, float), np.full(size, LARGEST_WEIGHT, float)
     for row, name in enumerate(MEASURES):
         low[2 * row : 2 * row + 2] = _LOWEST.get(name, -LARGEST_WEIGHT)
-        high[2 * row : 2 * row + 2] = 0 if name in _NEVER_HELPS else LARGEST_WEIGHT
+        high[2 * row : 2 * row + 2] = _HIGHEST.get(name, LARGEST_WEIGHT)
     return low, high
 
 

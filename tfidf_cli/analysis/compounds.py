@@ -1,0 +1,80 @@
+"""Joins tokens that make one word: a negation and what it negates, and the parts of a foreign name."""
+
+import numpy as np
+
+from tfidf_cli.analysis.forms import Compound, FormTable
+from tfidf_cli.analysis.keys import keys_of
+from tfidf_cli.analysis.tokens import Tokens
+from tfidf_cli.analysis.word_classes import IS_CONTENT, Drop, Kind, among
+from tfidf_cli.arrays import Array, run_starts
+
+_MOST_WORDS_BETWEEN = 2  # 不 是 很 耐用, not very durable
+_BETWEEN = among(Kind.ADVERB, Kind.FUNCTION, Kind.BE, Kind.SUBORDINATOR)
+_NOT_NEGATING = keys_of(["onli", "only", "just", "只", "只是", "了", "过"])  # not only durable, but cheap
+_NO = keys_of(["no"])
+_LACKING = keys_of(["没", "没有", "毫无", "no"])
+_GENERIC = among(Kind.GENERIC_MODIFIER, Kind.GENERIC_NOUN, Kind.ZH_GENERIC_VERB, Kind.ZH_GENERIC_NOUN)
+_PREDICATE = among(
+    *(Kind.VERB, Kind.VERB_OR_NOUN, Kind.ADJECTIVE, Kind.PARTICIPLE, Kind.GERUND, Kind.GENERIC_MODIFIER),
+    *(Kind.ZH_VERB, Kind.ZH_VERBAL_NOUN, Kind.ZH_ADJECTIVE, Kind.ZH_MODIFIER, Kind.ZH_IDIOM),
+    *(Kind.ZH_VERB_CHARACTER, Kind.ZH_OTHER_CHARACTER, Kind.ZH_GENERIC_VERB),
+)
+_NAME_DOTS = keys_of(["·", "•", "・"])
+_IN_A_NAME = among(Kind.ZH_PERSON, Kind.ZH_PLACE, Kind.ZH_NAME, Kind.ZH_NEW_WORD)
+
+
+def _join(tokens: Tokens, table: FormTable, firsts: Array, lasts: Array, kinds: Array, tag: str) -> Array:
+    facts = table.forms.take(tokens.form[lasts])
+    columns = (firsts, lasts, kinds, facts["rarity"], facts["chinese"])
+    compounds = [
+        Compound("".join([table.names[form] for form in tokens.form[first : last + 1].tolist()]), *rest, tag)
+        for first, last, *rest in zip(*(column.tolist() for column in columns), strict=True)
+    ]
+    places = tokens.merge(firsts, lasts - firsts + 1)
+    tokens.form[places], tokens.kind[places] = table.of_compounds(compounds), kinds
+    return places
+
+
+def join_names(tokens: Tokens, table: FormTable) -> None:
+    """亚当·斯密"""
+    dots = np.flatnonzero(tokens.kind == Kind.SYMBOL)
+    dots = dots[np.isin(table.keys[tokens.form[dots]], _NAME_DOTS)]
+    sides = np.stack((dots - 1, dots + 1))
+    joins = (table.forms["chinese"][tokens.form[sides]] & ~tokens.listed[sides]).all(axis=0)
+    joins &= _IN_A_NAME[tokens.kind[sides]].any(axis=0) & (tokens.start[dots + 1] - tokens.end[dots - 1] == 1)
+    dots = dots[joins]
+    starts = run_starts(dots - 2 * np.arange(len(dots)))
+    sizes = np.diff(starts, append=len(dots))
+    starts, sizes = starts[sizes <= 3], sizes[sizes <= 3]  # more is a list
+    firsts = dots[starts] - 1
+    _join(tokens, table, firsts, firsts + 2 * sizes, np.full(len(firsts), Kind.ZH_PERSON), "nr")
+
+
+def join_negations(tokens: Tokens, table: FormTable) -> None:
+    """So that 不耐用 is never counted as 耐用."""
+    firsts, heads = _negated(tokens, table)
+    kinds = np.where(table.forms["chinese"][tokens.form[heads]], Kind.ZH_ADJECTIVE, Kind.ADJECTIVE)
+    # "Does not provide" says as little as "provide".
+    kinds = np.where(_GENERIC[tokens.kind[heads]], tokens.kind[heads], kinds)
+    drops = np.where(tokens.drop[heads] == Drop.STOP_WORD, Drop.STOP_WORD, Drop.KEPT)
+    drops = np.where(tokens.kind[heads] == Kind.VERB, drops, tokens.drop[heads])
+    places = _join(tokens, table, firsts, heads, kinds, "a")
+    tokens.drop[places] = drops
+
+
+def _negated(tokens: Tokens, table: FormTable) -> tuple[Array, Array]:
+    """Each negation, and the word that it negates."""
+    kinds, last = tokens.kind, len(tokens.kind) - 1
+    keys = table.keys[tokens.form]
+    firsts = np.flatnonzero((kinds == Kind.NEGATION) | ((kinds == Kind.DETERMINER) & (keys == _NO)))
+    heads = firsts + 1
+    for _ in range(_MOST_WORDS_BETWEEN):
+        heads = heads + _BETWEEN[kinds[heads]]
+    is_chinese, lacking = table.forms["chinese"][tokens.form[heads]], np.isin(keys[firsts], _LACKING)
+    negated = _PREDICATE[kinds[heads]] & (keys[firsts] != _NO)
+    # A noun is taken only where it stands alone: 没有向量数据库 must leave 向量数据库 whole.
+    lone = IS_CONTENT[kinds[heads]] & ~IS_CONTENT[kinds[np.minimum(heads + 1, last)]] & ~tokens.listed[heads]
+    negated |= lone & (is_chinese | lacking)
+    negated &= is_chinese == table.forms["chinese"][tokens.form[firsts]]
+    negated &= lacking | ~np.isin(keys[firsts + 1], _NOT_NEGATING)
+    return firsts[negated], heads[negated]
