@@ -14,6 +14,7 @@ def main() -> None:
         run()
     except KeyboardInterrupt:
         raise SystemExit(130) from None
+    gc.freeze()  # spares the collection that Python would run over every table as it exits
 
 
 if __name__ == "__main__":

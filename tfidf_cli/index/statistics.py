@@ -9,7 +9,7 @@ from hashlib import blake2b
 import numpy as np
 
 from tfidf_cli.analysis.records import Batch
-from tfidf_cli.arrays import Array, find, sum_by_key
+from tfidf_cli.arrays import Array, sum_by_key
 from tfidf_cli.index.tally import Tally
 
 MOST_PHRASES = 500_000
@@ -30,11 +30,25 @@ class KeyTable:
     keys: Array  # sorted
     values: Array
 
+    @cached_property
+    def _bucket_starts(self) -> tuple[Array, np.uint64]:
+        """Keys are spread evenly, so their top bits say almost exactly where each one is."""
+        bits = len(self.keys).bit_length() + 1
+        shift = np.uint64(64 - bits)
+        sizes = np.bincount((self.keys >> shift).view(np.int64), minlength=1 << bits)
+        return np.minimum(np.cumsum(sizes) - sizes, len(self.keys) - 1).astype(np.int32), shift
+
     def get(self, wanted: Array, default: float = 0) -> Array:
         if not len(self.keys):
             return np.full(len(wanted), default)
-        places = find(self.keys, wanted)
-        return np.where(places >= 0, self.values[places], default)
+        starts, shift = self._bucket_starts
+        places = starts.take((wanted >> shift).view(np.int64))
+        behind = np.flatnonzero(self.keys.take(places) < wanted)
+        places[behind] += 1
+        behind = behind[self.keys.take(places[behind], mode="clip") < wanted[behind]]
+        places[behind] = np.searchsorted(self.keys, wanted[behind])
+        found = self.keys.take(places, mode="clip") == wanted
+        return np.where(found, self.values.take(places, mode="clip"), default)
 
 
 @dataclass(frozen=True)
