@@ -21,7 +21,7 @@ def covered(keywords: list[str], text: str) -> int:
 
 
 def main(folder: Path) -> None:
-    print("| set | summary | opening of equal length | sentence length, chosen / all |\n| --- | --: | --: | --: |")
+    print("| set | summary | opening | sentence length, chosen / all |")
     for path in sorted((folder / "keywords").glob("*.jsonl")):
         rows = [json.loads(line) for line in path.read_text("utf-8").split("\n") if line]
         corpus = Corpus(texts=rows)
@@ -37,7 +37,9 @@ def main(folder: Path) -> None:
                 known += len(row["keywords"])
                 chosen.append(mean(map(len, summary.sentences)))
                 every.append(mean(lengths))
-        print(f"| {path.stem} | {ours / known:.0%} | {opening / known:.0%} | {mean(chosen) / mean(every):.2f} |")
+        print(
+            f"| {path.stem} | {ours / known:.0%} | {opening / known:.0%} | {mean(chosen) / mean(every):.2f} |"
+        )
 
 
 if __name__ == "__main__":

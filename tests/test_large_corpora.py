@@ -5,8 +5,9 @@ import random
 import pytest
 from samples import many_texts, scores
 
-from tfidf_cli import Corpus, CorpusStatistics, ingest
+from tfidf_cli import Corpus, CorpusStatistics
 from tfidf_cli.index import postings, spool, statistics, tally
+from tfidf_cli.pipeline import ingest
 from tfidf_cli.ranking import similarity, themes
 
 TEXTS = many_texts(120)

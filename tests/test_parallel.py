@@ -10,7 +10,8 @@ from functools import partial
 import pytest
 from samples import COMMAND, TEXTS, jsonl, many_rows, write_rows
 
-from tfidf_cli import Corpus, TfidfError, ingest, parallel
+from tfidf_cli import Corpus, TfidfError, parallel
+from tfidf_cli.pipeline import ingest
 
 
 def test_the_same_bytes_whatever_the_jobs_hash_seed_and_cache(tfidf, tmp_path):

@@ -10,7 +10,9 @@ from pytest import approx
 from samples import FRUIT, TEXTS, assert_refused, many_texts, write_files, write_rows
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from tfidf_cli import Corpus, ingest, search_index
+from tfidf_cli import Corpus
+from tfidf_cli.jobs import snapshot
+from tfidf_cli.pipeline import ingest
 from tfidf_cli.ranking.search import SCORINGS
 
 ENGLISH = [
@@ -136,7 +138,7 @@ def test_a_cached_index_reads_no_document(posts, monkeypatch, scoring):
 def test_an_edit_within_one_tick_of_the_clock_is_noticed(posts, monkeypatch):
     path, real_stat = str(posts / "kiln.txt"), os.stat
     frozen = os.stat(path)
-    monkeypatch.setattr(search_index, "_CLOCK_TICK_NS", 10**12)
+    monkeypatch.setattr(snapshot, "_CLOCK_TICK_NS", 10**12)
     monkeypatch.setattr(os, "stat", lambda name, **how: frozen if name == path else real_stat(name, **how))
     assert not Corpus(posts).search("coal")
     write_files(posts, {"kiln.txt": "A coal kiln."})

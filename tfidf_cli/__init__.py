@@ -1,10 +1,10 @@
 """Keywords, search, similarity and summaries for Chinese and English documents.
 
     >>> import tfidf_cli
-    >>> tfidf_cli.keywords("Glaze a pot, then fire the pot in a kiln.", 1)[0].count
-    2
+    >>> tfidf_cli.keywords("The kiln is hot, so leave the kiln shut.", 1)[0].term
+    'kiln'
 
-Imports run one way: cli -> corpus -> ranking -> index -> analysis -> documents.
+Imports run one way: cli -> corpus -> jobs -> pipeline -> ranking -> index -> analysis -> documents.
 docs/architecture.md has a map of the modules.
 """
 
@@ -16,9 +16,9 @@ from tfidf_cli.version import __version__
 
 if TYPE_CHECKING:
     from tfidf_cli.corpus import Corpus, keywords
-    from tfidf_cli.options import Options
+    from tfidf_cli.pipeline.options import Options
+    from tfidf_cli.pipeline.saved_statistics import CorpusStatistics
     from tfidf_cli.ranking.keywords import Keyword
-    from tfidf_cli.saved_statistics import CorpusStatistics
     from tfidf_cli.sklearn_analyzer import Analyzer
 
 __all__ = [
@@ -37,9 +37,9 @@ __all__ = [
 _MODULES = {
     "Analyzer": "sklearn_analyzer",
     "Corpus": "corpus",
-    "CorpusStatistics": "saved_statistics",
+    "CorpusStatistics": "pipeline.saved_statistics",
     "Keyword": "ranking.keywords",
-    "Options": "options",
+    "Options": "pipeline.options",
     "keywords": "corpus",
 }
 

@@ -6,24 +6,24 @@ from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Unpack
 
-from tfidf_cli import labelled
 from tfidf_cli.analysis.inspection import Token, tokens_of
 from tfidf_cli.analysis.records import Batch
-from tfidf_cli.collection import Collection
 from tfidf_cli.documents import Document, Problem, TfidfError
 from tfidf_cli.files import FilePath
 from tfidf_cli.index.statistics import Frequencies
-from tfidf_cli.ingest import Chunk
-from tfidf_cli.ledger import Ledger
-from tfidf_cli.matrix import Space, Vectors
-from tfidf_cli.options import Options, check_top_k, resolve
+from tfidf_cli.jobs import labelled
+from tfidf_cli.jobs.matrix import Space, Vectors
+from tfidf_cli.jobs.results import Copy, DocumentKeywords, Evaluation, Neighbour, Similar, Summary
+from tfidf_cli.jobs.search_index import Hit, Searchable
+from tfidf_cli.pipeline.collection import Collection
+from tfidf_cli.pipeline.ingest import Chunk
+from tfidf_cli.pipeline.ledger import Ledger
+from tfidf_cli.pipeline.options import Options, check_top_k, resolve
+from tfidf_cli.pipeline.saved_statistics import CorpusStatistics
 from tfidf_cli.ranking import formulas, similarity, summary, themes
 from tfidf_cli.ranking.keywords import Keyword, keywords_of, ranked
 from tfidf_cli.ranking.themes import Group, Theme
 from tfidf_cli.readers.given import Text, listed
-from tfidf_cli.results import Copy, DocumentKeywords, Evaluation, Neighbour, Similar, Summary
-from tfidf_cli.saved_statistics import CorpusStatistics
-from tfidf_cli.search_index import Hit, Searchable
 
 if TYPE_CHECKING:
     from tfidf_cli.ranking.tuning import Tuning
@@ -185,7 +185,7 @@ class Corpus:
 
     def report(self, top_k: int = 10) -> str:
         """One self-contained HTML page."""
-        from tfidf_cli.report_data import report_of
+        from tfidf_cli.jobs.report_data import report_of
 
         return report_of(self._documents, self.themes, self.keywords(top_k, offsets=True), self._space)
 

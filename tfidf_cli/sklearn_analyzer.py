@@ -7,7 +7,7 @@ import numpy as np
 from tfidf_cli.analysis.analyzer import analyse
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.documents import Source
-from tfidf_cli.options import Options, resolve
+from tfidf_cli.pipeline.options import Options, resolve
 from tfidf_cli.readers import parse
 
 

@@ -51,7 +51,7 @@ def _analyse_together(documents: Sequence[Document], settings: AnalysisSettings)
     tokens, spellings = tokenize(layout, settings)
     is_chinese = spellings.chinese[tokens.form]
     places = Places(layout, tokens, is_chinese, title_last=not settings.preset)
-    at = np.flatnonzero(IS_WORD[tokens.kind])
+    at = np.flatnonzero(IS_WORD[tokens.kind]).astype(np.int32)
     usual = _usualness(tokens, places, at)
 
     groups = Groups(places.document[at], spellings.keys[tokens.form[at]], len(documents))
@@ -99,8 +99,8 @@ def _usualness(tokens: Tokens, places: Places, words: Array) -> Array:
     """Rates each token by how often its document spells the word so where capitals are a choice."""
     spelt = Groups(places.document[words], tokens.form[words].astype(np.uint64) << 12, len(places.body))
     free = ~(places.opens_sentence | places.in_title | places.heading)[words]
-    usual = np.zeros(len(tokens.form), np.int64)
-    usual[words] = (spelt.sizes + 3 * spelt.count(free))[spelt.of] * 4 + free
+    usual = np.zeros(len(tokens.form), np.int32)
+    usual[words] = (spelt.sizes + 3 * spelt.count(free)).astype(np.int32)[spelt.of] * 4 + free
     return usual
 
 

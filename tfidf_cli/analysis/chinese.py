@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any, Protocol
 
+import numpy as np
+
 from tfidf_cli.analysis import lexicons
 from tfidf_cli.analysis.word_classes import Kind
-from tfidf_cli.arrays import Array
+from tfidf_cli.arrays import Array, before
 
 HAN = "\u3400-\u9fff\U00020000-\U0003ffff"
 HAN_RUN = re.compile(f"[{HAN}]+")
@@ -45,7 +47,8 @@ _NEVER_ENDS_A_WORD = _NEVER_STARTS_A_WORD | frozenset("中上下后里着过吗�
 _IS_GRAMMAR = re.compile(r".{1,2}[在到于着了过给]|.一.|(.)[不没]\1.?").fullmatch
 _IS_QUANTITY = re.compile(
     "(?!二[元次]|[一三]元)[第这那每]?[零一二两三四五六七八九十百千万亿几数半多余]+[个种次年月日天岁元名位条项件只张家台倍点分周]?"
-    "|[万亿]?(?:美元|元)|百分之.+"
+    "|[万亿]?(?:美元|元)|百分之.+|[一二两三四五六七八九十百千万几]+(?:公里|千米|公斤|分钟|小时|米|吨|克)"
+    "|[一两三几半]个(?:月|小时|星期)"
 ).fullmatch
 
 
@@ -146,6 +149,13 @@ def pieces(word: str, segmenter: Segmenter) -> list[str]:
     if word[-1] in _NEVER_ENDS_A_WORD:
         return [*pieces(word[:-1], segmenter), word[-1]]
     return [word]
+
+
+def drop_measure_words(kinds: Array, forms: Array, tags: list[str]) -> None:
+    """道 in 这道工序, and 种 in 3 种药剂."""
+    counted = (before(kinds) == Kind.NUMBER) | (before(kinds) == Kind.FUNCTION)
+    at = np.flatnonzero(counted & (kinds == Kind.ZH_OTHER_CHARACTER))
+    kinds[at[np.array([tags[form] == "q" for form in forms[at].tolist()], bool)]] = Kind.FUNCTION
 
 
 def kinds_of(words: list[str], tags: list[str], stop_words: bool) -> list[Kind]:

@@ -1,5 +1,7 @@
 """Joins tokens that make one word: a negation and what it negates, and the parts of a foreign name."""
 
+from itertools import repeat
+
 import numpy as np
 
 from tfidf_cli.analysis.forms import Compound, FormTable
@@ -19,17 +21,18 @@ _PREDICATE = among(
     *(Kind.ZH_VERB, Kind.ZH_VERBAL_NOUN, Kind.ZH_ADJECTIVE, Kind.ZH_MODIFIER, Kind.ZH_IDIOM),
     *(Kind.ZH_VERB_CHARACTER, Kind.ZH_OTHER_CHARACTER, Kind.ZH_GENERIC_VERB),
 )
+_ENGLISH_NOUN = among(Kind.NOUN, Kind.UNLISTED, Kind.VERB_OR_NOUN)
+_ENGLISH_ADJECTIVE = among(Kind.ADJECTIVE)
 _NAME_DOTS = keys_of(["·", "•", "・"])
 _IN_A_NAME = among(Kind.ZH_PERSON, Kind.ZH_PLACE, Kind.ZH_NAME, Kind.ZH_NEW_WORD)
 
 
 def _join(tokens: Tokens, table: FormTable, firsts: Array, lasts: Array, kinds: Array, tag: str) -> Array:
     facts = table.forms.take(tokens.form[lasts])
-    columns = (firsts, lasts, kinds, facts["rarity"], facts["chinese"])
-    compounds = [
-        Compound("".join([table.names[form] for form in tokens.form[first : last + 1].tolist()]), *rest, tag)
-        for first, last, *rest in zip(*(column.tolist() for column in columns), strict=True)
-    ]
+    spans = zip(firsts.tolist(), lasts.tolist(), strict=True)
+    names = ["".join([table.names[form] for form in tokens.form[a : b + 1].tolist()]) for a, b in spans]
+    columns = (column.tolist() for column in (kinds, facts["rarity"], facts["chinese"]))
+    compounds = list(map(Compound, names, *columns, repeat(tag)))
     places = tokens.merge(firsts, lasts - firsts + 1)
     tokens.form[places], tokens.kind[places] = table.of_compounds(compounds), kinds
     return places
@@ -70,11 +73,17 @@ def _negated(tokens: Tokens, table: FormTable) -> tuple[Array, Array]:
     heads = firsts + 1
     for _ in range(_MOST_WORDS_BETWEEN):
         heads = heads + _BETWEEN[kinds[heads]]
+    # not water resistant
+    heads += (
+        _ENGLISH_NOUN[kinds[heads]]
+        & _ENGLISH_ADJECTIVE[kinds[np.minimum(heads + 1, last)]]
+        & ~tokens.listed[heads]
+    )
     is_chinese, lacking = table.forms["chinese"][tokens.form[heads]], np.isin(keys[firsts], _LACKING)
     negated = _PREDICATE[kinds[heads]] & (keys[firsts] != _NO)
     # A noun is taken only where it stands alone: 没有向量数据库 must leave 向量数据库 whole.
     lone = IS_CONTENT[kinds[heads]] & ~IS_CONTENT[kinds[np.minimum(heads + 1, last)]] & ~tokens.listed[heads]
-    negated |= lone & (is_chinese | lacking)
+    negated |= lone
     negated &= is_chinese == table.forms["chinese"][tokens.form[firsts]]
     negated &= lacking | ~np.isin(keys[firsts + 1], _NOT_NEGATING)
     return firsts[negated], heads[negated]

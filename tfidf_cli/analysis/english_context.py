@@ -16,6 +16,7 @@ _AFTER_A_NOUN = among(Kind.OF, Kind.BE, Kind.FULL_STOP, Kind.LINE_END)
 _FINITE = among(Kind.AUXILIARY, Kind.BE, Kind.NEGATION, Kind.VERB)
 _OPENS_CLAUSE = ENDS_SENTENCE | among(Kind.COMMA, Kind.SUBORDINATOR, Kind.SUBJECT, Kind.CONJUNCTION)
 _OPENS_A_PHRASE = among(Kind.PREPOSITION, Kind.TO, Kind.GERUND, Kind.PARTICIPLE, Kind.FUNCTION)
+_INFLECTED = among(Kind.ADVERB, Kind.VERB, Kind.PARTICIPLE)
 _KEEPS_ITS_CLASS = among(Kind.ACRONYM, Kind.LETTER)
 
 
@@ -28,10 +29,10 @@ def in_heading(kinds: Array) -> Array:
 
 def kinds_in_context(forms: Array) -> Array:
     """`forms` has a row for each token."""
-    kinds = forms["kind"].astype(np.intp)
+    kinds = forms["kind"].copy()
     left, right, heading = before(kinds), after(kinds), in_heading(kinds)
     verbness = forms["verbness"]
-    settled = kinds.astype(np.uint8)
+    settled = kinds.copy()
 
     is_verb = _plain_verbs(kinds, left, right, verbness > 0)
     is_noun = among(Kind.VERB, Kind.VERB_OR_NOUN)[kinds] & ~is_verb
@@ -48,7 +49,7 @@ def kinds_in_context(forms: Array) -> Array:
     # A Latin word in a Chinese sentence names something, whatever it means in English.
     is_chinese = forms["chinese"].copy()
     borrowed = ~is_chinese & (before(is_chinese) | after(is_chinese))
-    settled[borrowed & open_class] = Kind.LATIN
+    settled[borrowed & open_class & (forms["capital"] | ~_INFLECTED[kinds])] = Kind.LATIN
     settled[borrowed & forms["capital"] & (forms["length"] == 1)] = Kind.LETTER
     return settled
 
@@ -74,7 +75,7 @@ def _plain_verbs(kinds: Array, left: Array, right: Array, can_be_verb: Array) ->
 def _missing_verbs(kinds: Array, left: Array, right: Array, verbness: Array) -> Array:
     """A clause without a verb takes the likeliest word that agrees with its subject: "the fridge works"."""
     opens = before(_OPENS_CLAUSE[kinds])
-    clause = np.cumsum(opens) - 1
+    clause = np.cumsum(opens, dtype=np.int32) - 1
     has_verb = np.bincount(clause, _FINITE[kinds] & (left != Kind.TO), clause[-1] + 1) > 0
     agrees = (kinds == Kind.PLURAL) & _SINGULAR[left]
     # A plural subject may stand further back: "cells in the retina report brightness".

@@ -20,8 +20,9 @@ class Groups:
 
     def __init__(self, documents: Array, keys: Array, document_count: int) -> None:
         combined = in_document(documents, keys)
-        order = np.argsort(combined)
+        order = np.argsort(combined).astype(np.int32)
         starts = run_starts(combined[order])
+        del combined
         self.sizes = np.diff(starts, append=len(order))
         self.member = order[starts]  # any one occurrence of each group
         self.of = np.empty(len(order), np.int32)  # each occurrence's group
@@ -52,5 +53,7 @@ class Groups:
 
     def best(self, merit: Array) -> Array:
         """The occurrence of highest merit in each group; of equals, the earliest."""
-        last = len(self.of)
-        return last - (self.highest((merit.astype(np.int64) << 32) | (last - np.arange(last))) & 0xFFFFFFFF)
+        tied = np.flatnonzero(merit == self.highest(merit)[self.of])
+        earliest = np.full(len(self), len(self.of))
+        np.minimum.at(earliest, self.of[tied], tied)
+        return earliest

@@ -55,16 +55,19 @@ def candidates(
     groups = Groups(places.document[firsts], keys, len(places.body))
     table = np.zeros(len(groups), records.CANDIDATE)
     table["key"], table["count"] = keys[groups.member], groups.sizes
-    single = np.flatnonzero(sizes == 1)
-    as_candidate, as_word = groups.of[single], words.of[np.cumsum(IS_WORD[tokens.kind])[firsts[single]] - 1]
+    del keys  # one huge document has tens of millions
+    single = slice(int(np.searchsorted(sizes, 2)))
+    as_candidate, as_word = (
+        groups.of[single],
+        words.of[np.cumsum(IS_WORD[tokens.kind], dtype=np.int32)[firsts[single]] - 1],
+    )
     word_counts = words.sizes.copy()
     word_counts[as_word] += groups.count(sizes > 1)[as_candidate]
     table["count"][as_candidate] = word_counts[as_word]
     table["word"] = -1
     table["word"][as_candidate] = as_word - words.bounds[words.documents[as_word]]
 
-    running = np.cumsum(usual)
-    shown = groups.best((running[lasts] - running[firsts] + usual[firsts]) // sizes)
+    shown = groups.best(_mean(usual, firsts, sizes))
     table["at"], table["size"] = places.position[firsts[shown]], sizes[shown]
 
     behind_the_body = np.int32(1 << 30)
@@ -79,13 +82,20 @@ def candidates(
     closing |= _mark(records.QUOTED, right == Kind.CLOSING)
     marks = opening[firsts] | closing[lasts]
     marks ^= (opening[firsts] ^ closing[lasts]) & records.QUOTED
-    marks[len(single) :] &= ~np.uint16(records.LISTED)
+    marks[single.stop :] &= ~np.uint16(records.LISTED)
     marks[_long_forms(tokens, spellings, firsts, lasts)] |= records.LONG_FORM
     table["marks"] = groups.union(marks)
     whole = records.STARTS | records.ENDS
     table["whole"] = groups.share(marks & whole == whole)
     table["bound"] = _bound_share(groups, firsts, sizes, len(joins))
     return table, groups.bounds, word_counts
+
+
+def _mean(values: Array, firsts: Array, sizes: Array) -> Array:
+    total = values[firsts]
+    for place, start in enumerate(np.searchsorted(sizes, np.arange(2, sizes.max(initial=0) + 1)), 1):
+        total[start:] += values[firsts[start:] + place]
+    return total // sizes
 
 
 def _mark(mark: int, where: Array) -> Array:

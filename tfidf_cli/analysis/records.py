@@ -57,12 +57,12 @@ def mostly_chinese(chinese_words: Array, words: Array) -> Array:
     return chinese_words * 8 > words
 
 
-def split(table: Array, bounds: Array) -> list[bytes]:
-    data = table.tobytes()
+def split(table: Array, bounds: Array) -> list[memoryview]:
+    data = table.view(np.uint8).data
     return [data[start:end] for start, end in pairwise((bounds * table.itemsize).tolist())]
 
 
-def pack(**parts: Sequence[bytes]) -> list[bytes]:
+def pack(**parts: Sequence[bytes | memoryview]) -> list[bytes]:
     """One record a document, from each part's bytes for each document."""
     rows = zip(*(parts[name] for name in _PARTS), strict=True)
     return [b"".join((_SIZES.pack(*map(len, row)), *row)) for row in rows]

@@ -1,5 +1,6 @@
 """The settings that change what is counted."""
 
+import re
 from dataclasses import dataclass
 
 from tfidf_cli.documents import TfidfError
@@ -11,6 +12,7 @@ PRESETS = ("textbook", "sklearn", "jieba", "lucene")
 STEMMERS = ("snowball", "porter", "lemma", "none")
 SEGMENTERS = ("rjieba", "jieba")
 LONGEST_PHRASE = 8
+_NOT_TAGS = ("noun", "verb", "adj", "adv")
 
 
 def check_choice(option: str, value: object, choices: tuple[object, ...]) -> None:
@@ -38,4 +40,6 @@ class AnalysisSettings:
         check_choice("preset", self.preset, (None, *PRESETS))
         check_choice("stemmer", self.stemmer, STEMMERS)
         check_choice("segmenter", self.segmenter, SEGMENTERS)
+        if unknown := [tag for tag in self.pos if not re.fullmatch("[a-z]{1,4}", tag) or tag in _NOT_TAGS]:
+            raise TfidfError(f"--pos takes jieba tags such as n, v and a, not {unknown[0]!r}")
         check_choice("max-words", self.max_words, tuple(range(1, LONGEST_PHRASE + 1)))

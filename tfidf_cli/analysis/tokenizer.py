@@ -14,7 +14,7 @@ from tfidf_cli.analysis.tokens import Layout, Spellings, Tokens
 from tfidf_cli.analysis.word_classes import IS_CONTENT, Drop, Kind
 from tfidf_cli.arrays import Array, before, code_points, text_of
 
-_WINDOW = 1 << 20  # characters turned into Python strings at once
+_WINDOW = 1 << 20  # characters split at once, which bounds the memory for one huge document
 _MOST_SPELLINGS = 600_000  # then the table starts afresh, so that memory stays bounded
 _SPACE = ord(" ")
 
@@ -51,9 +51,11 @@ class Tokenizer:
         """The classed tokens of text that ends in a line break, before any is dropped."""
         if len(self._table) > _MOST_SPELLINGS:
             self._start_afresh()
-        form, start = self._split(text)
+        windows = [self._split(text[first:last], first) for first, last in _windows(text)]
+        form, start = map(np.concatenate, zip(*windows, strict=True))
         facts = self._table.forms.take(form)
         kind = kinds_in_context(facts)
+        chinese.drop_measure_words(kind, form, self._table.tags)
         tokens = Tokens(form, start, start + facts["length"], kind, kind, np.zeros(len(form), bool))
         self._glossary.join_terms(tokens)
         join_names(tokens, self._table)
@@ -71,27 +73,29 @@ class Tokenizer:
         facts = (table.forms[name] for name in ("rarity", "verbness", "chinese"))
         return tokens, Spellings(table.names, table.tags, table.keys, table.shifts, *facts)
 
-    def _split(self, text: str) -> tuple[Array, Array]:
+    def _split(self, text: str, offset: int) -> tuple[Array, Array]:
         """Each token's form and offset. The segmenter sees only Chinese, so it cannot cut a Latin word."""
         points = code_points(text)
         han = chinese.is_han(points)
         if not han.any():
-            return self._stream(text, self._table.of_latin, points != _SPACE)
+            return self._stream(text, self._table.of_latin, points != _SPACE, offset)
         starts_run = han != before(han)
         latin = text_of(np.where(han, _SPACE, points)[~han | starts_run])
         runs = text_of(np.where(han, points, _SPACE)[han | starts_run])
         streams = (
-            self._stream(latin, self._table.of_latin, ~han & (points != _SPACE)),
-            self._stream(runs, self._table.of_chinese, han),
+            self._stream(latin, self._table.of_latin, ~han & (points != _SPACE), offset),
+            self._stream(runs, self._table.of_chinese, han, offset),
         )
         form, start = (np.concatenate(column) for column in zip(*streams, strict=True))
         order = np.argsort(start, kind="stable")
         return form[order], start[order]
 
-    def _stream(self, text: str, forms_of: Callable[[str], Array], covered: Array) -> tuple[Array, Array]:
-        form = np.concatenate(list(map(forms_of, _windows(text))))
+    def _stream(
+        self, text: str, forms_of: Callable[[str], Array], covered: Array, offset: int
+    ) -> tuple[Array, Array]:
+        form = forms_of(text)
         lengths = self._table.forms["length"][form]
-        return form, np.flatnonzero(covered)[np.cumsum(lengths) - lengths].astype(np.int32)
+        return form, np.flatnonzero(covered)[np.cumsum(lengths) - lengths].astype(np.int32) + offset
 
     def _filter_by_tag(self, tokens: Tokens) -> None:
         open_class = np.flatnonzero((tokens.kind >= Kind.ADVERB) & ~tokens.listed)
@@ -108,11 +112,11 @@ def tag_of(tags: list[str], form: int, kind: int) -> str:
     return tags[form] or TAG_BY_KIND.get(kind, "")
 
 
-def _windows(text: str) -> Iterator[str]:
+def _windows(text: str) -> Iterator[tuple[int, int]]:
     start = 0
     while start < len(text):
         end = start + _WINDOW
         if end < len(text):
             end = max(text.rfind(" ", start, end), text.rfind("\n", start, end)) + 1 or end
-        yield text[start:end]
+        yield start, end
         start = end

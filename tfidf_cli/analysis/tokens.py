@@ -25,7 +25,7 @@ class Layout:
         bounds = bounds_of([len(text) + 1 for text in texts])
         bodies = bounds[1:] - 1 - np.array([len(document.body) for document in documents])
         leads = np.array([_lead_span(document) for document in documents])
-        return cls("\n".join(texts) + "\n", bounds, bodies, bodies + leads[:, 0], bodies + leads[:, 1])
+        return cls("\n".join([*texts, ""]), bounds, bodies, bodies + leads[:, 0], bodies + leads[:, 1])
 
 
 def _lead_span(document: Document) -> tuple[int, int]:

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from tfidf_cli.cli import options
+from tfidf_cli.cli.cells import as_json
 from tfidf_cli.cli.help import command
 from tfidf_cli.cli.options import SCORING, flag, option
-from tfidf_cli.cli.output import Record, as_json, flat_view
+from tfidf_cli.cli.output import Record, flat_view
 from tfidf_cli.cli.run import started
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.files import own_format
-from tfidf_cli.options import Options
+from tfidf_cli.pipeline.options import Options
 from tfidf_cli.ranking import weights
 from tfidf_cli.version import __version__
 

@@ -11,9 +11,9 @@ from tfidf_cli.cli.options import SHOWING, flag, option
 from tfidf_cli.cli.output import Record, View, kept_cells, kept_names, with_fields
 from tfidf_cli.cli.run import Run, started
 from tfidf_cli.documents import TfidfError
+from tfidf_cli.jobs.results import DocumentKeywords
 from tfidf_cli.ranking.keywords import Keyword
 from tfidf_cli.ranking.themes import Group
-from tfidf_cli.results import DocumentKeywords
 
 _COLUMNS = ("id", "rank", "term", "score", "count")
 _EXPLAINED = ("tf", "df", "idf", "factors")

@@ -2,8 +2,6 @@
 
 import csv
 import io
-import json
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -12,6 +10,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import IO, Any
 
+from tfidf_cli.cli.cells import as_json, cell_text, spreadsheet_cell
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.files import write_atomically
 
@@ -20,12 +19,6 @@ Record = dict[str, Any]
 
 _BY_EXTENSION = {".tsv": "tsv", ".csv": "csv", ".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl"}
 _NOT_TEXT = (".xlsx", ".xls", ".docx", ".pdf", ".html", ".npz", ".mtx")
-_TERMINAL_CODES = "\x7f-\x9f\u2028-\u202e\u2066-\u2069"
-_UNSAFE_IN_JSON = re.compile(f"[{_TERMINAL_CODES}]")
-_UNSAFE = re.compile(f"[\x00-\x1f{_TERMINAL_CODES}]")
-_FORMULA = re.compile(r"(?!-\Z)\s*[-=+@＝＋－＠]|[\t\r]")  # a lone "-" is the id of stdin
-_PLAIN_NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
-_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 @dataclass(frozen=True)
@@ -35,30 +28,6 @@ class View:
     columns: Sequence[str]
     rows: Callable[[Record], Iterable[Sequence[Any]]]
     table: Callable[[Iterable[Record]], Iterable[Any]]  # rich renderables
-
-
-def plain(text: str) -> str:
-    """Text that a terminal shows and does not obey, on one line."""
-    if text.isprintable():
-        return text
-    return _UNSAFE.sub(lambda found: " " if found[0] in "\t\n\r" else ascii(found[0])[1:-1], text)
-
-
-def as_json(value: Any) -> str:
-    return _UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", _encode(value))
-
-
-def cell_text(value: Any) -> str:
-    return plain(value) if isinstance(value, str) else "" if value is None else as_json(value)
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, float):
-        return f"{value:.6g}"
-    if type(value) is int:
-        return str(value)
-    text = cell_text(value)
-    return f"'{text}" if _FORMULA.match(text) and not _PLAIN_NUMBER.fullmatch(text) else text
 
 
 def kept_names(fields: Iterable[str], taken: Iterable[str]) -> dict[str, str]:
@@ -116,14 +85,19 @@ def write(records: Iterable[Record], view: View, file_format: str, stream: IO[st
         stream.write("\n]\n")
     else:
         writer = csv.writer(stream, "excel" if file_format == "csv" else "excel-tab", lineterminator="\n")
-        writer.writerow(map(_cell, view.columns))
-        writer.writerows(map(_cell, row) for record in records for row in view.rows(record))
+        writer.writerow(map(spreadsheet_cell, view.columns))
+        writer.writerows(map(spreadsheet_cell, row) for record in records for row in view.rows(record))
 
 
 def _flushing(records: Iterable[Record], stream: IO[str]) -> Iterator[Record]:
     for record in records:
         yield record
         stream.flush()
+
+
+def kept_cells(record: Record, keep_fields: Sequence[str]) -> list[str]:
+    """Kept fields are a record's last keys."""
+    return [cell_text(value) for value in list(record.values())[len(record) - len(keep_fields) :]]
 
 
 def flat_view(
@@ -145,8 +119,3 @@ def flat_view(
         )
 
     return View(columns, rows, table)
-
-
-def kept_cells(record: Record, keep_fields: Sequence[str]) -> list[str]:
-    """Kept fields are a record's last keys."""
-    return [cell_text(value) for value in list(record.values())[len(record) - len(keep_fields) :]]

@@ -11,18 +11,19 @@ import click
 from click.core import ParameterSource
 
 from tfidf_cli.cli import output
+from tfidf_cli.cli.cells import plain
 from tfidf_cli.cli.guard import check_output
 from tfidf_cli.cli.progress import ProgressBar
 from tfidf_cli.corpus import Corpus
 from tfidf_cli.documents import Problem, TfidfError
-from tfidf_cli.ledger import NothingRead
-from tfidf_cli.options import Options
+from tfidf_cli.pipeline.ledger import NothingRead
+from tfidf_cli.pipeline.options import Options
 
 FAILED = 2
 
 
 def say(message: str) -> None:
-    print(f"tfidf: {output.plain(message)}", file=sys.stderr)
+    print(f"tfidf: {plain(message)}", file=sys.stderr)
 
 
 class Run:

@@ -14,8 +14,8 @@ from tfidf_cli.cli.output import Record, flat_view, text_output
 from tfidf_cli.cli.run import Run, started
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.index import statistics_file
+from tfidf_cli.pipeline.saved_statistics import CorpusStatistics
 from tfidf_cli.ranking.settings import DEFAULT_IDF
-from tfidf_cli.saved_statistics import CorpusStatistics
 
 _file = click.argument("file", type=options.FILE)
 _target = options.options(options.output("The statistics file to write.", True), options.replace)

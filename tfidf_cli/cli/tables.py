@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from tfidf_cli.cli.output import cell_text, plain
+from tfidf_cli.cli.cells import cell_text, plain
 
 _ROWS_ON_A_PAGE = 500  # a table is laid out whole before any of it is printed
 _WIDTH_IN_A_FILE = 110

@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from tfidf_cli.cli import options
+from tfidf_cli.cli.cells import as_json
 from tfidf_cli.cli.help import command
-from tfidf_cli.cli.output import as_json, text_output, with_fields
+from tfidf_cli.cli.output import text_output, with_fields
 from tfidf_cli.cli.run import started
 from tfidf_cli.documents import TfidfError
-from tfidf_cli.matrix import MATRIX_EXTENSIONS, labels_path
+from tfidf_cli.jobs.matrix import MATRIX_EXTENSIONS, labels_path
 
 
 @command("""

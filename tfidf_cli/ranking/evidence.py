@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from tfidf_cli.analysis import records
-from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.records import Batch, Table
 from tfidf_cli.analysis.word_classes import Kind, among
 from tfidf_cli.arrays import Array
 from tfidf_cli.index.statistics import Frequencies
 from tfidf_cli.ranking.formulas import blended_idf, trust_in
 
 SHORT_DOCUMENT, LONG_DOCUMENT = 100, 3000  # words
+_LONGEST_ARTICLE = 10_000  # words
 # Counts stop here, so that weights fitted on articles hold for books and for millions of documents.
 _HIGHEST_COUNT, _HIGHEST_DF = 60, 20
 _BREAKS_A_PHRASE = among(
@@ -73,9 +74,15 @@ class Evidence:
     def kind_at(self, offset: Any) -> Array:
         return self.batch.tokens["kind"].take(self.batch.candidate_tokens + offset)
 
+    def _as_in_an_article(self, table: Table) -> Array:
+        """In a book nearly everything is repeated, so repeats count by their rate."""
+        scale = _LONGEST_ARTICLE / np.maximum(self.batch.header["length"], _LONGEST_ARTICLE)
+        repeats = table["count"].astype(np.float32) - 1
+        return 1 + repeats * np.repeat(scale.astype(np.float32), np.diff(table.bounds))
+
     @cached_property
     def count(self) -> Array:
-        return np.minimum(self.column["count"], _HIGHEST_COUNT).astype(np.float32)
+        return np.minimum(self._as_in_an_article(self.column), _HIGHEST_COUNT)
 
     @cached_property
     def log_count(self) -> Array:
@@ -83,7 +90,7 @@ class Evidence:
 
     @cached_property
     def word_counts(self) -> Array:
-        return self.of_words(_log(np.minimum(self.batch.words["count"], 4 * _HIGHEST_COUNT)))
+        return self.of_words(_log(np.minimum(self._as_in_an_article(self.batch.words), 4 * _HIGHEST_COUNT)))
 
     @cached_property
     def word_rarity(self) -> Array:
@@ -108,6 +115,12 @@ class Evidence:
     @cached_property
     def recurrence(self) -> Array:
         return _log(np.clip(self.frequencies.candidate_df, 1, _HIGHEST_DF)) * (1 - self.corpus_share) ** 2
+
+    @cached_property
+    def topicality(self) -> Array:
+        """Highest for a term that about a sixth of the corpus uses; 0 for one document, or half of them."""
+        trust = self.of_document(trust_in(self.frequencies.documents).astype(np.float32))
+        return 3 * np.sqrt(self.corpus_share) * np.maximum(1 - 2 * self.corpus_share, 0) * trust
 
     @cached_property
     def ubiquity(self) -> Array:
@@ -207,7 +220,7 @@ FACTORS: dict[str, dict[str, Measure]] = {
         "over_six_characters": lambda e: e.chinese_characters > 6,
     },
     "repetition": {
-        "repeated": lambda e: e.count > 1,
+        "repeated": lambda e: np.minimum(e.count - 1, 1),
         "repeated_phrase": lambda e: e.log_count * e.is_phrase,
         "commonest_word": lambda e: np.maximum(e.word_counts.max(axis=0) - e.log_count, 0),
         "rarest_word": lambda e: np.maximum(e.word_counts.min(axis=0) - e.log_count, 0),
@@ -221,6 +234,7 @@ FACTORS: dict[str, dict[str, Measure]] = {
     "recurrence": {
         "phrase_recurs": lambda e: e.recurrence * e.is_phrase,
         "word_recurs": lambda e: e.recurrence * ~e.is_phrase,
+        "corpus_topic": lambda e: e.topicality * ~e.is_chinese,
         "everywhere": lambda e: e.ubiquity,
     },
     "dictionary": {"listed": lambda e: e.marked(records.LISTED)},

@@ -12,7 +12,6 @@ from tfidf_cli.analysis.keys import keys_of
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.search_terms import search_terms
 from tfidf_cli.analysis.settings import AnalysisSettings, check_choice
-from tfidf_cli.analysis.word_classes import Kind
 from tfidf_cli.arrays import Array
 from tfidf_cli.documents import Document, TfidfError
 from tfidf_cli.index.postings import Postings
@@ -27,7 +26,6 @@ SCORINGS = {
 }
 TITLE_WEIGHT = 2.0
 _BOOSTED = re.compile(r'("[^"]+"|[^\s^]+)\^(\d{1,6}(?:\.\d+)?)(?![\d.])')
-_STOP_WORD_WEIGHT = 0.25  # in a query that has other words
 _LONGEST_QUERY = 100_000
 
 
@@ -80,9 +78,6 @@ def parse_query(query: str, analysis: AnalysisSettings) -> list[QueryTerm]:
     ]
     batch = Batch(analyse([Document("", " ".join(text.split())) for text, _ in pieces], analysis))
     shown = batch.written(batch.word_tokens, np.ones(len(batch.words), int))
-    kinds = batch.tokens["kind"][batch.word_tokens]
-    is_stop_word = (kinds > Kind.NUMBER) & (kinds < Kind.ADVERB)
-    weights = batch.words["count"] * np.where(is_stop_word & ~is_stop_word.all(), _STOP_WORD_WEIGHT, 1)
     terms: dict[str, QueryTerm] = {}
     for row in np.argsort(batch.word_tokens).tolist():
         names = [batch.names[row]] if analysis.preset else search_terms(batch.names[row])
@@ -90,7 +85,7 @@ def parse_query(query: str, analysis: AnalysisSettings) -> list[QueryTerm]:
             term = terms.setdefault(
                 name, QueryTerm(name, shown[row] if name == batch.names[row].lstrip(" ") else name)
             )
-            term.weight += float(weights[row]) * pieces[batch.words.document[row]][1]
+            term.weight += int(batch.words["count"][row]) * pieces[batch.words.document[row]][1]
     return [term for term in terms.values() if term.weight]
 
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.word_classes import Kind
 from tfidf_cli.arrays import Array
 
 # How a candidate can overlap a better keyword. The weights file has a multiplier for each.
@@ -14,9 +15,10 @@ OVERLAPS = (
     "part",  # it lies inside the keyword, and also occurs without it
     "extension",  # it holds the keyword
     "shared_word",
-    "crowding",  # on top of those, once the shared word is in _CROWD keywords
+    "foreign",  # in a Chinese document, for Latin terms once _FOREIGN_CROWD keywords are Latin
+    "crowding",  # once a shared word is in _CROWD keywords
 )
-_CROWD = 3
+_CROWD, _FOREIGN_CROWD = 3, 5
 _KEYWORDS_THAT_COUNT = 20  # overlap with later ones is free, so that a long list stays cheap
 
 
@@ -84,6 +86,9 @@ def _overlap(batch: Batch, scores: Array, pool: Array, steps: int, multipliers: 
     overlap = np.ones(len(pool))
     waiting = np.ones(len(pool), bool)
     pick_of = np.zeros(len(batch), np.int64)
+    kinds = batch.tokens["kind"][batch.word_tokens]
+    is_foreign = batch.is_chinese[documents] & (kinds[words] < Kind.ZH_NOUN).all(axis=0)
+    foreign_picks = np.zeros(len(batch), int)
     uses = np.zeros(len(batch.words), np.uint8)
     for _ in range(steps):
         current = np.where(waiting, base * overlap, -np.inf)
@@ -105,6 +110,12 @@ def _overlap(batch: Batch, scores: Array, pool: Array, steps: int, multipliers: 
             (nowhere_else & (words[-1, hit] != words[-1, pick]), nowhere_else, inside, holds), (0, 1, 2, 3), 4
         )
         overlap[hit] *= multipliers[documents[hit], relation]
+        foreign_pick = np.zeros(len(batch), bool)
+        foreign_pick[documents[picks]] = is_foreign[picks]
+        foreign_picks += foreign_pick
+        foreign_pick &= foreign_picks >= _FOREIGN_CROWD
+        alike = np.flatnonzero(is_foreign & waiting & foreign_pick[documents])
+        overlap[alike] *= multipliers[documents[alike], -2]
         crowded = hit[((uses[words[:, hit]] >= _CROWD) & shared[:, hit]).any(axis=0)]
         overlap[crowded] *= multipliers[documents[crowded], -1]
     return overlap

@@ -16,7 +16,8 @@ from tfidf_cli.ranking.keywords import Speller
 from tfidf_cli.ranking.selection import ranks_within
 
 KEYWORDS = 30  # of each document vote
-_VERB_VOTE = 0.25  # an English verb is no keyword of a document, but "leaks" can be a group's
+_VOTE_POWER = 0.3  # flattens scores, so that how many documents vote counts more than how strongly
+_VERB_VOTE = 0.4  # an English verb is no keyword of a document, but "leaks" can be a group's
 _SHORTLIST = 300  # for each group, at least
 _VOTES_IN_MEMORY = 2_000_000
 _EXAMPLE_REACH = 200  # characters each side of the term
@@ -59,7 +60,7 @@ class Ballot:
     def add(self, batch: Batch, labels: Sequence[str], rows: Array, scores: Array) -> None:
         self._sizes.update(labels)
         documents, values = batch.candidates.document[rows], np.maximum(scores[rows], 1e-9)
-        strength = np.sqrt(values / values[np.searchsorted(documents, documents)])
+        strength = (values / values[np.searchsorted(documents, documents)]) ** _VOTE_POWER
         words = batch.words
         verbs = np.flatnonzero((batch.tokens["kind"][batch.word_tokens] == Kind.VERB) & words["content"])
         verb_strength = (

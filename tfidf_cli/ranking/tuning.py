@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import linalg, optimize, sparse
 
 from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.word_classes import Kind
 from tfidf_cli.arrays import Array, run_starts
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.index.statistics import Frequencies
@@ -20,6 +20,7 @@ from tfidf_cli.ranking.keywords import Speller, ranked
 from tfidf_cli.ranking.scores import keyword_scores, plain_scores
 from tfidf_cli.ranking.selection import OVERLAPS, select
 from tfidf_cli.ranking.settings import RankSettings
+from tfidf_cli.ranking.softmax import fit_softmax
 from tfidf_cli.ranking.weights import LANGUAGES, LARGEST_WEIGHT, LanguageWeights, Weights, default_weights
 
 FEWEST_DOCUMENTS = 20  # of a language
@@ -28,7 +29,6 @@ _K = 10
 _SAMPLED_CANDIDATES = 40_000  # of a set, and at least 60 a document
 _WEIGHT_ALONE = 0.3  # each document is also seen without its corpus
 _HIGHEST_SET_WEIGHT, _FEW_KEYWORDS = 3, 100
-_PULL_TO_START = 6.0
 # Whatever the data, a sign that a reader would find absurd is ruled out.
 _NEVER_HURTS = (
     *("only_in_title", "words_in_title", "in_lead", "opens_paragraph"),
@@ -42,8 +42,12 @@ _NEVER_HELPS = (
 )
 # Tags that were copied from titles would otherwise put every word of a headline first.
 _HIGHEST = dict.fromkeys(_NEVER_HELPS, 0.0) | {"only_in_title": 1.0}
-# Tagged data seldom has dictionary entries or boilerplate, so these start from judgement.
+# Tagged data seldom has dictionary entries, boilerplate or every word class, so these start from judgement.
 _ASSUMED = {"listed": 1.5, "everywhere": -2.0}
+_SELDOM_ENDS_A_KEYWORD = (
+    *(Kind.ADVERB, Kind.VERB, Kind.VERB_OR_NOUN, Kind.PARTICIPLE, Kind.ADJECTIVE, Kind.GENERIC_MODIFIER),
+    *(Kind.ZH_GENERIC_VERB, Kind.ZH_CIRCUMSTANCE),
+)
 # F1 rewards a list of near repeats, so the mildest choices are still firm enough to read well.
 _OVERLAP_CHOICES = {
     "fragment": (0.15,),
@@ -51,6 +55,7 @@ _OVERLAP_CHOICES = {
     "part": (0.8, 0.6, 0.4),
     "extension": (1.0, 0.8, 0.6),
     "shared_word": (1.0, 0.9, 0.7),
+    "foreign": (0.3,),
     "crowding": (0.05,),
 }
 
@@ -98,6 +103,8 @@ class Tuning:
 def neutral_weights() -> Weights:
     weights = LanguageWeights.zero()
     weights.measures[:] = np.array([_ASSUMED.get(name, 0.0) for name in MEASURES])[:, None]
+    for name in ("alone", "last"):
+        weights.classes[list(CLASS_MEASURES).index(name), list(_SELDOM_ENDS_A_KEYWORD)] = -1.0
     return Weights(dict.fromkeys(LANGUAGES, weights))
 
 
@@ -199,7 +206,7 @@ class _Sample:
         features, offset, target, opens = (column[used] for column in self._columns[:-1])
         prior = np.concatenate((start.measures.ravel(), start.classes[:, :NO_CLASS].ravel()))
         fitted = (
-            _newton(features, offset, target, np.flatnonzero(opens), prior, _bounds(len(prior))).round(2)
+            fit_softmax(features, offset, target, np.flatnonzero(opens), prior, _bounds(len(prior))).round(2)
             + 0.0
         )
         classes = np.pad(fitted[start.measures.size :].reshape(-1, NO_CLASS), ((0, 0), (0, 1)))
@@ -243,36 +250,3 @@ def _rows(
         opens,
         gold.fold[documents],
     )
-
-
-def _newton(
-    features: Array, offset: Array, target: Array, starts: Array, prior: Array, bounds: tuple[Array, Array]
-) -> Array:
-    sizes = np.diff(starts, append=len(offset))
-    mass = np.add.reduceat(target, starts)
-
-    def loss_at(weights: Array) -> tuple[float, Array]:
-        logits = features @ weights.astype(np.float32) + offset
-        logits -= np.repeat(np.maximum.reduceat(logits, starts), sizes)
-        totals = np.add.reduceat(np.exp(logits), starts)
-        penalty = _PULL_TO_START / 2 * ((weights - prior) ** 2).sum()
-        return mass @ np.log(totals) - target @ logits + penalty, np.exp(logits) / np.repeat(totals, sizes)
-
-    weights = np.clip(prior, *bounds)
-    loss, chances = loss_at(weights)
-    for _ in range(20):
-        expected = chances * np.repeat(mass, sizes)
-        gradient = (expected - target).astype(np.float32) @ features + _PULL_TO_START * (weights - prior)
-        scaled = features * np.sqrt(expected, dtype=np.float32)[:, None]
-        mixing = (chances * np.repeat(np.sqrt(mass), sizes)).astype(np.float32)
-        means = sparse.csr_array((mixing, np.arange(len(offset)), np.append(starts, len(offset)))) @ features
-        root = linalg.cholesky(scaled.T @ scaled - means.T @ means + _PULL_TO_START * np.eye(len(prior)))
-        aim = root @ weights - linalg.solve_triangular(root, gradient, trans="T")
-        step = optimize.lsq_linear(root, aim, bounds, method="bvls").x - weights
-        while (trial := loss_at(weights + step))[0] > loss and np.abs(step).max() > 1e-3:
-            step /= 2
-        weights = weights + step
-        loss, chances = trial
-        if np.abs(step).max() < 0.01:
-            break
-    return weights

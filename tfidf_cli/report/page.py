@@ -8,9 +8,9 @@ from hashlib import sha256
 from importlib.resources import files
 from itertools import islice
 
-from .content import Entry, Theme
-from .limits import MAX_DOCUMENTS, shorten_name
-from .payload import build_payload
+from tfidf_cli.report.content import Entry, Theme
+from tfidf_cli.report.limits import MAX_DOCUMENTS, shorten_name
+from tfidf_cli.report.payload import build_payload
 
 # Joined into one module, so each may use what the earlier ones define.
 _SCRIPTS = ("corpus.js", "elements.js", "cloud.js", "highlight.js", "list.js", "views.js", "router.js")

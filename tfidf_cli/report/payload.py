@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from itertools import count
 from typing import Any
 
-from .content import Entry, Mark, Theme
-from .limits import MAX_KEYWORDS, shorten_name, shorten_texts
+from tfidf_cli.report.content import Entry, Mark, Theme
+from tfidf_cli.report.limits import MAX_KEYWORDS, shorten_name, shorten_texts
 
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 

@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from tfidf_cli import ingest
 from tfidf_cli.analysis.analyzer import namer
 from tfidf_cli.analysis.glossary import preferred_spellings
 from tfidf_cli.analysis.records import Batch
@@ -18,10 +17,11 @@ from tfidf_cli.index.named_statistics import NamedStatistics, count_names
 from tfidf_cli.index.spool import Spool
 from tfidf_cli.index.statistics import Frequencies, Statistics, StatisticsCounter
 from tfidf_cli.index.statistics_file import recorded
-from tfidf_cli.ingest import Chunk
-from tfidf_cli.ledger import Ledger
-from tfidf_cli.options import FOLDER, GOLD_FIELD, STEMMED_GOLD_FIELD, Settings
 from tfidf_cli.parallel import Result, threaded_map
+from tfidf_cli.pipeline import ingest
+from tfidf_cli.pipeline.ingest import Chunk
+from tfidf_cli.pipeline.ledger import Ledger
+from tfidf_cli.pipeline.options import FOLDER, GOLD_FIELD, STEMMED_GOLD_FIELD, Settings
 from tfidf_cli.ranking.keywords import Speller
 from tfidf_cli.readers import InputFile, Skipped, discover, read_sources
 from tfidf_cli.readers.fields import as_text

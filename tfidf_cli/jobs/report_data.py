@@ -7,11 +7,11 @@ import numpy as np
 
 from tfidf_cli import report
 from tfidf_cli.analysis.records import Batch
-from tfidf_cli.collection import Collection
-from tfidf_cli.matrix import Space
+from tfidf_cli.jobs.matrix import Space
+from tfidf_cli.jobs.results import DocumentKeywords
+from tfidf_cli.pipeline.collection import Collection
 from tfidf_cli.ranking.similarity import nearest
 from tfidf_cli.ranking.themes import Mentions, Theme
-from tfidf_cli.results import DocumentKeywords
 
 _THEMES, _NEIGHBOURS = 50, 5
 

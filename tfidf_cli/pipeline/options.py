@@ -14,10 +14,10 @@ from tfidf_cli.files import FilePath
 from tfidf_cli.index.idf_file import IdfTable
 from tfidf_cli.index.named_statistics import NamedStatistics
 from tfidf_cli.parallel import available_cores
+from tfidf_cli.pipeline.saved_statistics import CorpusStatistics
 from tfidf_cli.ranking.settings import PRESET_FORMULAS, DfBound, RankSettings
 from tfidf_cli.ranking.weights import Weights
 from tfidf_cli.readers import ReadOptions, normalise, read_text
-from tfidf_cli.saved_statistics import CorpusStatistics
 
 WordList = FilePath | Iterable[str | FilePath]  # a file; or entries (str) and files (Path)
 Names = str | Iterable[str]

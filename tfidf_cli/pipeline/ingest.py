@@ -13,9 +13,9 @@ from typing import Any
 from tfidf_cli import parallel
 from tfidf_cli.documents import Problem, Source
 from tfidf_cli.index.cache import RECORDS, Cache
-from tfidf_cli.options import Settings
+from tfidf_cli.pipeline.options import Settings
+from tfidf_cli.pipeline.worker import analyse_sources
 from tfidf_cli.version import environment
-from tfidf_cli.worker import analyse_sources
 
 _CHUNK_BYTES = 300_000
 _CHUNK_DOCUMENTS = 2000

@@ -11,10 +11,10 @@ import numpy as np
 
 from tfidf_cli.analysis.keys import keys_of
 from tfidf_cli.arrays import Array
-from tfidf_cli.collection import Collection
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.files import FilePath, write_atomically
 from tfidf_cli.index.named_statistics import commonest_spelling, df_of
+from tfidf_cli.pipeline.collection import Collection
 from tfidf_cli.ranking.vectors import Matrix, cells_of, matrix_of
 
 MATRIX_EXTENSIONS = (".npz", ".mtx")

@@ -1,29 +1,26 @@
 """A corpus's search index: opened from the cache if no file has changed, else built."""
 
-import hashlib
 import json
-import os
-import time
 import weakref
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
 from tfidf_cli.analysis.records import Batch
-from tfidf_cli.collection import Collection
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.index.cache import POSTINGS, RECORDS, Cache
 from tfidf_cli.index.postings import Postings, PostingsWriter
 from tfidf_cli.index.spool import Spool
-from tfidf_cli.ingest import cache_for
+from tfidf_cli.jobs.snapshot import Snapshot, content_hash
+from tfidf_cli.pipeline.collection import Collection
+from tfidf_cli.pipeline.ingest import cache_for
 from tfidf_cli.ranking.search import TITLE_WEIGHT, Match, QueryTerm, Searcher, SearchSettings, parse_query
 from tfidf_cli.ranking.snippets import snippet
-from tfidf_cli.readers import InputFile, normalise
+from tfidf_cli.readers import normalise
 
 _DOCUMENTS_IN_BLOCK = 128
-_CLOCK_TICK_NS = 2_000_000_000  # the coarsest of common file systems
 
 
 class Incomplete(Exception):
@@ -39,45 +36,6 @@ class Hit:
     highlights: list[tuple[int, int]] = field(repr=False)  # in the snippet
     explain: list[Match] = field(repr=False)
     fields: dict[str, Any] = field(repr=False)
-
-
-@dataclass
-class Snapshot:
-    """The state of the input files, taken before they are read."""
-
-    signature: str
-    recent: list[str]  # files so new that another edit might leave their times as they are
-
-    @classmethod
-    def of(cls, found: Sequence[object], settings: object) -> "Snapshot":
-        signature, recent = hashlib.sha256(ascii(settings).encode()), []
-        # Windows reports the time of creation as ctime.
-        settled = time.time_ns() - _CLOCK_TICK_NS if os.name == "posix" else 0
-        for file in found:
-            state: object = file
-            if isinstance(file, InputFile) and file.path:
-                try:
-                    status = os.stat(file.path)
-                except OSError:
-                    continue
-                state = file.id, status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
-                if status.st_ctime_ns > settled:
-                    recent.append(file.path)
-            signature.update(ascii(state).encode())
-        return cls(signature.hexdigest()[:32], recent)
-
-
-def _content_hash(paths: Iterable[str]) -> str:
-    digest = hashlib.sha256()
-    for path in paths:
-        try:
-            with open(path, "rb", buffering=0) as file:
-                while piece := file.read(1 << 16):
-                    digest.update(piece)
-        except OSError:
-            digest.update(b"unreadable")
-        digest.update(b"\0")
-    return digest.hexdigest()
 
 
 class SearchIndex:
@@ -103,13 +61,13 @@ class SearchIndex:
             lambda number, digest: stored(RECORDS, digest),
         )
         notes = index.notes()
-        if _content_hash(notes["recent"]) != notes["recent_hash"]:
+        if content_hash(notes["recent"]) != notes["recent_hash"]:
             raise Incomplete
         return index
 
     @classmethod
     def build(cls, documents: Collection, cache: Cache, snapshot: Snapshot) -> "SearchIndex":
-        recent = {"recent": snapshot.recent, "recent_hash": _content_hash(snapshot.recent)}
+        recent = {"recent": snapshot.recent, "recent_hash": content_hash(snapshot.recent)}
         chunks = documents.chunks
         blocks: Spool[bytes] = Spool(cache.spool_folder)
         places: dict[str, int] = {}

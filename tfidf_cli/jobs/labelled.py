@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 
 from tfidf_cli.analysis.grouping import MOST_DOCUMENTS
 from tfidf_cli.analysis.records import Batch
-from tfidf_cli.collection import Collection
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.index.statistics import Frequencies
-from tfidf_cli.ingest import Chunk
-from tfidf_cli.ledger import NothingRead
-from tfidf_cli.options import GOLD_FIELD, STEMMED_GOLD_FIELD
+from tfidf_cli.jobs.results import Evaluation
+from tfidf_cli.pipeline.collection import Collection
+from tfidf_cli.pipeline.ingest import Chunk
+from tfidf_cli.pipeline.ledger import NothingRead
+from tfidf_cli.pipeline.options import GOLD_FIELD, STEMMED_GOLD_FIELD
 from tfidf_cli.ranking.gold import Answers, accuracy, answers_of, comparable
 from tfidf_cli.ranking.keywords import keywords_of, ranked
-from tfidf_cli.results import Evaluation
 
 if TYPE_CHECKING:
     from tfidf_cli.ranking.tuning import Tuning

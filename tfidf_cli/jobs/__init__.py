@@ -1,0 +1,1 @@
+"""What Corpus delegates to, where a job is more than one call into ranking."""

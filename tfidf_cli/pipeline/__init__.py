@@ -1,0 +1,1 @@
+"""From options and paths to analysed documents and their statistics."""
