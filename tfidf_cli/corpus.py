@@ -88,7 +88,7 @@ class Corpus:
 
     def _groups(self, field: str | None, top_k: int) -> list[Group]:
         check_top_k(top_k)
-        documents, ballot = self._documents, themes.Ballot()
+        documents, ballot = self._documents, themes.Ballot(grouped=field is not None)
 
         def work(chunk: Chunk, batch: Batch, frequencies: Frequencies) -> tuple[Any, ...]:
             rows, scores = ranked(batch, frequencies, self._settings.ranking, themes.KEYWORDS)

@@ -37,8 +37,9 @@ def kinds_in_context(forms: Array) -> Array:
     is_verb = _plain_verbs(kinds, left, right, verbness > 0)
     is_noun = among(Kind.VERB, Kind.VERB_OR_NOUN)[kinds] & ~is_verb
     is_noun &= (_MODIFIES[left] & (right != Kind.DETERMINER)) | among(Kind.OF, Kind.BE)[right]
+    is_noun |= (kinds == Kind.VERB_OR_NOUN) & _SINGULAR[left] & ~is_verb  # "heat pump" does not agree
     settled[is_verb], settled[is_noun] = Kind.VERB, Kind.NOUN
-    settled[_missing_verbs(settled, left, right, verbness * ~heading)] = Kind.VERB
+    settled[_missing_verbs(settled, before(settled), right, verbness * ~heading)] = Kind.VERB
 
     open_class = (kinds >= Kind.ADVERB) & ~_KEEPS_ITS_CLASS[kinds]
     capital = forms["capital"] & open_class

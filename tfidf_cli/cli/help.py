@@ -22,10 +22,9 @@ class TopicCommand(click.Command):
     """Its epilog holds examples, one a line."""
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
         for topic in _TOPICS:
-            members = [
-                param for param in self.get_params(ctx) if getattr(param, "topic", _TOPICS[-1]) == topic
-            ]
+            members = [param for param in options if getattr(param, "topic", _TOPICS[-1]) == topic]
             if rows := [record for param in members if (record := param.get_help_record(ctx))]:
                 with formatter.section(topic):
                     formatter.write_dl(rows)

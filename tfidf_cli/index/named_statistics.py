@@ -25,6 +25,11 @@ def df_of(spelt: Spelt) -> int:
     return spelt if isinstance(spelt, int) else sum(spelt.values())
 
 
+def all_df(terms: Terms) -> list[int]:
+    """As `df_of` on each term, without a call for each: a file has up to millions."""
+    return [sum(spelt.values()) if isinstance(spelt, dict) else spelt for spelt in terms.values()]
+
+
 def spellings_of(name: str, spelt: Spelt) -> dict[str, int]:
     return {name: spelt} if isinstance(spelt, int) else spelt
 
@@ -87,7 +92,7 @@ class NamedStatistics:
             for label, part in self.parts.items():
                 terms = getattr(part, kind)
                 keys.append(keys_of(list(terms)) ^ np.uint64(salt_of(label)))
-                df.append(np.fromiter(map(df_of, terms.values()), np.int64, len(terms)))
+                df.append(np.array(all_df(terms), np.int64))
             return KeyTable(*sum_by_key(np.concatenate(keys), np.concatenate(df)))
 
         documents = {label: part.documents for label, part in self.parts.items()}
@@ -167,7 +172,7 @@ def merge(shards: Iterable[tuple[str, NamedStatistics]]) -> NamedStatistics:
         total.paths = sorted({*total.paths, *shard.paths})
         # Each pruned shard may have lost up to pruned_below - 1 documents of a phrase.
         total.pruned_below += shard.pruned_below - 1
-    df = [np.array([df_of(spelt) for spelt in part.phrases.values()]) for part in total.parts.values()]
+    df = [np.array(all_df(part.phrases)) for part in total.parts.values()]
     floor = lowest_kept(np.concatenate([[], *df]), statistics.MOST_PHRASES)
     for part, counts in zip(total.parts.values(), df, strict=True):
         part.phrases = dict(compress(part.phrases.items(), counts >= floor))

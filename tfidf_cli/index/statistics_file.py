@@ -4,12 +4,13 @@ import json
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from itertools import chain
 from typing import Any
 
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.files import FilePath, own_format, read_own_json, write_atomically
-from tfidf_cli.index.named_statistics import NamedStatistics, Part, Terms, df_of
+from tfidf_cli.index.named_statistics import NamedStatistics, Part, Terms, all_df
 
 FORMAT, VERSION = "tfidf-statistics", 1
 _NUMBERS = ("documents", "length", "shortest", "longest")
@@ -95,8 +96,8 @@ def _part(content: dict[str, Any]) -> Part:
     part = Part(documents, length, shortest, longest, content["words"], content["phrases"])
     part.content = part.words.keys() - _texts(content["dropped_words"])
     for terms in (part.words, part.phrases):
-        by_spelling = (df for spelt in terms.values() if type(spelt) is dict for df in spelt.values())
-        if not all(1 <= _count(df) <= documents for df in {*map(df_of, terms.values()), *by_spelling}):
+        shared = [spelt.values() for spelt in terms.values() if type(spelt) is dict and len(spelt) > 1]
+        if not all(1 <= _count(df) <= documents for df in {*all_df(terms), *chain.from_iterable(shared)}):
             raise ValueError("a term's document count is not between 1 and the number of documents")
     return part
 

@@ -16,8 +16,10 @@ from tfidf_cli.ranking.keywords import Speller
 from tfidf_cli.ranking.selection import ranks_within
 
 KEYWORDS = 30  # of each document vote
-_VOTE_POWER = 0.3  # flattens scores, so that how many documents vote counts more than how strongly
-_VERB_VOTE = 0.4  # an English verb is no keyword of a document, but "leaks" can be a group's
+# Between groups, contrast sorts out weak terms, so a vote may be generous: scores are flattened more,
+# and an English verb, which is no keyword of a document, can be a group's ("leaks").
+_POWER_OVERALL, _POWER_IN_GROUPS = 0.8, 0.3
+_VERB_VOTE = 0.4
 _SHORTLIST = 300  # for each group, at least
 _VOTES_IN_MEMORY = 2_000_000
 _EXAMPLE_REACH = 200  # characters each side of the term
@@ -46,7 +48,8 @@ class Group:
 class Ballot:
     """Each document votes for its keywords; the best of each group are then counted exactly."""
 
-    def __init__(self) -> None:
+    def __init__(self, grouped: bool) -> None:
+        self._grouped = grouped
         self._sizes: Counter[str] = Counter()
         self._numbers: dict[str, int] = {}
         self._votes = [np.zeros(0, _VOTE)]
@@ -59,10 +62,13 @@ class Ballot:
 
     def add(self, batch: Batch, labels: Sequence[str], rows: Array, scores: Array) -> None:
         self._sizes.update(labels)
+        power = _POWER_IN_GROUPS if self._grouped else _POWER_OVERALL
         documents, values = batch.candidates.document[rows], np.maximum(scores[rows], 1e-9)
-        strength = (values / values[np.searchsorted(documents, documents)]) ** _VOTE_POWER
+        strength = (values / values[np.searchsorted(documents, documents)]) ** power
         words = batch.words
-        verbs = np.flatnonzero((batch.tokens["kind"][batch.word_tokens] == Kind.VERB) & words["content"])
+        verbs = np.flatnonzero(
+            (batch.tokens["kind"][batch.word_tokens] == Kind.VERB) & words["content"] & self._grouped
+        )
         verb_strength = (
             _VERB_VOTE
             * words["rarity"][verbs]
