@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tfidf_cli.arrays import Array, bounds_of, code_points
+from tfidf_cli.arrays import Array, bounds_of, code_points, ranges
 
 _BASE = np.uint64(0x9E3779B97F4A7C13)
 _NAMES_AT_ONCE = 50_000
@@ -24,12 +24,20 @@ def keys_of(names: Sequence[str]) -> Array:
     for first in range(0, len(names), _NAMES_AT_ONCE):
         some = names[first : first + _NAMES_AT_ONCE]
         sizes = np.fromiter(map(len, some), np.int64, len(some))
-        bounds = bounds_of(sizes)
-        digits = code_points("".join(some)).astype(np.uint64) ^ np.uint64(ord(" "))
-        exponents = np.repeat(bounds[1:], sizes) - np.arange(bounds[-1])
-        sums = np.concatenate((np.zeros(1, np.uint64), np.cumsum(digits * _powers(sizes.max())[exponents])))
-        keys[first : first + len(some)] = np.diff(sums[bounds])
+        keys[first : first + len(some)] = _keys_of_runs(code_points("".join(some)), sizes)
     return keys
+
+
+def keys_of_spans(points: Array, starts: Array, sizes: Array) -> Array:
+    """As `keys_of`, for pieces of a text that are not made into strings."""
+    return _keys_of_runs(points[ranges(starts, sizes)], sizes)
+
+
+def _keys_of_runs(points: Array, sizes: Array) -> Array:
+    bounds = bounds_of(sizes)
+    exponents = np.repeat(bounds[1:], sizes) - np.arange(bounds[-1])
+    terms = (points ^ np.uint32(ord(" "))) * _powers(sizes.max(initial=0))[exponents]
+    return np.diff(np.concatenate((np.zeros(1, np.uint64), np.cumsum(terms)))[bounds])
 
 
 def shifts_of(names: Sequence[str]) -> Array:

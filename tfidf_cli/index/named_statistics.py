@@ -1,19 +1,18 @@
 """Corpus statistics with the terms' names and spellings: what the statistics file holds."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
-from itertools import compress, pairwise
+from itertools import compress
 
 import numpy as np
 
 from tfidf_cli.analysis.keys import keys_of
-from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.settings import AnalysisSettings
-from tfidf_cli.arrays import Array, sum_by_key
+from tfidf_cli.arrays import sum_by_key
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.index import statistics
-from tfidf_cli.index.statistics import KeyTable, Statistics, salt_of, salts_of
+from tfidf_cli.index.statistics import KeyTable, Statistics, salt_of
 from tfidf_cli.index.tally import lowest_kept
 
 # A term's documents by how they spell it, or just their number where all spell it as its name.
@@ -43,7 +42,7 @@ def commonest_spelling(name: str, spelt: Spelt) -> str:
     )
 
 
-def _add(terms: Terms, name: str, spelling: str, documents: int) -> None:
+def add_term(terms: Terms, name: str, spelling: str, documents: int) -> None:
     known = terms.get(name, 0)
     if isinstance(known, int):
         if spelling == name:
@@ -65,16 +64,19 @@ class Part:
     phrases: Terms = field(default_factory=dict)
     content: set[str] = field(default_factory=set)  # the words that are more than a stop word or number
 
+    def count_documents(self, documents: int, length: int, shortest: int, longest: int) -> None:
+        self.shortest = min(self.shortest, shortest) if self.documents else shortest
+        self.longest = max(self.longest, longest)
+        self.documents += documents
+        self.length += length
+
     def add(self, other: "Part") -> None:
-        self.shortest = min(self.shortest, other.shortest) if self.documents else other.shortest
-        self.longest = max(self.longest, other.longest)
-        self.documents += other.documents
-        self.length += other.length
+        self.count_documents(other.documents, other.length, other.shortest, other.longest)
         self.content |= other.content
         for mine, theirs in ((self.words, other.words), (self.phrases, other.phrases)):
             for name, spelt in theirs.items():
                 for spelling, documents in spellings_of(name, spelt).items():
-                    _add(mine, name, spelling, documents)
+                    add_term(mine, name, spelling, documents)
 
 
 @dataclass
@@ -117,41 +119,6 @@ class NamedStatistics:
         return dict(
             zip(keys_of(list(terms)).tolist(), map(commonest_spelling, terms, terms.values()), strict=True)
         )
-
-
-def count_names(
-    batches: Iterable[tuple[Batch, Sequence[str]]], phrases: KeyTable | None, by_name: bool
-) -> dict[str, Part]:
-    """Go over the corpus again for the text of the words, and of the given phrases."""
-    parts: dict[str, Part] = defaultdict(Part)
-    for batch, labels in batches:
-        for label, length in zip(labels, batch.header["length"].tolist(), strict=True):
-            parts[label].add(Part(1, length, length, length))
-        table = batch.candidates
-        kept = np.zeros(len(table), bool)
-        if phrases:
-            kept = (table["word"] < 0) & (phrases.get(table["key"] ^ salts_of(labels)[table.document]) > 0)
-        for label, (start, end) in zip(labels, pairwise(batch.words.bounds.tolist()), strict=True):
-            parts[label].content.update(
-                map(str.lstrip, compress(batch.names[start:end], batch.words["content"][start:end].tolist()))
-            )
-        for kind, firsts, sizes in (
-            ("words", batch.word_tokens, np.ones(len(batch.words), int)),
-            ("phrases", batch.candidate_tokens[kept], table["size"][kept]),
-        ):
-            for (label, name, spelling), documents in Counter(
-                _spelt(batch, labels, firsts, sizes, by_name)
-            ).items():
-                _add(getattr(parts[label], kind), name, spelling, documents)
-    return dict(parts)
-
-
-def _spelt(
-    batch: Batch, labels: Sequence[str], firsts: Array, sizes: Array, by_name: bool
-) -> Iterator[tuple[str, str, str]]:
-    names = batch.named(firsts, sizes)
-    owners = map(labels.__getitem__, batch.tokens.document[firsts].tolist())
-    return zip(owners, names, names if by_name else batch.written(firsts, sizes), strict=True)
 
 
 def merge(shards: Iterable[tuple[str, NamedStatistics]]) -> NamedStatistics:

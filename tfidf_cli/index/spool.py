@@ -15,7 +15,7 @@ BYTES_IN_MEMORY = 200_000_000
 
 class Spool(Generic[Item]):
     def __init__(self, folder: str | None = None, bytes_in_memory: int | None = None) -> None:
-        self._folder = folder
+        self.folder = folder
         self._room = BYTES_IN_MEMORY if bytes_in_memory is None else bytes_in_memory
         self._held: list[Item] = []
         self._offsets = [0]
@@ -29,13 +29,13 @@ class Spool(Generic[Item]):
             return
         try:
             if self._file is None:
-                self._file = TemporaryFile(dir=self._folder)  # noqa: SIM115 (it lives as long as the spool)
+                self._file = TemporaryFile(dir=self.folder)  # noqa: SIM115 (it lives as long as the spool)
                 weakref.finalize(self, self._file.close)
             self._file.seek(self._offsets[-1])
             pickle.dump(item, self._file, pickle.HIGHEST_PROTOCOL)
             self._file.flush()
         except OSError as error:
-            where = self._folder or gettempdir()
+            where = self.folder or gettempdir()
             raise TfidfError(f"cannot write a temporary file in {where}: {error.strerror}") from error
         self._offsets.append(self._file.tell())
 

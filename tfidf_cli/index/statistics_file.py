@@ -97,8 +97,11 @@ def _part(content: dict[str, Any]) -> Part:
     part.content = part.words.keys() - _texts(content["dropped_words"])
     for terms in (part.words, part.phrases):
         shared = [spelt.values() for spelt in terms.values() if type(spelt) is dict and len(spelt) > 1]
-        if not all(1 <= _count(df) <= documents for df in {*all_df(terms), *chain.from_iterable(shared)}):
-            raise ValueError("a term's document count is not between 1 and the number of documents")
+        df = [*all_df(terms), *chain.from_iterable(shared)]
+        if df and not (set(map(type, df)) == {int} and min(df) >= 1 and max(df) <= documents):
+            raise ValueError(
+                "a term's document count is not a whole number from 1 to the number of documents"
+            )
     return part
 
 

@@ -13,7 +13,8 @@ from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.settings import ANALYSIS_VERSION
 from tfidf_cli.documents import Problem, Source, TfidfError
 from tfidf_cli.index.cache import Cache
-from tfidf_cli.index.named_statistics import NamedStatistics, count_names
+from tfidf_cli.index.named_statistics import NamedStatistics
+from tfidf_cli.index.naming import named_parts
 from tfidf_cli.index.spool import Spool
 from tfidf_cli.index.statistics import Frequencies, Statistics, StatisticsCounter
 from tfidf_cli.index.statistics_file import recorded
@@ -118,9 +119,13 @@ class Collection:
     def count_names(self, phrases: bool = True) -> NamedStatistics:
         """The statistics of these documents, whatever --stats says."""
         spool, counted = self._loaded
-        batches = ((Batch(chunk.records), self.parts(chunk)) for chunk in spool)
         analysis = self.settings.analysis
-        parts = count_names(batches, counted.phrases if phrases else None, by_name=bool(analysis.preset))
+        parts = named_parts(
+            lambda: ((Batch(chunk.records), self.parts(chunk)) for chunk in spool),
+            counted.phrases if phrases else None,
+            bool(analysis.preset),
+            spool.folder,
+        )
         paths = recorded(self.paths)
         return NamedStatistics(
             analysis, ANALYSIS_VERSION, self.settings.idf_by, paths, parts, counted.pruned_below
