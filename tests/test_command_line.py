@@ -152,3 +152,11 @@ print(any(re.search("jieba|opencc|_zh[.]", name) for name in [*sys.modules, *ope
         check=True,
     )
     assert done.stdout.decode().split()[-1] == str(loads)
+
+
+def test_chinese_arguments_under_an_ascii_locale(tfidf, tmp_path):
+    (tmp_path / "rows.csv").write_text("单号,意见\n7,电池不耐用\n", "utf-8")
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    fields = ("--text-field", "意见", "--id-field", "单号")
+    found = tfidf("search", "电池", "rows.csv", *fields, "-f", "jsonl", env=locale)
+    assert [hit["id"] for hit in found.records[0]["hits"]] == ["7"]

@@ -21,10 +21,17 @@ FILE = click.Path(path_type=Path, readable=False)
 PATH = click.Path(readable=False)
 
 
+def typed(text: str) -> str:
+    """Under an ASCII locale, Python leaves the bytes of a Chinese argument undecoded."""
+    return text.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+
+
 def option(topic: str, *names: str, help: str, **details: Any) -> Option:
     """An option left out is None, so that the library's default, or that of --stats, applies."""
     if details.get("type") is FILE:
         details.setdefault("metavar", "FILE")
+    if details.get("metavar") in ("NAME", "FIELD"):
+        details.setdefault("type", typed)
     return click.option(*names, cls=TopicOption, topic=topic, help=help, **details)
 
 

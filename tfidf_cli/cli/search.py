@@ -74,7 +74,9 @@ def search(
         if str(given["queries"]) == "-" and "-" in run.paths:
             raise TfidfError("--queries - reads stdin, so give the corpus as files or folders")
         corpus = run.corpus()
-        queries = _queries(given["queries"], run) if given["queries"] else [("1", arguments[0])]
+        queries = (
+            _queries(given["queries"], run) if given["queries"] else [("1", options.typed(arguments[0]))]
+        )
 
         def records() -> Iterator[Record]:
             nonlocal matched
