@@ -93,7 +93,8 @@ def candidates(
 
 def _mean(values: Array, firsts: Array, sizes: Array) -> Array:
     total = values[firsts]
-    for place, start in enumerate(np.searchsorted(sizes, np.arange(2, sizes.max(initial=0) + 1)), 1):
+    for place in range(1, int(sizes.max(initial=0))):
+        start = np.searchsorted(sizes, place, "right")
         total[start:] += values[firsts[start:] + place]
     return total // sizes
 
