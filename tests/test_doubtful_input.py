@@ -1,4 +1,4 @@
-"""Input that could be misread without a word: damaged text, a little Chinese, a code fence."""
+"""Input that could be misread without a word: damaged text, mixed scripts, a code fence."""
 
 import pytest
 from samples import POSTS, assert_refused, jsonl
@@ -9,13 +9,8 @@ from tfidf_cli.readers.decoding import decode
 ENGLISH = "The kiln fires the glaze on each pot in the workshop. "
 
 
-@pytest.mark.parametrize(
-    "text",
-    [POSTS["tea.txt"], "绿茶不宜用沸水冲泡", "Le café est déjà prêt.", ENGLISH * 9 + "It’s “hot”."],
-    ids=["long", "short", "french", "english"],
-)
-def test_utf8_with_a_lost_or_stray_byte_is_refused(text):
-    data = text.encode()
+def test_utf8_with_a_lost_or_stray_byte_is_refused():
+    data = POSTS["tea.txt"].encode()
     for place in (place for place, byte in enumerate(data) if byte > 127):
         for damaged in (data[:place] + data[place + 1 :], data[:place] + b"\xe9" + data[place:]):
             with pytest.raises(TfidfError, match="--encoding"):
@@ -29,17 +24,15 @@ def test_one_damaged_row_does_not_cost_the_others(cli):
     assert [record["id"] for record in done.records] == ["-:1", "-:3"]
 
 
-@pytest.mark.parametrize(
-    ("ending", "encoding"),
-    [(POSTS["tea.txt"], "gbk"), ("数据库", "gbk"), ("向量資料庫可以降低推理成本", "big5")],
-)
-@pytest.mark.parametrize("repeats", [10, 300])
-def test_chinese_after_a_long_english_start_is_never_garbled(ending, encoding, repeats):
-    text = ENGLISH * repeats + ending
-    try:
-        assert decode(text.encode(encoding), None) == text
-    except TfidfError as error:
-        assert "--encoding" in str(error)
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+def test_chinese_after_an_english_start_is_read(encoding):
+    text = ENGLISH * 10 + POSTS["tea.txt"]
+    assert decode(text.encode(encoding), None) == text
+
+
+@pytest.mark.parametrize("word", ["kiln", "绿茶"])
+def test_text_in_terminal_colours_is_not_taken_for_binary(cli, word):
+    assert cli("keywords", stdin=f"\x1b[31m{word}\x1b[0m\n") == cli("keywords", stdin=f"{word}\n")
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,6 @@ from tfidf_cli.readers.options import check_encoding
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs", "cp1252")
 
 _NOT_ASCII = re.compile(rb"[\x80-\xff]")
-_DOUBLE_BYTE_RUN = re.compile(rb"[\xa1-\xfe]{3,}")  # usual in Chinese, but accented letters seldom meet
 
 # Stands for bytes that did not decode, so that only their row is refused. No codec yields it.
 UNDECODED = "\udcff"
@@ -22,39 +21,19 @@ UNDECODED_REASON = "has bytes that do not fit the file's encoding; name the righ
 codecs.register_error("tfidf-mark", lambda error: (UNDECODED, getattr(error, "end", 0)))
 
 
-def detect_encoding(data: bytes, *, complete: bool = True) -> str:
-    """`complete` is False for the start of a stream, which may stop inside a character."""
-    if b"\0" not in data:
-        try:
-            # Loading chardet takes 0.15 s, a third of a short run.
-            codecs.utf_8_decode(data, "strict", complete)
-            return "utf-8"
-        except UnicodeDecodeError:
-            pass
+def detect_encoding(data: bytes) -> str:
     import chardet
 
     encoding = chardet.detect(
-        data, include_encodings=ENCODINGS, max_bytes=len(data), no_match_encoding=None, compat_names=False
+        data.replace(b"\x1b", b" "),  # or terminal colours would pass for binary data
+        include_encodings=ENCODINGS,
+        max_bytes=len(data) or 1,
+        no_match_encoding="utf-8",  # most often damaged UTF-8, and decoding it then says where
+        compat_names=False,
     )["encoding"]
-    # chardet falls back on cp1252, in which nearly any bytes decode.
-    if b"\0" not in data and _is_damaged_utf8(data, 1 if encoding in (None, "cp1252") else 3):
-        return "utf-8"
-    if encoding == "cp1252" and 2 * _count(_DOUBLE_BYTE_RUN, data) > _count(_NOT_ASCII, data):
-        raise TfidfError("cannot tell the encoding; give --encoding, such as gb18030, big5 or cp1252")
     if encoding is None:
         raise TfidfError("binary data, or text in an unknown encoding; if it is text, give --encoding")
     return encoding
-
-
-def _is_damaged_utf8(data: bytes, odds: int) -> bool:
-    """Whether sound characters beyond ASCII are `odds` times as many as the damaged places."""
-    text = data.decode("utf-8", "replace")
-    sound = len(text) - len(text.encode("ascii", "ignore")) - text.count("\ufffd")
-    return sound >= odds * max(len(re.findall("\ufffd{1,3}", text)), 1)
-
-
-def _count(pattern: re.Pattern[bytes], data: bytes) -> int:
-    return len(data) - len(pattern.sub(b"", data))
 
 
 def decode(data: bytes, encoding: str | None) -> str:
@@ -81,7 +60,7 @@ def decode_stream(chunks: Iterable[bytes], encoding: str | None) -> Iterator[str
         held = held[ascii_end:]
         if b"\n" in held or len(held) > limits.MB:
             break
-    encoding = encoding or detect_encoding(held, complete=False)
+    encoding = encoding or (detect_encoding(held) if held else "ascii")
     decoder = codecs.getincrementaldecoder(encoding)("tfidf-mark")
     try:
         yield line_ends.decode(decoder.decode(held).removeprefix("\ufeff"))
