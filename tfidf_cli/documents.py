@@ -41,6 +41,7 @@ class Document:
     title: str
     body: str
     lead: int = 0  # which line of the body is the first paragraph
+    unread: str = ""  # what part of the file gave no text, and why
 
     @property
     def text(self) -> str:

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import docx
 import pytest
 from reader_samples import lines, parsed, pdf_file, pdf_page, read_file, saved, word_file
@@ -68,6 +70,19 @@ PASSWORD = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O({'o' * 32})/U({'u' * 32})
 def test_unreadable_files_are_named_as_such(file_format, data, reason):
     with pytest.raises(TfidfError, match=f"^{reason}"):
         parsed(data, file_format)
+
+
+def test_scanned_pages_among_typed_ones_are_reported_from_the_cache_too(cli):
+    Path("part.pdf").write_bytes(pdf_file(*REPORT, PICTURE, PICTURE, PICTURE))
+    for command in (["keywords"], ["keywords"], ["search", "report"], ["search", "report"]):
+        done = cli(*command, "part.pdf")
+        assert f"skipped part of part.pdf: 3 of {len(REPORT) + 3} pages are pictures" in done.stderr
+        assert "part.pdf" in done.stdout
+
+
+def test_a_cover_picture_is_not_reported():
+    typed = [pdf_page((400, 10, f"The {word} is on this page.")) for word in "abcdefghij"]
+    assert parsed(pdf_file(PICTURE, *typed), "pdf").unread == ""
 
 
 def test_a_blank_pdf_is_an_empty_document():

@@ -92,6 +92,7 @@ def _analyse_together(documents: Sequence[Document], settings: AnalysisSettings)
         tokens=records.split(stream, places.bounds),
         names=[_encoded("\n".join([*names[a:b], ""])) for a, b in pairwise(groups.bounds.tolist())],
         text=[_encoded(document.text) for document in documents],
+        unread=[document.unread.encode() for document in documents],
     )
 
 

@@ -48,7 +48,7 @@ CANDIDATE = np.dtype(
 IN_TITLE, IN_LEAD, OPENS_PARAGRAPH, IN_HEADING, IN_PROSE = (1 << bit for bit in range(5))
 STARTS, ENDS, QUOTED, LONG_FORM, LISTED = (1 << bit for bit in range(5, 10))
 
-_PARTS = ("header", "words", "candidates", "tokens", "names", "text")
+_PARTS = ("header", "words", "candidates", "tokens", "names", "text", "unread")
 _SIZES = Struct(f"<{len(_PARTS)}I")
 
 
@@ -66,6 +66,11 @@ def pack(**parts: Sequence[bytes | memoryview]) -> list[bytes]:
     """One record a document, from each part's bytes for each document."""
     rows = zip(*(parts[name] for name in _PARTS), strict=True)
     return [b"".join((_SIZES.pack(*map(len, row)), *row)) for row in rows]
+
+
+def unread_part(record: bytes) -> str:
+    """`Document.unread`, without unpacking the rest."""
+    return record[len(record) - _SIZES.unpack_from(record)[-1] :].decode()
 
 
 class Table:

@@ -82,8 +82,8 @@ class Run:
 
     def report_skipped(self) -> None:
         for ledger in (corpus.ledger for corpus in self._corpora):
-            for sheet in ledger.skipped_sheets:
-                self.note(f"skipped {sheet}")
+            for part in ledger.skipped_parts:
+                self.note(f"skipped {part}")
             if ledger.skipped and ledger.files_read:
                 reasons = ", ".join(f"{count:,} {reason}" for reason, count in sorted(ledger.skipped.items()))
                 found, skipped = ledger.files_found, ledger.skipped.total()

@@ -84,14 +84,12 @@ class Collection:
                 if item.id in file_ids:
                     ledger.skipped[item.reason] += 1
                 else:
-                    ledger.skipped_sheets.append(f"{item.id}: {item.reason}")
+                    ledger.skipped_parts.append(f"{item.id}: {item.reason}")
             else:
                 yield item
 
     def _analysed(self, cache: Cache, live: bool = False) -> Iterator[Chunk]:
-        return ingest.chunks(
-            self._sources(live), self.settings, cache, self.ledger.advance, self.ledger.problem
-        )
+        return ingest.chunks(self._sources(live), self.settings, cache, self.ledger)
 
     @cached_property
     def _loaded(self) -> tuple[Spool[Chunk], Statistics]:

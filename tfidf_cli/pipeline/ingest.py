@@ -4,15 +4,17 @@ import hashlib
 import os
 import queue
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 from tfidf_cli import parallel
+from tfidf_cli.analysis.records import unread_part
 from tfidf_cli.documents import Problem, Source
 from tfidf_cli.index.cache import RECORDS, Cache
+from tfidf_cli.pipeline.ledger import Ledger
 from tfidf_cli.pipeline.options import Settings
 from tfidf_cli.pipeline.worker import analyse_sources
 from tfidf_cli.version import environment
@@ -52,13 +54,9 @@ def chunks(
     sources: Iterable[Source | None],
     settings: Settings,
     cache: Cache,
-    on_chunk: Callable[[int, int], None],
-    on_problem: Callable[[Problem], None],
+    ledger: Ledger,
 ) -> Iterator[Chunk]:
-    """In input order. A None among the sources is a pause.
-
-    `on_chunk` hears how many documents a chunk has, and how many of them were not in the cache.
-    """
+    """In input order. A None among the sources is a pause."""
 
     def tasks() -> Iterator[parallel.Task[Any]]:
         for group, urgent in _groups(sources):
@@ -83,15 +81,17 @@ def chunks(
             for (document_id, fields), digest in zip(labels, digests, strict=True):
                 outcome = known.get(digest) or made[digest]
                 if isinstance(outcome, str):
-                    on_problem(Problem(document_id, outcome))
+                    ledger.problem(Problem(document_id, outcome))
                     continue
+                if unread := unread_part(outcome):
+                    ledger.skipped_parts.append(f"part of {document_id}: {unread}")
                 chunk.ids.append(document_id)
                 chunk.fields.append(fields)
                 chunk.digests.append(digest)
                 chunk.records.append(outcome)
             if cache.spool_folder:
                 seen.update(chunk.digests)
-            on_chunk(len(chunk.ids), sum(digest in made for digest in chunk.digests))
+            ledger.advance(len(chunk.ids), sum(digest in made for digest in chunk.digests))
             if chunk.ids:
                 yield chunk
     cache.keep_only(RECORDS, seen)

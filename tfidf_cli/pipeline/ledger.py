@@ -7,7 +7,7 @@ from typing import Any
 
 from tfidf_cli.documents import Problem, TfidfError
 
-_SAVED = ("files_found", "skipped", "skipped_sheets", "documents")
+_SAVED = ("files_found", "skipped", "skipped_parts", "documents")
 
 
 class NothingRead(TfidfError):
@@ -22,7 +22,7 @@ class Ledger:
     on_progress: Callable[["Ledger"], None] | None = field(default=None, repr=False)
     files_found: int = 0
     skipped: Counter[str] = field(default_factory=Counter)  # files, by reason
-    skipped_sheets: list[str] = field(default_factory=list)
+    skipped_parts: list[str] = field(default_factory=list)  # sheets and pages of files that were read
     problems: list[Problem] = field(default_factory=list)
     documents: int = 0
     analysed: int = 0  # documents that were not in the cache

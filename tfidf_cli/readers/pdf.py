@@ -6,6 +6,7 @@ import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 
 import pypdfium2
 from pypdfium2 import raw
@@ -28,13 +29,13 @@ def parse_pdf(data: bytes) -> Document:
     try:
         with _PDFIUM_LOCK, closing(pypdfium2.PdfDocument(data)) as pdf:
             pages = without_furniture(list(_pages(pdf)))
-            _refuse_scan(pdf, pages)
+            unread = _scanned_pages(pdf, pages)
             title = _stated_title(pdf)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise TfidfError("encrypted; save a copy without the password") from None
         raise TfidfError("corrupt, or not a PDF") from None
-    return lay_out(pages, title)
+    return replace(lay_out(pages, title), unread=unread)
 
 
 def _stated_title(pdf: pypdfium2.PdfDocument) -> str:
@@ -103,17 +104,15 @@ def _units(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
-def _refuse_scan(pdf: pypdfium2.PdfDocument, pages: list[Page]) -> None:
-    """A scan may still have a typed cover or a stamp, so the test is on the share of its pages."""
-    bare = [index for index, page in enumerate(pages) if not page.lines]
-    if len(bare) * 2 <= len(pages):
-        return
+def _scanned_pages(pdf: pypdfium2.PdfDocument, pages: list[Page]) -> str:
+    """Says how many there are. A scan may still have a typed cover or a stamp, so its share decides."""
     drawn = 0
-    for index in bare:
+    for index in (index for index, page in enumerate(pages) if not page.lines):
         with closing(pdf[index]) as page:
             kinds = (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_TEXT)
             drawn += next(page.get_objects(filter=kinds), None) is not None
-    if drawn * 5 >= len(pages) * 4:
-        raise TfidfError(
-            f"scanned: {drawn} of {len(pages)} pages are pictures with no text; run OCR on it first"
-        )
+    reason = f"{drawn} of {len(pages)} pages are pictures with no text"
+    if drawn and drawn * 5 >= len(pages) * 4:
+        raise TfidfError(f"scanned: {reason}; run OCR on it first")
+    # Fewer are covers and figures.
+    return reason if drawn * 10 > len(pages) else ""
