@@ -44,7 +44,6 @@ def _in_prose(kinds: Array, is_chinese: Array, documents: Array) -> Array:
 
     chinese, words = by_line(is_chinese), by_line(IS_WORD[kinds])
     lines = documents[ends]
-    foreign = records.mostly_chinese(np.bincount(lines, chinese), np.bincount(lines, words))[lines] & (
-        chinese == 0
-    )
+    foreign = records.mostly_chinese(np.bincount(lines, chinese), np.bincount(lines, words))[lines]
+    foreign &= ~records.mostly_chinese(chinese, words)
     return np.repeat(~foreign & (by_line(kinds == Kind.SYMBOL) * 5 < sizes), sizes)
