@@ -1,11 +1,12 @@
 """How time and memory grow with the corpus.
 
-python benchmarks/scale.py CORPUS.jsonl [keywords] [rows] [search] [similar]
+python benchmarks/scale.py CORPUS.jsonl [keywords] [rows] [search] [similar] [large]
 
 CORPUS.jsonl is 1 GB or more of real text, such as real_text.py makes.
 """
 
 import json
+import re
 import shutil
 import sys
 from collections.abc import Iterator
@@ -70,10 +71,25 @@ class Bench:
             self.report(f"similar, {rows:,} documents of 1,000 characters", "similar", self.input, fresh=True)
             self.report("then duplicates", "duplicates", self.input)
 
+    def large(self) -> None:
+        self.take_megabytes(60)
+        with self.input.open(encoding="utf-8") as lines:
+            text = "\n\n".join(json.loads(line)["text"] for line in lines)
+        latin, chinese = re.sub("[^A-Za-z]+", "", text), re.sub("[^\u4e00-\u9fff]+", "", text)
+        for label, content, megabytes in (
+            ("text", text, 5),
+            ("text", text, 50),
+            ("line of Latin letters", latin, 10),
+            ("line of Chinese characters", chinese * (10_000_000 // (len(chinese) or 1)), 10),
+        ):
+            path = self.scratch / "large.txt"
+            path.write_text(content.encode()[: megabytes * 1_000_000].decode(errors="ignore"), "utf-8")
+            self.report(f"keywords, one {megabytes} MB {label}", "keywords", path, fresh=True)
+
 
 if __name__ == "__main__":
     with TemporaryDirectory() as temporary:
         bench = Bench(Path(sys.argv[1]), Path(temporary))
         print("| run | time | peak memory | cache |\n| --- | --: | --: | --: |")
-        for job in sys.argv[2:] or ("keywords", "rows", "search", "similar"):
+        for job in sys.argv[2:] or ("keywords", "rows", "search", "similar", "large"):
             getattr(bench, job)()

@@ -2,6 +2,7 @@ import pytest
 from reader_samples import CHINESE, lines, parsed
 
 from tfidf_cli.documents import Document
+from tfidf_cli.readers.markup_in_text import HIDING_TAGS
 
 PARAGRAPHS = [f"第{number}段说明：{CHINESE * 3}" for number in range(6)]
 ARTICLE = "".join(f"<p>{paragraph}</p>" for paragraph in PARAGRAPHS)
@@ -82,11 +83,20 @@ def test_the_title_loses_its_site(title, heading, expected):
         ("Use vector<int> if a<b and c>d.", ["Use vector<int> if a<b and c>d."]),
         ("Use <b>vector<Widget></b> here.\n苹果\n香蕉", ["Use vector<Widget> here.", "苹果", "香蕉"]),
         ("A <script> tag runs <i>code</i>: <script>x()</script>.", ["A <script> tag runs code: ."]),
+        ("Open with <!-- and <i>close</i>: <!-- note -->.", ["Open with <!-- and close: ."]),
+        ("<ruby>窑<rt>yáo</ruby>变<ruby>釉<rp>(</rp><rt>yòu</rt><rp>)</rp></ruby>", ["窑变釉"]),
+        ("<p><!--[if gte mso 9]><!-->Glaze<!--<![endif]--> kiln</p>", ["Glaze kiln"]),
         ("R&amp;D at /?a=1&copy=2", ["R&D at /?a=1&copy=2"]),
     ],
 )
 def test_markup_is_cleaned_and_prose_is_left(text, expected):
     assert lines(text, "row") == expected
+
+
+@pytest.mark.parametrize("tag", sorted(HIDING_TAGS))
+@pytest.mark.parametrize("attribute", ["", " id=1"])
+def test_a_tag_that_prose_only_mentions_hides_nothing(tag, attribute):
+    assert lines(f"The <b>bold</b> <{tag}{attribute}> tag, then a kiln.")[-1].endswith("then a kiln.")
 
 
 @pytest.mark.parametrize(

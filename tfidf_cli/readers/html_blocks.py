@@ -10,7 +10,6 @@ from tfidf_cli.readers.markup_in_text import BLOCK_TAGS, HIDING_TAGS
 
 _Test = Callable[[LexborNode], bool]
 
-_UNSEEN_TAGS = HIDING_TAGS | {"head", "noframes", "noscript", "rp", "rt"}
 _HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 
 
@@ -40,7 +39,7 @@ def raw_blocks(root: LexborNode | None, skip: _Test | None = None) -> Iterator[B
             for line in text.split("\n") if part_context == "pre" else [text]:
                 yield Block(line, _HEADING_LEVELS.get(part_context, 0), share)
             parts, linked = [], 0
-        if node is None or tag in _UNSEEN_TAGS or (skip and skip(node)):
+        if node is None or tag in HIDING_TAGS or (skip and skip(node)):
             continue
         if tag in _HEADING_LEVELS or tag == "pre":
             context = tag

@@ -15,13 +15,14 @@ BLOCK_TAGS = tag_names(
     "fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr html legend li main menu nav ol "
     "option p pre section summary table tbody td tfoot th thead tr ul"
 )
-# The parser hides whatever follows these until they are closed.
+# Whatever follows these is not text until they are closed.
 HIDING_TAGS = tag_names(
-    "audio canvas iframe noembed object script select style svg template textarea title video"
+    "audio canvas head iframe noembed noframes noscript object rp rt script select style svg template "
+    "textarea title video"
 )
 _OTHER_TAGS = tag_names(
-    "a abbr b big cite code col colgroup del em embed font head i img input ins kbd label link mark meta "
-    "noscript o:p picture q rp rt ruby s samp small source span strike strong sub sup time tt u var wbr"
+    "a abbr b big cite code col colgroup del em embed font i img input ins kbd label link mark meta "
+    "o:p picture q ruby s samp small source span strike strong sub sup time tt u var wbr"
 )
 _TAGS = BLOCK_TAGS | HIDING_TAGS | _OTHER_TAGS
 
@@ -31,6 +32,7 @@ _PAGE_START = re.compile(
 _SURE_TAG = re.compile(r"<(?:/([a-z][a-z1-6]*) ?>|(br|hr|p) ?/?>|([a-z][a-z1-6]*) +[a-z-]+=[^<>]*>)", re.I)
 _BRACKET = re.compile(r"<(?!\?xml|!\[(?:end)?if)(?:!--|/?([a-zA-Z][\w:-]*+)(\s[^<>]*|/)?>)?")
 _CLOSING_TAG = re.compile(r"</([a-zA-Z][\w:-]*)")
+_COMMENT_MARK = re.compile("<!--(?!\\[endif|>)|-->")
 _ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,30}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")
 
 
@@ -48,13 +50,13 @@ def escape_stray_brackets(text: str) -> str:
     """Escape each "<" that starts no real tag, so that an HTML parser keeps the words after it."""
     limits.check_tag_count(text.count("<"))
     last_closed = {match[1].lower(): match.start() for match in _CLOSING_TAG.finditer(text)}
-    last_comment_end = text.rfind("-->")
 
     def escape(match: re.Match[str]) -> str:
         name = (match[1] or "").lower()
         is_closed = last_closed.get(name, -1) >= match.start()
         if match[0] == "<!--":
-            is_markup = match.start() < last_comment_end
+            next_mark = _COMMENT_MARK.search(text, match.end())
+            is_markup = next_mark is not None and next_mark[0] == "-->"
         elif name in HIDING_TAGS and not match[0].startswith("</"):
             # Prose may mention <script> long before an example that closes one.
             next_tag = _same_tag(name).search(text, match.end())
@@ -71,7 +73,8 @@ def escape_stray_brackets(text: str) -> str:
 
 @cache
 def _same_tag(name: str) -> re.Pattern[str]:
-    return re.compile(rf"<(/?){name}\b", re.I)
+    names = f"{name}|ruby" if name in ("rp", "rt") else name  # </ruby> closes these too
+    return re.compile(rf"<(/?)(?:{names})\b", re.I)
 
 
 def _is_cased_as_tag(name: str) -> bool:
