@@ -55,3 +55,9 @@ def test_one_document_is_a_group_too(cli):
 @pytest.mark.parametrize("text", [CSV, '{"text": "A kiln."}\n', "A kiln."], ids=["csv", "jsonl", "text"])
 def test_an_unknown_field_is_named(cli, text):
     assert_refused(cli("keywords", "--group-by", "colour", stdin=text), "colour")
+
+
+@pytest.mark.parametrize("grouping", [["--overall"], ["--group-by", "sku"]])
+def test_a_kept_field_is_refused_rather_than_dropped(cli, grouping):
+    done = cli("keywords", *grouping, "--keep-field", "sku", stdin="sku,text\na,A kiln.\nb,An anvil.\n")
+    assert_refused(done, "--keep-field")

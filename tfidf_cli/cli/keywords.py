@@ -9,7 +9,7 @@ from tfidf_cli.cli import options
 from tfidf_cli.cli.help import command
 from tfidf_cli.cli.options import SHOWING, flag, option
 from tfidf_cli.cli.output import Record, View, kept_cells, kept_names, with_fields
-from tfidf_cli.cli.run import Run, started
+from tfidf_cli.cli.run import Run, from_settings_file, started
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.jobs.results import DocumentKeywords
 from tfidf_cli.ranking.keywords import Keyword
@@ -53,6 +53,8 @@ def keywords(
                 raise TfidfError(
                     "give only one of --overall and --group-by, and no --explain, --highlight or --offsets"
                 )
+            if run.keep_fields and not from_settings_file("keep_fields"):
+                raise TfidfError("--keep-field needs one record a document, not --overall or --group-by")
             _write_groups(run, top_k, given["overall"])
             return
         if (highlight or offsets) and run.format in ("csv", "tsv"):

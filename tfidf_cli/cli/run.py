@@ -26,6 +26,10 @@ def say(message: str) -> None:
     print(f"tfidf: {plain(message)}", file=sys.stderr)
 
 
+def from_settings_file(option: str) -> bool:
+    return click.get_current_context().get_parameter_source(option) == ParameterSource.DEFAULT_MAP
+
+
 class Run:
     def __init__(self, paths: Sequence[str], given: dict[str, Any]) -> None:
         self.paths, self._given = list(paths), given
@@ -61,9 +65,8 @@ class Run:
 
     @property
     def format(self) -> str:
-        chosen = self._given.get("format")
-        from_file = click.get_current_context().get_parameter_source("format") == ParameterSource.DEFAULT_MAP
-        return output.format_for(None if from_file and self.output else chosen, self.output)
+        chosen = None if self.output and from_settings_file("format") else self._given.get("format")
+        return output.format_for(chosen, self.output)
 
     def stop_if_nothing_was_read(self) -> None:
         """So that a mistyped path does not replace good output with none."""
