@@ -86,6 +86,7 @@ def test_the_title_loses_its_site(title, heading, expected):
         ("Open with <!-- and <i>close</i>: <!-- note -->.", ["Open with <!-- and close: ."]),
         ("<ruby>窑<rt>yáo</ruby>变<ruby>釉<rp>(</rp><rt>yòu</rt><rp>)</rp></ruby>", ["窑变釉"]),
         ("<p><!--[if gte mso 9]><!-->Glaze<!--<![endif]--> kiln</p>", ["Glaze kiln"]),
+        ("<p><!--[if !supportLists]-->Glaze<!--[endif]--> kiln</p>", ["Glaze kiln"]),
         ("R&amp;D at /?a=1&copy=2", ["R&D at /?a=1&copy=2"]),
     ],
 )

@@ -32,7 +32,7 @@ _PAGE_START = re.compile(
 _SURE_TAG = re.compile(r"<(?:/([a-z][a-z1-6]*) ?>|(br|hr|p) ?/?>|([a-z][a-z1-6]*) +[a-z-]+=[^<>]*>)", re.I)
 _BRACKET = re.compile(r"<(?!\?xml|!\[(?:end)?if)(?:!--|/?([a-zA-Z][\w:-]*+)(\s[^<>]*|/)?>)?")
 _CLOSING_TAG = re.compile(r"</([a-zA-Z][\w:-]*)")
-_COMMENT_MARK = re.compile("<!--(?!\\[endif|>)|-->")
+_COMMENT_MARK = re.compile("<!--(?!>)|-->")  # "<!-->" ends a conditional comment
 _ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,30}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")
 
 
