@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+# Chinese characters, as ranges for a regular expression's [...].
+HAN = "\u3400-\u9fff\U00020000-\U0003ffff"
+
 
 class TfidfError(Exception):
     """A fault that the user can mend. The message is one line and names the cause."""
