@@ -22,10 +22,10 @@ def environment() -> dict[str, str]:
     code = hashlib.sha256()
     for pattern in (
         "documents.py",
-        "readers/*.py",
-        "analysis/*.py",
-        "analysis/data/*.txt",
-        "index/postings.py",
+        "readers/**/*.py",
+        "analysis/**/*.py",
+        "analysis/**/*.txt",
+        "search/postings.py",
     ):
         for path in sorted(package.glob(pattern)):
             code.update(path.read_bytes().replace(b"\r\n", b"\n"))

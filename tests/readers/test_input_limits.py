@@ -6,15 +6,16 @@ from reader_samples import lines, parsed, pdf_file, pdf_page, read_file, rezippe
 
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.readers import limits
+from tfidf_cli.readers.formats import FORMATS
 
 SHEET = "xl/worksheets/sheet1.xml"
 
 
 def test_a_file_past_the_size_limit_is_refused(monkeypatch):
-    monkeypatch.setitem(limits.FILE_BYTES, "text", limits.MB)
-    assert read_file("a.txt", "a" * limits.MB)[0].format == "text"
+    monkeypatch.setitem(FORMATS, "markdown", FORMATS["markdown"]._replace(max_bytes=limits.MB))
+    assert read_file("a.md", "a" * limits.MB)[0].format == "markdown"
     assert (
-        read_file("a.txt", "a" * (limits.MB + 1))[0].reason == "the document is larger than the limit of 1 MB"
+        read_file("a.md", "a" * (limits.MB + 1))[0].reason == "the document is larger than the limit of 1 MB"
     )
 
 

@@ -1,20 +1,17 @@
 """From paths to clean text: `discover` finds files, `read_sources` splits them, `parse` cleans them."""
 
-from tfidf_cli.readers.characters import normalise
 from tfidf_cli.readers.decoding import read_text
 from tfidf_cli.readers.discovery import InputFile, Skipped, discover
-from tfidf_cli.readers.options import INPUT_FORMATS, ReadOptions
-from tfidf_cli.readers.parsing import parse
-from tfidf_cli.readers.sources import read_sources
+from tfidf_cli.readers.fields import as_text
+from tfidf_cli.readers.formats import INPUT_FORMATS, may_hold_rows
+from tfidf_cli.readers.given import Text, given_sources, listed
+from tfidf_cli.readers.options import HTML_MODES, ReadOptions
+from tfidf_cli.readers.own_files import written_by_tfidf
+from tfidf_cli.readers.sources import parse, read_sources
+from tfidf_cli.readers.text.characters import normalise
 
 __all__ = [
-    "INPUT_FORMATS",
-    "InputFile",
-    "ReadOptions",
-    "Skipped",
-    "discover",
-    "normalise",
-    "parse",
-    "read_sources",
-    "read_text",
-]
+    "HTML_MODES", "INPUT_FORMATS", "InputFile", "ReadOptions", "Skipped", "Text", "as_text", "discover",
+    "given_sources", "listed", "may_hold_rows", "normalise", "parse", "read_sources", "read_text",
+    "written_by_tfidf",
+]  # fmt: skip

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.readers import limits
-from tfidf_cli.readers.characters import printable, unify_line_ends
 from tfidf_cli.readers.options import check_encoding
+from tfidf_cli.readers.text.characters import printable, unify_line_ends
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs", "cp1252")
 
@@ -69,6 +69,26 @@ def decode_stream(chunks: Iterable[bytes], encoding: str | None) -> Iterator[str
         yield line_ends.decode(decoder.decode(b"", final=True), final=True)
     except UnicodeError:
         raise TfidfError(f"not valid {encoding}; name the right encoding with --encoding") from None
+
+
+def split_lines(texts: Iterable[str]) -> Iterator[str]:
+    """Lines without their ends."""
+    unfinished: list[str] = []
+    size = count = 0
+    for text in texts:
+        *lines, rest = text.split("\n")
+        if lines:
+            lines[0] = "".join([*unfinished, lines[0]])
+            unfinished, size = [], 0
+            count += len(lines)
+            yield from lines
+        unfinished.append(rest)
+        size += len(rest)
+        if size > limits.TEXT_BYTES:
+            error = limits.too_large(f"line {count + 1}", limits.TEXT_BYTES)
+            raise TfidfError(f"{error}; reading stopped there")
+    if size:
+        yield "".join(unfinished)
 
 
 def read_text(path: str | os.PathLike[str], encoding: str | None = None) -> str:

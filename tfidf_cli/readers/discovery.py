@@ -7,25 +7,11 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from tfidf_cli.documents import Problem
-from tfidf_cli.readers.characters import printable
 from tfidf_cli.readers.decoding import reason_of
+from tfidf_cli.readers.formats import BY_CONTENT, BY_EXTENSION
 from tfidf_cli.readers.options import ReadOptions
+from tfidf_cli.readers.text.characters import printable
 
-BY_CONTENT = "auto"
-BINARY_FORMATS = ("pdf", "docx", "xlsx")
-_EXTENSIONS = {
-    "text": "txt text",
-    "markdown": "md markdown mdx",
-    "html": "html htm xhtml shtml",
-    "pdf": "pdf",
-    "docx": "docx",
-    "jsonl": "jsonl ndjson",
-    "json": "json",
-    "csv": "csv",
-    "tsv": "tsv",
-    "xlsx": "xlsx xlsm",
-}
-_FORMATS = {f".{extension}": name for name, group in _EXTENSIONS.items() for extension in group.split()}
 _SEEN = "already read under another name"
 
 
@@ -45,7 +31,11 @@ class Skipped:
     reason: str
 
 
-def discover(paths: Sequence[str], options: ReadOptions) -> Iterator[InputFile | Skipped | Problem]:
+_Found = Iterator[InputFile | Skipped | Problem]
+_Pending = tuple[str, str, os.DirEntry[str] | None]  # path below the root, real path, a file's entry
+
+
+def discover(paths: Sequence[str], options: ReadOptions) -> _Found:
     seen: set[str] = set()  # real paths of files and folders
     for path in map(os.fspath, paths):
         name = printable(path)
@@ -61,13 +51,12 @@ def discover(paths: Sequence[str], options: ReadOptions) -> Iterator[InputFile |
             yield from _search(path, real_path, options, seen)
         else:
             seen.add(real_path)
-            file_format = options.input_format or _FORMATS.get(_extension(path), BY_CONTENT)
+            usual = BY_EXTENSION.get(_extension(path))
+            file_format = options.input_format or (usual.name if usual else BY_CONTENT)
             yield InputFile(name, None if path == "-" else path, file_format)
 
 
-def _search(
-    folder: str, real_path: str, options: ReadOptions, seen: set[str]
-) -> Iterator[InputFile | Skipped | Problem]:
+def _search(folder: str, real_path: str, options: ReadOptions, seen: set[str]) -> _Found:
     passed_over = 0
     is_accounted_for = False
     for found in _walk(folder, real_path, options, seen):
@@ -81,17 +70,14 @@ def _search(
         yield Problem(printable(folder), f"no documents to read in this folder{detail}")
 
 
-def _walk(
-    root: str, real_root: str, options: ReadOptions, seen: set[str]
-) -> Iterator[InputFile | Skipped | Problem]:
+def _walk(root: str, real_root: str, options: ReadOptions, seen: set[str]) -> _Found:
     prefix = "" if root in (".", "./") else os.path.join(root, "")
-    # The stack holds (path below the root, real path, entry); a folder has no entry.
-    pending: list[tuple[str, str, os.DirEntry[str] | None]] = [("", real_root, None)]
+    pending: list[_Pending] = [("", real_root, None)]
     while pending:
         relative, real_path, entry = pending.pop()
         path = prefix + relative or root
         if entry is not None:
-            yield _judge(entry, path, relative, real_path, options, seen)
+            yield _select(entry, path, relative, real_path, options, seen)
         elif real_path not in seen:
             seen.add(real_path)
             try:
@@ -100,9 +86,9 @@ def _walk(
                 yield Problem(printable(path), reason_of(error))
 
 
-def _children(path: str, relative: str, real_path: str) -> list[tuple[str, str, os.DirEntry[str] | None]]:
+def _children(path: str, relative: str, real_path: str) -> list[_Pending]:
     """In reverse order of path, ready for the stack."""
-    children: list[tuple[str, str, os.DirEntry[str] | None]] = []
+    children: list[_Pending] = []
     real_prefix = os.path.join(real_path, "")
     with os.scandir(path) as entries:
         for entry in entries:
@@ -116,11 +102,11 @@ def _children(path: str, relative: str, real_path: str) -> list[tuple[str, str, 
 
 
 def _contains(folder: str, inner: str) -> bool:
-    """A link to a folder above would pull in that folder's other contents, as well as loop."""
+    """Links to a parent folder are not followed: they would loop, and add files outside the input."""
     return os.path.join(inner, "").startswith(os.path.join(folder, ""))
 
 
-def _judge(
+def _select(
     entry: os.DirEntry[str], path: str, relative: str, real_path: str, options: ReadOptions, seen: set[str]
 ) -> InputFile | Skipped:
     name = printable("./-" if path == "-" else path)
@@ -145,9 +131,9 @@ def _judge(
 
 def _format_in_folder(name: str, relative: str, options: ReadOptions) -> str | None:
     extension = _extension(name)
-    if usual := _FORMATS.get(extension):
-        return usual if usual in BINARY_FORMATS else options.input_format or usual
-    # "*.log" asks for a type; "notes/*" does not ask for the pictures in there.
+    if usual := BY_EXTENSION.get(extension):
+        return usual.name if usual.signature else options.input_format or usual.name
+    # Only a pattern that names a type ("*.log", not "notes/*") brings in files of unknown types.
     asked_for = [pattern for pattern in options.include if not pattern.endswith(("*", "/"))]
     if any(_fits(pattern, relative) for pattern in asked_for) or (options.input_format and not extension):
         return options.input_format or BY_CONTENT

@@ -5,8 +5,8 @@ from typing import Any
 
 from tfidf_cli.documents import Source, TfidfError
 from tfidf_cli.readers import limits
-from tfidf_cli.readers.characters import normalise, one_line, printable
 from tfidf_cli.readers.options import ReadOptions
+from tfidf_cli.readers.text.characters import normalise, one_line, printable
 
 # In order of preference.
 _USUAL_TEXT = (
@@ -22,7 +22,7 @@ def field_key(name: str) -> str:
     return "".join(normalise(name[:200]).casefold().replace("_", "").replace("-", "").split())
 
 
-class Layout:
+class FieldMap:
     """Where the wanted fields lie among some columns."""
 
     def __init__(self, columns: Sequence[str], options: ReadOptions) -> None:

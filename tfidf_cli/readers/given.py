@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from tfidf_cli.documents import Problem, Source, TfidfError
-from tfidf_cli.readers.fields import Layout, missing_fields
+from tfidf_cli.readers.fields import FieldMap, missing_fields
 from tfidf_cli.readers.options import ReadOptions
 
 Text = str | Mapping[str, Any]
@@ -22,13 +22,13 @@ def listed(texts: Iterable[Text] | Mapping[str, str]) -> list[Text]:
 
 def given_sources(texts: Iterable[Text], options: ReadOptions) -> Iterator[Source | Problem]:
     """A text without an id is known by its position, from 0."""
-    layout_of = lru_cache(maxsize=100)(lambda columns: Layout(columns, options))
+    map_of = lru_cache(maxsize=100)(lambda columns: FieldMap(columns, options))
     for position, text in enumerate(texts):
         if isinstance(text, str):
             yield Source(str(position), "row", text)
         elif not isinstance(text, Mapping):
             yield Problem(str(position), f"expected a string or a mapping, not {type(text).__name__}")
-        elif (layout := layout_of(tuple(map(str, text)))).text:
-            yield layout.source(list(text.values()), str(position))
+        elif (fields := map_of(tuple(map(str, text)))).text:
+            yield fields.source(list(text.values()), str(position))
         else:
-            yield Problem(str(position), missing_fields(options.text_fields, layout.columns))
+            yield Problem(str(position), missing_fields(options.text_fields, fields.columns))

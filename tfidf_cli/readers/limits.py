@@ -7,14 +7,6 @@ MB = 1024 * 1024
 TEXT_BYTES = 64 * MB  # a text file, one row, a word list, or the text taken out of a PDF
 MARKUP_BYTES = 16 * MB
 PACKED_BYTES = 256 * MB
-FILE_BYTES = {
-    "text": TEXT_BYTES,
-    "markdown": MARKUP_BYTES,
-    "html": MARKUP_BYTES,
-    "pdf": PACKED_BYTES,
-    "docx": PACKED_BYTES,
-    "xlsx": PACKED_BYTES,
-}
 UNPACKED_BYTES = 512 * MB
 DOCX_XML_BYTES = 128 * MB
 DOCX_TAGS = 4_000_000

@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 
 from tfidf_cli.documents import TfidfError
+from tfidf_cli.readers.formats import INPUT_FORMATS
 
-INPUT_FORMATS = ("text", "markdown", "html", "pdf", "docx", "jsonl", "json", "csv", "tsv", "xlsx", "lines")
 HTML_MODES = ("main", "whole")
 
 
 @dataclass(frozen=True, slots=True)
 class ReadOptions:
+    """Released pickles hold these fields by position, so new ones go at the end."""
+
     input_format: str | None = None
     encoding: str | None = None
     html: str = "main"

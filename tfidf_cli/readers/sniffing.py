@@ -6,12 +6,11 @@ from itertools import pairwise
 
 from tfidf_cli.readers import limits
 from tfidf_cli.readers.decoding import decode_stream
-from tfidf_cli.readers.fields import Layout, field_key
+from tfidf_cli.readers.fields import FieldMap, field_key
+from tfidf_cli.readers.formats import FORMATS, Format
 from tfidf_cli.readers.options import ReadOptions
 
-OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
-_ZIP = b"PK\x03\x04"
-_PDF = re.compile(rb"\s*%PDF-\d")
+_SIGNATURES = [(re.compile(row.signature), row) for row in FORMATS.values() if row.signature]
 _JSON_START = re.compile(
     r'(?:\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*+"\s*:|\[\s*"(?:[^"\\\n]|\\.)*+"\s*(?:,\s*"|\]\s*$)'
 )
@@ -19,25 +18,29 @@ _JSON_UNDECIDED = re.compile(r'[\[{\s]*+(?:"(?:[^"\\\n]|\\.)*+(?:"[\s,]*)?)?')
 _MARKDOWN_START = re.compile(r"(?:---|\+\+\+) *\n[\w-]+ *[:=]|#{1,6} \S")
 _MARKDOWN_INSIDE = re.compile(r"\n```|\n#{2,6} \S|\]\((?:https?://|\.{0,2}/)")
 _PROSE_START = re.compile(r"<[!a-zA-Z]|# |---\n|[^\n]*[.!?。！？] *(?:\n|\Z)|[^\n,;\t]*\n\n[^\n]*[.。] *\n")
-_FENCE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(`{3,}+|~{3,}+)[ \w-]*+(?=\r?\n)")
+FENCE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(`{3,}+|~{3,}+)[ \w-]*+(?=\r?\n)")
 _DELIMITER = re.compile("[,;\t]")
 _COLUMN_NAME_CHARACTERS = 64
 _TITLE_LINES = 5
 
 
-def binary_format(head: bytes) -> str | None:
-    """The kind "office" covers every zip or old Office container, until the whole file is at hand."""
-    if head.startswith((_ZIP, OLD_OFFICE)):
-        return "office"
-    return "pdf" if _PDF.match(head) else None
+def binary_format(head: bytes) -> Format | None:
+    """The first format with this signature. `whole_file_format` chooses among those that share it."""
+    return next((row for signature, row in _SIGNATURES if signature.match(head)), None)
 
 
-def office_format(data: bytes) -> str:
-    # A zip file's directory is at its end, and lists the names uncompressed.
-    return "xlsx" if data.rfind(b"xl/workbook.xml") > data.rfind(b"word/document") else "docx"
+def whole_file_format(data: bytes, guess: Format, named: Format | None, options: ReadOptions) -> Format:
+    if guess.signature:
+        alike = [row for row in FORMATS.values() if row.signature == guess.signature]
+        # A zip file's directory is at its end, and lists the names uncompressed.
+        return named if named and named in alike else max(alike, key=lambda row: data.rfind(row.member))
+    if named or not options.clean:
+        return guess
+    start = _decoded(data[: limits.MB], options)
+    return FORMATS["markdown"] if _MARKDOWN_START.match(start) or _MARKDOWN_INSIDE.search(start) else guess
 
 
-def read_head(chunks: Iterator[bytes], options: ReadOptions) -> tuple[bytes, str]:
+def read_head(chunks: Iterator[bytes], options: ReadOptions) -> tuple[bytes, Format]:
     """As few bytes as show the format, and that format. Rows in a pipe are not kept waiting."""
     head = b""
     start = ""
@@ -52,16 +55,12 @@ def read_head(chunks: Iterator[bytes], options: ReadOptions) -> tuple[bytes, str
             break
     else:
         start = _decoded(head, options)
-    return head, _text_format(start, options)
-
-
-def opens_fence(head: bytes) -> bool:
-    return _FENCE.match(head) is not None
+    return head, FORMATS[_text_format(start, options)]
 
 
 def unfenced(data: bytes) -> bytes:
     """A code fence around the whole input is only a wrapper, as in text copied from a chat."""
-    opening = _FENCE.match(data)
+    opening = FENCE.match(data)
     if not opening:
         return data
     inside, _, after = data[opening.end() :].partition(b"\n" + opening[1])
@@ -87,8 +86,10 @@ def _is_prose(start: str, options: ReadOptions) -> bool:
     return bool(_PROSE_START.match(start)) and cells.isdisjoint(map(field_key, options.text_fields))
 
 
-def is_table(head: bytes, options: ReadOptions) -> bool:
-    return _has_header(_decoded(head, options), options)
+def table_in_text(head: bytes, options: ReadOptions) -> Format | None:
+    """Excel saves tab-separated tables as .txt."""
+    is_wanted = options.text_fields and not options.input_format
+    return FORMATS["tsv"] if is_wanted and _has_header(_decoded(head, options), options) else None
 
 
 def _has_header(start: str, options: ReadOptions) -> bool:
@@ -105,10 +106,5 @@ def _is_header(line: str, options: ReadOptions) -> bool:
     cells = _DELIMITER.split(line)
     if len(cells) < 2 or any(len(cell) > _COLUMN_NAME_CHARACTERS or "。" in cell for cell in cells):
         return False
-    layout = Layout([cell.strip('" ') for cell in cells], options)
-    return bool(layout.text) and (layout.id is not None or not any(cell.startswith(" ") for cell in cells))
-
-
-def is_markdown(data: bytes, options: ReadOptions) -> bool:
-    start = _decoded(data[: limits.MB], options)
-    return bool(_MARKDOWN_START.match(start) or _MARKDOWN_INSIDE.search(start))
+    fields = FieldMap([cell.strip('" ') for cell in cells], options)
+    return bool(fields.text) and (fields.id is not None or not any(cell.startswith(" ") for cell in cells))

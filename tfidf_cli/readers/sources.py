@@ -1,24 +1,36 @@
-"""A file becomes Sources: one for a whole document, or one a row."""
+"""A file becomes Sources, one for a whole document or one a row, and a Source becomes a Document."""
 
-from collections.abc import Iterator
+import io
+import os
+import sys
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from tfidf_cli.documents import Problem, Source, TfidfError
-from tfidf_cli.readers import limits
-from tfidf_cli.readers.decoding import UNDECODED, UNDECODED_REASON, decode_stream, reason_of
-from tfidf_cli.readers.discovery import BY_CONTENT, InputFile, Skipped
+from tfidf_cli.documents import Document, Problem, Source, TfidfError
+from tfidf_cli.readers import limits, sniffing
+from tfidf_cli.readers.decoding import decode, decode_stream, reason_of
+from tfidf_cli.readers.discovery import InputFile, Skipped
+from tfidf_cli.readers.formats import BY_CONTENT, FORMATS, PLAIN_TEXT, load_reader
 from tfidf_cli.readers.options import ReadOptions
 from tfidf_cli.readers.own_files import written_by_tfidf
-from tfidf_cli.readers.sniffing import (
-    binary_format,
-    is_markdown,
-    is_table,
-    office_format,
-    opens_fence,
-    read_head,
-    unfenced,
-)
-from tfidf_cli.readers.streams import read_all, read_chunks, split_lines
+from tfidf_cli.readers.text.plain import read_plain_text
+
+_CHUNK_BYTES = limits.MB
+
+
+def parse(source: Source, options: ReadOptions) -> Document:
+    """Raises TfidfError, with a reason that does not name the source, for bad input."""
+    content = source.content
+    kind = PLAIN_TEXT if source.format == "row" else FORMATS.get(source.format)
+    if kind is None or kind.rows:
+        raise TfidfError(f"{source.format!r} is not the format of a single document")
+    if kind.max_bytes and len(content) > kind.max_bytes:
+        raise limits.too_large("the document", kind.max_bytes)
+    if isinstance(content, bytes) and not kind.signature:
+        content = decode(content, options.encoding)
+    if source.title and isinstance(content, str):
+        return read_plain_text(content, options, source.title)
+    return load_reader(kind.reader)(content, options)
 
 
 def read_sources(file: InputFile, options: ReadOptions) -> Iterator[Source | Skipped | Problem]:
@@ -32,52 +44,53 @@ def read_sources(file: InputFile, options: ReadOptions) -> Iterator[Source | Ski
 def _read(file: InputFile, options: ReadOptions) -> Iterator[Source | Skipped | Problem]:
     chunks = read_chunks(file.path)
     if file.format == BY_CONTENT:
-        head, file_format = read_head(chunks, options)
-        if options.clean and opens_fence(head):
-            chunks = iter([unfenced(read_all(chain([head], chunks), limits.TEXT_BYTES))])
-            head, file_format = read_head(chunks, options)
+        head, kind = sniffing.read_head(chunks, options)
+        if options.clean and sniffing.FENCE.match(head):
+            chunks = iter([sniffing.unfenced(read_all(chain([head], chunks), limits.TEXT_BYTES))])
+            head, kind = sniffing.read_head(chunks, options)
     else:
         head = next(chunks, b"")
-        file_format = binary_format(head) or file.format  # a workbook renamed to .csv is still a workbook
+        kind = sniffing.binary_format(head) or FORMATS[file.format]  # whatever a binary file is named
     if file.in_folder and written_by_tfidf(head[:4096]):
         yield Skipped(file.id, "written by tfidf")
         return
-    if file_format == "text" and options.text_fields and not options.input_format and is_table(head, options):
-        file_format = "tsv"  # Excel saves tab-separated tables as .txt
+    if kind is PLAIN_TEXT:
+        kind = sniffing.table_in_text(head, options) or kind
     chunks = chain([head], chunks)
-    if file_format != "office" and file_format not in limits.FILE_BYTES:
-        yield from _read_rows(file.id, decode_stream(chunks, options.encoding), file_format, options)
+    if kind.max_bytes is None:
+        yield from load_reader(kind.reader)(file.id, decode_stream(chunks, options.encoding), options)
         return
-    data = read_all(chunks, limits.FILE_BYTES.get(file_format, limits.PACKED_BYTES))
-    if file_format == "office":
-        file_format = file.format if file.format in ("docx", "xlsx") else office_format(data)
-    elif file.format == BY_CONTENT and file_format == "text" and options.clean and is_markdown(data, options):
-        file_format = "markdown"
-    if file_format == "xlsx":
-        from tfidf_cli.readers.xlsx_rows import read_xlsx
-
-        yield from read_xlsx(file.id, data, options)
+    data = read_all(chunks, kind.max_bytes)
+    kind = sniffing.whole_file_format(data, kind, FORMATS.get(file.format), options)
+    if kind.rows:
+        yield from load_reader(kind.reader)(file.id, data, options)
     else:
-        yield Source(file.id, file_format, data)
+        yield Source(file.id, kind.name, data)
 
 
-def _read_rows(
-    name: str, texts: Iterator[str], file_format: str, options: ReadOptions
-) -> Iterator[Source | Problem]:
-    if file_format == "lines":
-        return _read_lines(name, texts)
-    if file_format in ("csv", "tsv"):
-        from tfidf_cli.readers.csv_rows import read_csv
+def read_chunks(path: str | None) -> Iterator[bytes]:
+    if path is not None:
+        with open(path, "rb", buffering=0) as file:
+            while chunk := file.read(_CHUNK_BYTES):
+                yield chunk
+        return
+    if sys.stdin is None:
+        raise TfidfError("standard input is closed")
+    try:
+        descriptor = sys.stdin.fileno()
+    except io.UnsupportedOperation:  # replaced by a stream in memory
+        yield sys.stdin.buffer.read() if hasattr(sys.stdin, "buffer") else sys.stdin.read().encode()
+        return
+    # Not sys.stdin.buffer: a daemon thread that holds its lock aborts the interpreter at exit.
+    while chunk := os.read(descriptor, _CHUNK_BYTES):
+        yield chunk
 
-        return read_csv(name, texts, file_format, options)
-    from tfidf_cli.readers.json_rows import read_json
 
-    return read_json(name, texts, file_format, options)
-
-
-def _read_lines(name: str, texts: Iterator[str]) -> Iterator[Source | Problem]:
-    for number, line in enumerate(split_lines(texts), 1):
-        if UNDECODED in line:
-            yield Problem(f"{name}:{number}", UNDECODED_REASON)
-        elif line.strip():
-            yield Source(f"{name}:{number}", "row", line)
+def read_all(chunks: Iterable[bytes], limit: int) -> bytes:
+    kept, size = [], 0
+    for chunk in chunks:
+        size += len(chunk)
+        if size > limit:
+            raise limits.too_large("the document", limit)
+        kept.append(chunk)
+    return b"".join(kept)

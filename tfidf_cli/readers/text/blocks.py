@@ -6,8 +6,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from tfidf_cli.documents import Document
-from tfidf_cli.readers.characters import normalise
-from tfidf_cli.readers.wrapping import CLOSERS, append_wrapped, ends_sentence, width
+from tfidf_cli.readers.text.characters import normalise
+from tfidf_cli.readers.text.wrapping import CLOSERS, append_wrapped, ends_sentence, width
 
 _TITLE_COLUMNS = 120
 _BLOCKS_BEFORE_LEAD = 30
@@ -76,7 +76,7 @@ def assemble(title: str, blocks: Sequence[Block]) -> Document:
         top_heading = next((block for block in blocks[:5] if block.heading == 1), None)
         if top_heading:
             title = top_heading.text
-        elif opening.heading or (len(blocks) > 1 and _heads(opening.text, blocks[1].text)):
+        elif opening.heading or [could_be_title(block.text) for block in blocks[:2]] == [True, False]:
             title = opening.text
     for index, block in enumerate(blocks[:5]):
         if block.text.casefold() == title.casefold():
@@ -84,7 +84,3 @@ def assemble(title: str, blocks: Sequence[Block]) -> Document:
             break
     lead = first_paragraph("" if block.heading else block.text for block in blocks)
     return Document(title, "\n".join(block.text for block in blocks), lead)
-
-
-def _heads(line: str, below: str) -> bool:
-    return could_be_title(line) and not could_be_title(below)

@@ -1,12 +1,19 @@
-"""Measure HTML before parsing: building a tree takes time in the square of its depth."""
+"""Parse HTML within the limits, and cut the tree into blocks of text at its block tags."""
 
 import re
 from collections import Counter
+from collections.abc import Callable, Iterator
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.readers import limits
-from tfidf_cli.readers.markup_in_text import BLOCK_TAGS, tag_names
+from tfidf_cli.readers.html.tags import BLOCK_TAGS, HIDING_TAGS, tag_names
+from tfidf_cli.readers.text.blocks import Block, flowed
 
+_Test = Callable[[LexborNode], bool]
+
+_HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 _TAG = re.compile(
     r"<(?:!--.*?(?:-->|\Z)|(script|style)\b.*?(?:</\1|\Z)|(/?)([a-z][^\s/<>]*+)([^<>]*+))", re.I | re.S
 )
@@ -14,21 +21,61 @@ _LONG_TAG = re.compile(rf"<[a-zA-Z][^<>]{{{2 * limits.HTML_ATTRIBUTES},}}+>")
 _QUOTED = re.compile("\"[^\"]*\"|'[^']*'")
 _NEVER_NESTED = tag_names("a area base br col embed hr img input link meta param source wbr")
 # Tags that the next of their kind closes.
-_KINDS = {
-    "p": "p",
-    "li": "li",
-    "dd": "dd",
-    "dt": "dd",
-    "td": "td",
-    "th": "td",
-    "tr": "tr",
-    "option": "option",
-}
+_KINDS = {name: name for name in ("p", "li", "dd", "td", "tr", "option")} | {"dt": "dd", "th": "td"}
 # Left open, each distinct one of these is copied into every later paragraph.
 _FORMATTING_TAGS = tag_names("b big code em font i s small strong tt u")
 
 
-def check_markup(html: str) -> None:
+def raw_blocks(root: LexborNode | None, skip: _Test | None = None) -> Iterator[Block]:
+    """Each block with its white space as written. Every line of a <pre> is a block."""
+    parts: list[str] = []
+    linked = 0
+    # Node, the heading or <pre> around it, whether it is in a link. No node: a block ends here.
+    pending: list[tuple[LexborNode | None, str, bool]] = [(None, "", False), (root, "", False)]
+    part_context = ""
+    while pending:
+        node, context, in_link = pending.pop()
+        tag = "" if node is None else node.tag or ""
+        if node is not None and tag == "-text":
+            parts.append(node.text_content or "")
+            linked += _letter_count(parts[-1]) if in_link else 0
+            part_context = context
+            continue
+        if (node is None or tag in BLOCK_TAGS) and parts:
+            text = "".join(parts)
+            share = linked / _letter_count(text) if linked else 0
+            for line in text.split("\n") if part_context == "pre" else [text]:
+                yield Block(line, _HEADING_LEVELS.get(part_context, 0), share)
+            parts, linked = [], 0
+        if node is None or tag in HIDING_TAGS or (skip and skip(node)):
+            continue
+        if tag in _HEADING_LEVELS or tag == "pre":
+            context = tag
+        elif tag == "a":
+            target = node.attributes.get("href")  # a heading's link to itself does not count
+            in_link = target is not None and not (context in _HEADING_LEVELS and target.startswith("#"))
+        if tag in BLOCK_TAGS:
+            pending.append((None, context, in_link))
+        child = node.last_child
+        while child is not None:
+            pending.append((child, context, in_link))
+            child = child.prev
+
+
+def _letter_count(text: str) -> int:
+    return sum(map(str.isalpha, text))
+
+
+def blocks_of(root: LexborNode | None, skip: _Test | None = None) -> list[Block]:
+    return [
+        Block(text, block.heading, block.linked)
+        for block in raw_blocks(root, skip)
+        if not block.text.isspace() and (text := flowed(block.text))
+    ]
+
+
+def parse_tree(html: str) -> LexborHTMLParser:
+    """Building a tree takes time in the square of its depth, so measure the depth first."""
     brackets = html.count("<")
     limits.check_tag_count(brackets)
     if brackets > limits.HTML_DEPTH and _is_too_deep(html):
@@ -36,6 +83,7 @@ def check_markup(html: str) -> None:
     for tag in _LONG_TAG.finditer(html):
         if _QUOTED.sub("", tag[0]).count("=") > limits.HTML_ATTRIBUTES:
             raise TfidfError(f"a tag has more than the limit of {limits.HTML_ATTRIBUTES:,} attributes")
+    return LexborHTMLParser(html)
 
 
 class _OpenTags:

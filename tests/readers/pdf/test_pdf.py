@@ -1,12 +1,10 @@
 from pathlib import Path
 
-import docx
 import pytest
-from reader_samples import lines, parsed, pdf_file, pdf_page, read_file, saved, word_file
+from reader_samples import parsed, pdf_file, pdf_page, read_file, word_file
 
 from tfidf_cli.documents import Document, TfidfError
-from tfidf_cli.readers.pdf_layout import Line, Page, lay_out
-from tfidf_cli.readers.sniffing import OLD_OFFICE
+from tfidf_cli.readers.pdf.layout import Line, Page, lay_out
 
 
 def report_page(number, *body):
@@ -60,10 +58,6 @@ PASSWORD = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O({'o' * 32})/U({'u' * 32})
         ("pdf", pdf_file(REPORT[0], *[PICTURE] * 9), "scanned: 9 of 10"),
         ("pdf", pdf_file(*REPORT, trailer=PASSWORD), "encrypted"),
         ("pdf", b"%PDF-1.4 and no more", "corrupt"),
-        ("docx", OLD_OFFICE + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
-        ("docx", OLD_OFFICE, r"an old \.doc"),
-        ("docx", word_file("")[:5000], "corrupt"),
-        ("docx", word_file("<w:altChunk/>"), "its text is an embedded"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -87,30 +81,6 @@ def test_a_cover_picture_is_not_reported():
 
 def test_a_blank_pdf_is_an_empty_document():
     assert parsed(pdf_file(""), "pdf") == Document("", "")
-
-
-def test_word_gives_title_tables_and_no_page_header():
-    document = docx.Document()
-    document.sections[0].header.paragraphs[0].text = "Acme Confidential"
-    document.add_heading("年度报告", 0)
-    document.add_heading("Summary", 1)
-    document.add_paragraph("Sales of ware").add_run("houses grew fast.").bold = True
-    table = document.add_table(2, 2)
-    table.cell(0, 0).merge(table.cell(0, 1)).text = "苹果"
-    table.cell(1, 0).text = "香蕉"
-    assert parsed(saved(document), "docx") == Document(
-        "年度报告", "Summary\nSales of warehouses grew fast.\n苹果\n香蕉", lead=1
-    )
-
-
-def test_word_shows_insertions_and_text_boxes_once():
-    box = "<w:txbxContent><w:p><w:r><w:t>Boxed.</w:t></w:r></w:p></w:txbxContent>"
-    body = (
-        "<w:sdt><w:p><w:ins><w:r><w:t>New.</w:t></w:r></w:ins><w:del><w:r><w:delText>Old</w:delText></w:r></w:del>"
-        f"<w:r><w:instrText>PAGE</w:instrText><mc:AlternateContent><mc:Choice>{box}</mc:Choice>"
-        f"<mc:Fallback>{box}</mc:Fallback></mc:AlternateContent></w:r></w:p></w:sdt>"
-    )
-    assert lines(word_file(body), "docx") == ["New.", "Boxed."]
 
 
 @pytest.mark.parametrize("name", ["download", "wrong.txt"])

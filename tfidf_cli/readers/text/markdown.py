@@ -8,11 +8,12 @@ import pyromark
 from selectolax.lexbor import LexborNode
 
 from tfidf_cli.documents import Document
-from tfidf_cli.readers.blocks import Block, assemble, flowed
-from tfidf_cli.readers.characters import normalise, one_line
-from tfidf_cli.readers.html_blocks import parse_tree, raw_blocks
-from tfidf_cli.readers.markup_in_text import escape_stray_brackets
-from tfidf_cli.readers.wrapping import resolve_hyphens, unwrap, width
+from tfidf_cli.readers.html.tags import escape_stray_brackets
+from tfidf_cli.readers.html.tree import parse_tree, raw_blocks
+from tfidf_cli.readers.options import ReadOptions
+from tfidf_cli.readers.text.blocks import Block, assemble, flowed
+from tfidf_cli.readers.text.characters import normalise, one_line
+from tfidf_cli.readers.text.wrapping import resolve_hyphens, unwrap, width
 
 _EXTENSIONS = (
     pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH | pyromark.Options.ENABLE_TASKLISTS
@@ -31,20 +32,16 @@ _NOT_PROSE = re.compile(
 )
 
 
-def parse_markdown(text: str) -> Document:
+def read_markdown(text: str, options: ReadOptions) -> Document:
     title, text = _split_front_matter(normalise(text))
-    text = _NOT_PROSE.sub("", _CODE_SHORTCODE.sub(_fence, text))
-    html = escape_stray_brackets(pyromark.html(text, options=_EXTENSIONS))
+    text = _CODE_SHORTCODE.sub(lambda shortcode: "\n```\n" if shortcode[1] else "\n```code\n", text)
+    html = escape_stray_brackets(pyromark.html(_NOT_PROSE.sub("", text), options=_EXTENSIONS))
     blocks = raw_blocks(parse_tree(html).body, skip=_is_code)
     return assemble(title, [line for block in blocks if not block.text.isspace() for line in _lines(block)])
 
 
-def _fence(shortcode: re.Match[str]) -> str:
-    return "\n```\n" if shortcode[1] else "\n```code\n"
-
-
 def _is_code(node: LexborNode) -> bool:
-    """An indented paragraph is code to the parser, but not to the person who wrote it."""
+    """The parser takes any indented paragraph for code, so keep those that read as prose."""
     if node.tag != "pre":
         return False
     text = node.text().rstrip()

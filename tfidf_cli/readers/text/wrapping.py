@@ -3,7 +3,8 @@
 import math
 import re
 
-from tfidf_cli.readers.characters import pieces
+from tfidf_cli.documents import HAN
+from tfidf_cli.readers.text.characters import pieces
 
 # Marks a hyphen at a line end until `resolve_hyphens` decides on it. Normalised text has none.
 LINE_END_HYPHEN = "\xad"
@@ -17,6 +18,7 @@ _FULL = 0.8  # of the margin: the line surely reached it
 _NEARLY_FULL = 0.6
 
 _NOT_LATIN = r"[^\x00-\xff]"  # compiles in a hundredth of the time of the Chinese range
+_CHINESE = re.compile(f"[{HAN}\u2e80-\u33ff\uff00-\uffef]")  # with its punctuation and full-width forms
 _LIST_ITEM = re.compile(
     r"[-*+–—#$>|]+ |[•·▪●○■□◆◇★☆►▶✓✔※①-⑳]|[a-z]\) |[(（\[](?:\d{1,3}|[a-z一二三四五六七八九十])[)）\]]"
     rf"|\d{{1,3}}(?:(?:\.\d{{1,3}})*[.)] |(?:\.\d{{1,3}})+ (?:[A-Z]|{_NOT_LATIN})|[、）]|[.．]{_NOT_LATIN})"
@@ -38,17 +40,13 @@ def ends_sentence(line: str) -> bool:
     return line.rstrip(CLOSERS)[-1:] in SENTENCE_ENDS
 
 
-def is_chinese(character: str) -> bool:
-    return "\u2e80" <= character <= "\u9fff" or "\uff00" <= character <= "\uffef" or character > "\U0001ffff"
-
-
 def append_wrapped(parts: list[str], line: str) -> None:
     """Add a line to the block that `parts` holds, with what the line end stood for."""
     last = parts[-1]
     if last[-1] == "-" and last[-2:-1].isalnum():
         if last[-2].isalpha() and line[0].islower():
             parts[-1] = last[:-1] + LINE_END_HYPHEN
-    elif not (is_chinese(last[-1]) or is_chinese(line[0])):
+    elif not (_CHINESE.match(last[-1]) or _CHINESE.match(line[0])):
         parts.append(" ")
     parts.append(line)
 
@@ -84,7 +82,7 @@ def unwrap(run: str) -> list[str]:
             next_word = len(line[:20].partition(" ")[0]) if is_latin else 0
             continues = above_width + 1 + next_word >= margin
         else:
-            continues = above_width >= full or (is_chinese(line[0]) and bool(_CLAUSE_BREAK.search(above)))
+            continues = above_width >= full or bool(_CHINESE.match(line) and _CLAUSE_BREAK.search(above))
         if continues:
             append_wrapped(parts, line)
         else:

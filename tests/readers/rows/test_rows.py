@@ -3,7 +3,7 @@ import json
 import pytest
 from reader_samples import CHINESE, read_file, rows, workbook
 
-from tfidf_cli.readers import Skipped, streams
+from tfidf_cli.readers import Skipped, sources
 
 CLEAN = [("1", "Kiln", "Hot, dry; clay"), ("2", "冷链", CHINESE)]
 RECORDS = [{"id": int(number), "title": title, "text": text} for number, title, text in CLEAN]
@@ -44,7 +44,7 @@ def test_a_file_as_people_save_it_equals_a_clean_one(name):
 @pytest.mark.parametrize("size", [16, 17, 23, 61])
 @pytest.mark.parametrize("name", ["plain.csv", "gbk.csv", "utf16.jsonl", "array.json", "array.dat"])
 def test_chunk_boundaries_do_not_matter(name, size, monkeypatch):
-    monkeypatch.setattr(streams, "_CHUNK_BYTES", size)
+    monkeypatch.setattr(sources, "_CHUNK_BYTES", size)
     assert rows(read_file(name, SAVED_FORMS[name])) == CLEAN
 
 

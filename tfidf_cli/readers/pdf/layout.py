@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from tfidf_cli.documents import Document
-from tfidf_cli.readers.blocks import Block, assemble, flowed
-from tfidf_cli.readers.wrapping import ends_sentence, resolve_hyphens, unwrap
+from tfidf_cli.documents import HAN, Document
+from tfidf_cli.readers.text.blocks import Block, assemble, flowed
+from tfidf_cli.readers.text.wrapping import ends_sentence, resolve_hyphens, unwrap
 
 _MARGIN_SHARE = 0.15  # of the page's height, at the top and at the bottom
 _LARGER = 1.15  # type this much larger than the body is a heading
@@ -21,7 +21,7 @@ _PAGE_NUMBER = re.compile(
 )
 _DOT_LEADER = re.compile(r"(?: ?[.·…]){5,}+ ?\d*")
 # pdfium takes the stretch in a justified Chinese line for spaces.
-_SPACE_IN_CHINESE = re.compile("(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])")
+_SPACE_IN_CHINESE = re.compile(f"(?<=[{HAN}]) (?=[{HAN}])")
 
 
 class Line(NamedTuple):
@@ -54,30 +54,26 @@ def _leading(lines: list[Line]) -> float:
     return max(steps, key=steps.__getitem__, default=1.5)
 
 
-def without_furniture(pages: list[Page]) -> list[Page]:
+def without_running_lines(pages: list[Page]) -> list[Page]:
     """Drop page numbers, and lines that recur at one height in the margins."""
     largest = _body_size(pages) * _LARGER
-    margins = [{line: _pattern(line) for line in _margin_lines(page)} for page in pages]
+    margins = list(map(_margin_lines, pages))
     recurrences = Counter(pattern for margin in margins for pattern in set(margin.values()))
     enough = 2 if len(pages) <= 5 else 3
     kept_pages = []
     for page, margin in zip(pages, margins, strict=True):
-        furniture = {
+        running = {
             line
             for line, pattern in margin.items()
             if _PAGE_NUMBER.fullmatch(pattern.text)
             or (recurrences[pattern] >= enough and line.size <= largest and len(margin) < len(page.lines))
         }
-        kept_pages.append(page._replace(lines=[line for line in page.lines if line not in furniture]))
+        kept_pages.append(page._replace(lines=[line for line in page.lines if line not in running]))
     return kept_pages
 
 
-def _pattern(line: Line) -> Line:
-    return line._replace(text=_NUMBER.sub("#", line.text.lower()))
-
-
-def _margin_lines(page: Page) -> list[Line]:
-    """The outermost one or two lines at each end of a page, where a gap sets them off from the rest."""
+def _margin_lines(page: Page) -> dict[Line, Line]:
+    """The outermost one or two lines at each end of a page, if a gap sets them off, with numbers masked."""
     heights = sorted({line.y for line in page.lines})
     margin = (page.top - page.bottom) * _MARGIN_SHARE
     gap = min((line.size for line in page.lines), default=0) * 1.8
@@ -88,7 +84,8 @@ def _margin_lines(page: Page) -> list[Line]:
             if abs(y - edge) <= margin and is_set_off:
                 outer.update(inward[:count])
                 break
-    return [line for line in page.lines if line.y in outer]
+    lines = [line for line in page.lines if line.y in outer]
+    return {line: line._replace(text=_NUMBER.sub("#", line.text.lower())) for line in lines}
 
 
 def lay_out(pages: list[Page], title: str) -> Document:

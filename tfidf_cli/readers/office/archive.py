@@ -8,14 +8,16 @@ from contextlib import contextmanager
 
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.readers import limits
-from tfidf_cli.readers.sniffing import OLD_OFFICE
+from tfidf_cli.readers.formats import OLE
 
 
 @contextmanager
 def office_file(data: bytes, kind: str) -> Iterator[zipfile.ZipFile]:
     """Inside this, whatever a library raises becomes one clear error."""
-    if data.startswith(OLD_OFFICE):
-        raise old_or_encrypted(data)
+    if data.startswith(OLE):
+        if "EncryptedPackage".encode("utf-16-le") in data:
+            raise TfidfError("encrypted; save a copy without the password")
+        raise TfidfError("an old .doc or .xls file, or an encrypted one; save it as plain .docx or .xlsx")
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
@@ -25,12 +27,6 @@ def office_file(data: bytes, kind: str) -> Iterator[zipfile.ZipFile]:
         raise
     except BaseException:  # a panic in Rust is not an Exception
         raise TfidfError(f"corrupt, or not {kind}") from None
-
-
-def old_or_encrypted(data: bytes) -> TfidfError:
-    if "EncryptedPackage".encode("utf-16-le") in data:
-        return TfidfError("encrypted; save a copy without the password")
-    return TfidfError("an old .doc or .xls file, or an encrypted one; save it as plain .docx or .xlsx")
 
 
 def unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:

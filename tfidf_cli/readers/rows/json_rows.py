@@ -4,26 +4,26 @@ import json
 import math
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 from typing import Any
 
 from tfidf_cli.documents import Problem, Source, TfidfError
 from tfidf_cli.readers import limits
-from tfidf_cli.readers.decoding import UNDECODED, UNDECODED_REASON
-from tfidf_cli.readers.fields import Layout, missing_fields, too_deep
+from tfidf_cli.readers.decoding import UNDECODED, UNDECODED_REASON, split_lines
+from tfidf_cli.readers.fields import FieldMap, missing_fields, too_deep
 from tfidf_cli.readers.options import ReadOptions
-from tfidf_cli.readers.streams import split_lines
 
 _DECODER = json.JSONDecoder(strict=False)  # raw tabs inside strings are common, and harmless
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
-_LAYOUTS_KEPT = 1000
+_MAPS_KEPT = 1000
 
 Numbered = Iterator[tuple[int, Any]]  # a row's number, and its value or the TfidfError that it gave
 
 
 def read_json(
-    name: str, texts: Iterator[str], file_format: str, options: ReadOptions
+    name: str, texts: Iterator[str], options: ReadOptions, expects_lines: bool = False
 ) -> Iterator[Source | Problem]:
     """The first line decides between JSONL and JSON, as either is often saved under the other's name."""
     head = ""
@@ -34,10 +34,13 @@ def read_json(
             break
     first_line = head.lstrip().partition("\n")[0].strip()
     one_a_line = not first_line.startswith("[") and (
-        first_line != "{" if file_format == "jsonl" else is_json_object(first_line)
+        first_line != "{" if expects_lines else is_json_object(first_line)
     )
     texts = chain([head], texts)
     return _sources(name, _lines(texts) if one_a_line else _Values(texts).numbered(), options)
+
+
+read_jsonl = partial(read_json, expects_lines=True)
 
 
 def is_json_object(line: str) -> bool:
@@ -148,7 +151,7 @@ class _Values:
 
 
 def _sources(name: str, rows: Numbered, options: ReadOptions) -> Iterator[Source | Problem]:
-    layouts: dict[tuple[str, ...], Layout] = {}
+    field_maps: dict[tuple[str, ...], FieldMap] = {}
     columns: dict[str, None] = {}
     never_seen: list[str] | None = None  # named fields that no row has had; None until a row is read
     first_textless: Problem | None = None  # held back: if no row has text, one line says so
@@ -163,12 +166,12 @@ def _sources(name: str, rows: Numbered, options: ReadOptions) -> Iterator[Source
         if not row:
             continue
         keys = tuple(row)
-        if (layout := layouts.get(keys)) is None:
-            layout = Layout(keys, options)
-            if len(layouts) < _LAYOUTS_KEPT:
-                layouts[keys] = layout
+        if (fields := field_maps.get(keys)) is None:
+            fields = FieldMap(keys, options)
+            if len(field_maps) < _MAPS_KEPT:
+                field_maps[keys] = fields
                 columns.update(dict.fromkeys(keys))
-        if not layout.text:
+        if not fields.text:
             problem = Problem(place, missing_fields(options.text_fields, keys))
             if never_seen is not None or first_textless is None:
                 yield problem
@@ -178,9 +181,9 @@ def _sources(name: str, rows: Numbered, options: ReadOptions) -> Iterator[Source
         if never_seen is None and textless > 1:
             yield Problem(name, f"{textless - 1:,} more rows before {place} have no text field")
         if never_seen != []:
-            never_seen = [field for field in layout.missing if never_seen is None or field in never_seen]
+            never_seen = [field for field in fields.missing if never_seen is None or field in never_seen]
         try:
-            source = layout.source(list(row.values()), place)
+            source = fields.source(list(row.values()), place)
             if source.fields:
                 source.fields = {field: _portable(value) for field, value in source.fields.items()}
             yield source
@@ -203,10 +206,10 @@ def _unwrapped(name: str, rows: Numbered, options: ReadOptions) -> Iterator[tupl
 
 
 def _rows_inside(envelope: dict[str, Any], options: ReadOptions) -> list[Any]:
-    layout = Layout(list(envelope), options)
+    fields = FieldMap(list(envelope), options)
     # An envelope's "message" or "description" is about the export; a row's "text" is the document.
-    if layout.text and (
-        options.text_fields or layout.columns[layout.text[0]].lower() not in ("message", "description")
+    if fields.text and (
+        options.text_fields or fields.columns[fields.text[0]].lower() not in ("message", "description")
     ):
         return []
     values = list(envelope.values())
@@ -217,7 +220,7 @@ def _rows_inside(envelope: dict[str, Any], options: ReadOptions) -> list[Any]:
         if isinstance(value, list)
         and value
         and isinstance(value[0], dict)
-        and Layout(list(value[0]), options).text
+        and FieldMap(list(value[0]), options).text
     ]
     return tables[0] if len(tables) == 1 else []
 

@@ -1,4 +1,4 @@
-"""HTML pages and fragments."""
+"""HTML pages and fragments: the title and the main text."""
 
 import re
 import warnings
@@ -6,14 +6,14 @@ from itertools import pairwise
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from tfidf_cli.documents import Document
-from tfidf_cli.readers.blocks import Block, assemble
-from tfidf_cli.readers.html_blocks import blocks_of, parse_tree, raw_blocks
-from tfidf_cli.readers.markup_in_text import escape_stray_brackets
-from tfidf_cli.readers.page_clutter import without_clutter
-from tfidf_cli.readers.page_titles import page_title
-from tfidf_cli.readers.plain_text import parse_plain_text
-from tfidf_cli.readers.wrapping import ends_sentence, width
+from tfidf_cli.documents import HAN, Document
+from tfidf_cli.readers.html.clutter import without_clutter
+from tfidf_cli.readers.html.tags import escape_stray_brackets
+from tfidf_cli.readers.html.tree import blocks_of, parse_tree, raw_blocks
+from tfidf_cli.readers.options import ReadOptions
+from tfidf_cli.readers.text.blocks import Block, assemble, flowed
+from tfidf_cli.readers.text.plain import parse_plain_text
+from tfidf_cli.readers.text.wrapping import ends_sentence, width
 
 _PAGE_TAG = re.compile(r"<(?:html|head|body|title|!doctype)\b", re.I)
 _LAYOUT_TAG = re.compile(r"<(?:p|div|br|li|td|h[1-6]|section|article|blockquote)\b", re.I)
@@ -29,18 +29,25 @@ _SMALL_PAGE_BLOCKS = 40
 _ARTICLE_COLUMNS = 400
 _ARTICLE_DEPTH = 200
 _ARTICLE_TAGS = 40_000
+_HAN = f"[{HAN}，。！？：”）》]"
+# A bare "-" or "_" separates only beside Chinese: COVID-19 and snake_case are words.
+_SEPARATOR = re.compile(
+    rf" ?(?:[|｜丨»]|::(?= |$)|--+) ?| [-–—_·•/@] |(?<={_HAN}) ?[-_] ?|(?<!\d)-(?={_HAN})| ?_(?={_HAN})"
+)
+_HEADINGS_TRIED = 20
+_TITLE_CHARACTERS = 500
 
 
-def parse_html(html: str, mode: str, title: str = "") -> Document:
+def read_html(html: str, options: ReadOptions, title: str = "") -> Document:
     if not _PAGE_TAG.search(html):
-        return parse_fragment(html, title)
+        return read_fragment(html, options, title)
     tree = parse_tree(html)
     title = title or page_title(tree)
-    blocks = _main_blocks(tree, title, html.count("<")) if mode == "main" else []
+    blocks = _main_blocks(tree, title, html.count("<")) if options.html == "main" else []
     return assemble(title, blocks or blocks_of(tree.body))
 
 
-def parse_fragment(text: str, title: str = "") -> Document:
+def read_fragment(text: str, options: ReadOptions, title: str = "") -> Document:
     body = parse_tree(escape_stray_brackets(text)).body
     if text.lstrip().startswith("<") and _LAYOUT_TAG.search(text):
         return assemble(title, blocks_of(body))
@@ -72,11 +79,7 @@ def _from_headline(blocks: list[Block], title: str) -> list[Block]:
 def _has_lost_text(article: list[Block], whole: list[Block]) -> bool:
     """On a manual with many sections and tables, trafilatura keeps a small part, or leaves holes."""
     extracted = set(map(_letters, article))
-    found = [
-        index
-        for index, block in enumerate(whole)
-        if ends_sentence(block.text) and _letters(block) in extracted
-    ]
+    found = [i for i, block in enumerate(whole) if ends_sentence(block.text) and _letters(block) in extracted]
     spanned = whole[found[0] : found[-1] + 1] if found else []
     size = _prose_size(article)
     return size < _prose_size(whole) * _SHARE_OF_PAGE or size < _prose_size(spanned) * _SHARE_OF_SPAN
@@ -138,3 +141,27 @@ def _is_too_deep(root: LexborNode | None) -> bool:
     for _ in range(_ARTICLE_DEPTH):
         level = [child for node in level for child in node.iter()]
     return bool(level)
+
+
+def page_title(tree: LexborHTMLParser) -> str:
+    """Without the name of the site."""
+    element = tree.css_first("title:not(svg title)")
+    shared = tree.css_first('meta[property="og:title"]')
+    shared_title = flowed(shared.attributes.get("content") or "") if shared else ""
+    title = (flowed(element.text()) if element else "") or shared_title
+    if len(title) > _TITLE_CHARACTERS:
+        return title
+    segments = [segment for segment in _SEPARATOR.split(title) if segment.strip()] or [title]
+    longest = max(segments, key=width)
+    headings = [flowed(node.text()) for node in tree.css("h1, h2")[:_HEADINGS_TRIED]]
+    # A heading that is part of the title shows where the site's name begins, unless it is that name.
+    headlines = [
+        heading
+        for heading in headings
+        if (longest in heading and heading in title)
+        or heading == segments[0]
+        or (len(heading) * 2 > len(title) and title.startswith((f"{heading}-", f"{heading}_")))
+    ]
+    if headlines:
+        return max(headlines, key=len)
+    return (longest if width(longest) > 2 * width(segments[0]) else segments[0]).strip()

@@ -1,9 +1,10 @@
-"""PDF files, through pdfium."""
+"""A PDF's positioned lines, through pdfium."""
 
 import ctypes
 import math
 import re
 import threading
+import zlib
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -11,24 +12,28 @@ from dataclasses import replace
 import pypdfium2
 from pypdfium2 import raw
 
-from tfidf_cli.documents import Document, TfidfError
+from tfidf_cli.documents import HAN, Document, TfidfError
 from tfidf_cli.readers import limits
-from tfidf_cli.readers.blocks import metadata_title
-from tfidf_cli.readers.characters import one_line
-from tfidf_cli.readers.pdf_layout import Line, Page, lay_out, without_furniture
-from tfidf_cli.readers.pdf_limits import check_streams
+from tfidf_cli.readers.options import ReadOptions
+from tfidf_cli.readers.pdf.layout import Line, Page, lay_out, without_running_lines
+from tfidf_cli.readers.text.blocks import metadata_title
+from tfidf_cli.readers.text.characters import one_line
 
 _PDFIUM_LOCK = threading.Lock()  # pdfium is not thread-safe
-_HAN = re.compile("[\u4e00-\u9fff]")
+_HAN = re.compile(f"[{HAN}]")
 _SHARED_MARK = re.compile("[‘’“”—…·]")  # in both Chinese and Latin fonts
 _HYPHEN_MARKS = ("\ufffe", "\x02")
+_DEFLATED_STREAM = re.compile(rb"stream\r?\n(?=[\x08\x18\x28\x38\x48\x58\x68\x78])")
+_NEVER_INFLATED = re.compile(rb"/Subtype\s*/Image|/EmbeddedFile")  # not when only the text is read
+_DICTIONARY_BYTES = 2000
+_STEP_BYTES = 16 * 1024  # inflates to 16 MB at most
 
 
-def parse_pdf(data: bytes) -> Document:
+def read_pdf(data: bytes, options: ReadOptions) -> Document:
     check_streams(data)
     try:
         with _PDFIUM_LOCK, closing(pypdfium2.PdfDocument(data)) as pdf:
-            pages = without_furniture(list(_pages(pdf)))
+            pages = without_running_lines(list(_pages(pdf)))
             unread = _scanned_pages(pdf, pages)
             title = _stated_title(pdf)
     except pypdfium2.PdfiumError as error:
@@ -105,7 +110,7 @@ def _units(text: str) -> int:
 
 
 def _scanned_pages(pdf: pypdfium2.PdfDocument, pages: list[Page]) -> str:
-    """Says how many there are. A scan may still have a typed cover or a stamp, so its share decides."""
+    """Report pages that are only pictures. A scan may have a typed cover, so their share decides."""
     drawn = 0
     for index in (index for index, page in enumerate(pages) if not page.lines):
         with closing(pdf[index]) as page:
@@ -114,5 +119,34 @@ def _scanned_pages(pdf: pypdfium2.PdfDocument, pages: list[Page]) -> str:
     reason = f"{drawn} of {len(pages)} pages are pictures with no text"
     if drawn and drawn * 5 >= len(pages) * 4:
         raise TfidfError(f"scanned: {reason}; run OCR on it first")
-    # Fewer are covers and figures.
-    return reason if drawn * 10 > len(pages) else ""
+    return reason if drawn * 10 > len(pages) else ""  # up to a tenth are taken for covers and figures
+
+
+def check_streams(data: bytes) -> None:
+    """Measure compressed streams first: pdfium inflates each one whole, and aborts if it cannot."""
+    total = position = 0
+    while match := _DEFLATED_STREAM.search(data, position):
+        position = match.end()
+        dictionary = data[max(0, position - _DICTIONARY_BYTES) : position].rpartition(b"obj")[2]
+        if _NEVER_INFLATED.search(dictionary):
+            continue
+        size, position = _inflated_size(data, position)
+        total += size
+        if total > limits.UNPACKED_BYTES:
+            raise limits.too_large("the unpacked file", limits.UNPACKED_BYTES)
+
+
+def _inflated_size(data: bytes, position: int) -> tuple[int, int]:
+    """The size of the stream that starts here, and where it ends."""
+    inflater = zlib.decompressobj()
+    size = 0
+    while position < len(data) and not inflater.eof:
+        step = data[position : position + _STEP_BYTES]
+        try:
+            size += len(inflater.decompress(step))
+        except zlib.error:  # encrypted, or not compressed after all
+            break
+        position += len(step) - len(inflater.unused_data)
+        if size > limits.PDF_STREAM_BYTES:
+            raise limits.too_large("one unpacked page or font", limits.PDF_STREAM_BYTES)
+    return size, position

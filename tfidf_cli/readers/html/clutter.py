@@ -2,8 +2,8 @@
 
 import re
 
-from tfidf_cli.readers.blocks import Block
-from tfidf_cli.readers.wrapping import ends_sentence, width
+from tfidf_cli.readers.text.blocks import Block
+from tfidf_cli.readers.text.wrapping import ends_sentence, width
 
 _LABEL_CHARACTERS = 30
 _NOTICE_COLUMNS = 240
@@ -11,7 +11,7 @@ _PARAGRAPH_COLUMNS = 80
 _DECORATION = r"[\W\d_]*"
 
 # Headings of the boxes that follow an article.
-_AFTERWORD = re.compile(
+_RELATED = re.compile(
     rf"{_DECORATION}(?:(?:相[关關]|[热熱][门門点]?|精彩|推[荐薦]|延伸|更多|最新|[编編][辑輯]|为[你您]|往期)+\w{{0,2}}"
     r"(?:推[荐薦]|[阅閱][读讀]|新[闻聞]|文章|[报報][道導]|[链連][接結]|[专專][题題]|[视視][频頻]|[评評][论論]|搜索|排行)"
     r"|猜你喜[欢歡]|(?:[网網]友|发表|全部)[评評][论論]|[责責]任?[编編][辑輯]? ?[:：].{1,20}|[上下]一篇.*"
@@ -38,12 +38,8 @@ _NOTICE = re.compile(
 )
 
 
-def _is_paragraph(block: Block) -> bool:
-    return width(block.text) >= _PARAGRAPH_COLUMNS and ends_sentence(block.text)
-
-
 def without_clutter(blocks: list[Block]) -> list[Block]:
-    blocks = _before_afterword([block for block in blocks if any(map(str.isalnum, block.text))])
+    blocks = _before_related([block for block in blocks if any(map(str.isalnum, block.text))])
     paragraphs = [index for index, block in enumerate(blocks) if _is_content(block)]
     first, last = (paragraphs[0], paragraphs[-1]) if paragraphs else (0, -1)
     kept = [block for index, block in enumerate(blocks) if not _is_clutter(block, first < index < last)]
@@ -60,7 +56,7 @@ def _is_clutter(block: Block, is_inside_article: bool) -> bool:
     if len(text) > _LABEL_CHARACTERS:
         return False
     label = _INSERTS if is_inside_article else _BUTTONS
-    return bool(label.fullmatch(text) or _AFTERWORD.fullmatch(text))
+    return bool(label.fullmatch(text) or _RELATED.fullmatch(text))
 
 
 def _is_notice(block: Block) -> bool:
@@ -68,10 +64,10 @@ def _is_notice(block: Block) -> bool:
 
 
 def _is_content(block: Block) -> bool:
-    return _is_paragraph(block) and not _is_notice(block)
+    return width(block.text) >= _PARAGRAPH_COLUMNS and ends_sentence(block.text) and not _is_notice(block)
 
 
-def _before_afterword(blocks: list[Block]) -> list[Block]:
+def _before_related(blocks: list[Block]) -> list[Block]:
     """Cut at the first "related articles" or editor's line that has nearly all the prose above it."""
     prose = [
         len(block.text) if ends_sentence(block.text) and not _is_notice(block) else 0 for block in blocks
@@ -79,6 +75,6 @@ def _before_afterword(blocks: list[Block]) -> list[Block]:
     total, above = sum(prose), 0
     for index, block in enumerate(blocks):
         above += prose[index]
-        if above > total * 0.85 and len(block.text) <= _LABEL_CHARACTERS and _AFTERWORD.fullmatch(block.text):
+        if above > total * 0.85 and len(block.text) <= _LABEL_CHARACTERS and _RELATED.fullmatch(block.text):
             return blocks[:index]
     return blocks

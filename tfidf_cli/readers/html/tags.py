@@ -65,7 +65,8 @@ def escape_stray_brackets(text: str) -> str:
             is_markup = True
         else:
             attributes = (match[2] or "").strip(" /")
-            is_markup = "=" in attributes or (not attributes and name in _TAGS and _is_cased_as_tag(match[1]))
+            is_known = name in _TAGS and match[1] in (name, name.upper())  # <Table> is a type's name
+            is_markup = "=" in attributes or (not attributes and is_known)
         return match[0] if is_markup else f"&lt;{match[0][1:]}"
 
     return _BRACKET.sub(escape, text)
@@ -75,10 +76,6 @@ def escape_stray_brackets(text: str) -> str:
 def _same_tag(name: str) -> re.Pattern[str]:
     names = f"{name}|ruby" if name in ("rp", "rt") else name  # </ruby> closes these too
     return re.compile(rf"<(/?)(?:{names})\b", re.I)
-
-
-def _is_cased_as_tag(name: str) -> bool:
-    return name.islower() or name.isupper()
 
 
 def unescape_entities(text: str) -> str:

@@ -6,8 +6,10 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
+from tfidf_cli.documents import HAN
+
 _PLAIN_ASCII = bytes(range(0x20, 0x7F)) + b"\n\t"
-_COMMON_HAN = re.compile("[\u4e00-\u9fff，。、]+")
+_COMMON_HAN = re.compile(f"[{HAN[:3]}，。、]+")  # only the first range: NFKC changes some of the second
 _PIECE_CHARACTERS = 50_000  # a rare character then slows only its own piece
 _REPLACED_ONE_BY_ONE = 16  # beyond this many kinds of character, one str.translate is faster
 _ESCAPE_CODE = re.compile(
@@ -87,7 +89,7 @@ def _normalise_piece(text: str) -> str:
             text = text.replace(old, new)
     if "．" in unusual:
         text = _WIDE_POINT_IN_NAME.sub(".", text)
-    accents = "".join(filter(_is_accent, unusual.union(*changes.values())))
+    accents = "".join(c for c in unusual.union(*changes.values()) if unicodedata.category(c) == "Mn")
     return _composed(text, accents) if accents else text
 
 
@@ -95,10 +97,6 @@ def _unusual_characters(text: str) -> set[str]:
     """All but plain ASCII and common Chinese, found without a Python step for each character."""
     rest = text.encode("utf-8", "surrogatepass").translate(None, _PLAIN_ASCII)
     return set(_COMMON_HAN.sub("", rest.decode("utf-8", "surrogatepass"))) if rest else set()
-
-
-def _is_accent(character: str) -> bool:
-    return unicodedata.category(character) == "Mn"
 
 
 def _composed(text: str, accents: str) -> str:
@@ -117,9 +115,7 @@ def printable(name: str) -> str:
     """A file or column name that is safe to print. Different names stay different."""
     if os.sep == "/" and "\\x" in name:
         name = name.replace("\\x", "\\x5cx")
-    if name.isprintable():
-        return name
-    return "".join(_escaped(character) for character in name)
+    return name if name.isprintable() else "".join(map(_escaped, name))
 
 
 def _escaped(character: str) -> str:

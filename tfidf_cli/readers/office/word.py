@@ -13,9 +13,10 @@ from docx.package import Package
 
 from tfidf_cli.documents import Document, TfidfError
 from tfidf_cli.readers import limits
-from tfidf_cli.readers.blocks import Block, assemble, metadata_title
-from tfidf_cli.readers.characters import one_line
-from tfidf_cli.readers.office import office_file, unpack
+from tfidf_cli.readers.office.archive import office_file, unpack
+from tfidf_cli.readers.options import ReadOptions
+from tfidf_cli.readers.text.blocks import Block, assemble, metadata_title
+from tfidf_cli.readers.text.characters import one_line
 
 _PARAGRAPH, _TEXT, _VALUE = qn("w:p"), qn("w:t"), qn("w:val")
 _STYLE = f"{qn('w:pPr')}/{qn('w:pStyle')}"
@@ -28,7 +29,7 @@ _HEADING_STYLE = re.compile(r"heading (\d)")
 _CONTENTS_STYLE = re.compile(r"(?:toc|contents) \d")
 
 
-def parse_docx(data: bytes) -> Document:
+def read_docx(data: bytes, options: ReadOptions) -> Document:
     with office_file(data, "a Word document") as archive:
         _check_size(archive)
         package = Package.open(io.BytesIO(data))
@@ -57,7 +58,7 @@ def parse_docx(data: bytes) -> Document:
 
 
 def _check_size(archive: ZipFile) -> None:
-    """A tree costs memory by the tag. Pictures do not become trees."""
+    """Memory grows with the number of XML tags, so count those. Pictures are not parsed."""
     tags = size = 0
     for member in archive.infolist():
         is_xml = None

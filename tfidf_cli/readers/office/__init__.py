@@ -1,0 +1,1 @@
+"""Documents from office programs."""

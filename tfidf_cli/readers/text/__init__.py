@@ -1,0 +1,1 @@
+"""Plain text and Markdown, and the cleaning that every format shares."""
