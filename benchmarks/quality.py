@@ -32,7 +32,7 @@ def path_of(folder: Path, name: str) -> Path:
 
 
 def fit(folder: Path) -> None:
-    target = Path(tfidf_cli.__file__).parent / "ranking" / "weights.json"
+    target = Path(tfidf_cli.__file__).parent / "keyphrases" / "weights.json"
     command = [sys.executable, "-m", "tfidf_cli", "tune", "--from-scratch", "-o", str(target)]
     for name, importance in IMPORTANCE.items():
         command += [str(path_of(folder, name)), f"--importance={importance}"]

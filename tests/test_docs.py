@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 import tfidf_cli
-from tfidf_cli.ranking.evidence import CLASS_MEASURES, MEASURES
-from tfidf_cli.ranking.formulas import IDF, TF
-from tfidf_cli.ranking.selection import OVERLAPS
+from tfidf_cli.keyphrases.features import CLASS_MEASURES, MEASURES
+from tfidf_cli.keyphrases.selection import OVERLAPS
+from tfidf_cli.statistics.formulas import IDF, TF
 
 ROOT = Path(__file__).resolve().parent.parent
 REFRESH = runpy.run_path(str(ROOT / "docs" / "refresh.py"))

@@ -1,14 +1,15 @@
 """Files that the first release wrote, which every later one must open whole."""
 
 import json
+import pickle
 from math import log
 from pathlib import Path
 
 from pytest import approx
 from samples import scores
 
-from tfidf_cli import CorpusStatistics
-from tfidf_cli.ranking.weights import Weights
+from tfidf_cli import Analyzer, CorpusStatistics
+from tfidf_cli.keyphrases.model import Weights
 
 # Written by `tfidf stats build --idf-by kind`, with word lists, and by `tfidf tune`.
 STATISTICS = Path(__file__).parent / "data" / "statistics-v1.json"
@@ -49,3 +50,43 @@ def test_weights_still_rank():
     text = "It is a kiln. It is a saddle. It is a barrel."
     (found,) = scores([text], weights=WEIGHTS)
     assert found.keys() == {"kiln", "saddle", "barrel"} and [found] != scores([text])
+
+
+ANALYSED = "Acme runs k8s clusters. 窑变釉色很美，电池不耐用。"
+
+
+def test_a_pickled_analyzer_keeps_its_options_and_word_lists():
+    options = {"user_dict": ["窑变釉色"], "stopwords": ["Acme"], "synonyms": ["Kubernetes, k8s"]}
+    old = pickle.loads(STATISTICS.with_name("analyzer-v1.pickle").read_bytes())
+    assert old.__getstate__()["reading"] == {"html": "whole", "clean": True}
+    assert (
+        old.__getstate__() == Analyzer(max_words=2, html="whole", stemmer="porter", **options).__getstate__()
+    )
+    terms = [
+        "run",
+        "kubernet",
+        "kubernet cluster",
+        "cluster",
+        "窑变釉色",
+        "美",
+        "电池",
+        "电池不耐用",
+        "不耐用",
+    ]
+    assert old(ANALYSED) == terms
+
+
+def test_a_new_pickle_names_no_class_but_the_analyzer():
+    analyzer = Analyzer(max_words=2, synonyms=["Kubernetes, k8s"])
+    pickled = pickle.dumps(analyzer)
+    assert pickled.count(b"tfidf_cli") == 1
+    assert pickle.loads(pickled)(ANALYSED) == analyzer(ANALYSED)
+
+
+def test_an_experiment_log_is_added_to(cli, tmp_path):
+    old = STATISTICS.with_name("experiments-v1.jsonl").read_text("utf-8")
+    (tmp_path / "log.jsonl").write_text(old, "utf-8")
+    (tmp_path / "tagged.jsonl").write_text('{"text": "The kiln fires the glaze.", "keywords": ["kiln"]}')
+    assert cli("evaluate", "tagged.jsonl", "--log", "log.jsonl").returncode == 0
+    first, second = (tmp_path / "log.jsonl").read_text("utf-8").splitlines(keepends=True)
+    assert first == old and json.loads(second).keys() == json.loads(old).keys()

@@ -1,26 +1,32 @@
 """The rules of docs/architecture.md."""
 
 import ast
+import pickle
+import re
 from collections import defaultdict
+from collections.abc import Iterator
 from graphlib import TopologicalSorter
 from pathlib import Path
 
 import click
+import pytest
 
 import tfidf_cli
 from tfidf_cli.cli.main import tfidf as root_command
+from tfidf_cli.engine.collection import Collection
 
 PACKAGE = Path(tfidf_cli.__file__).parent
-# A layer may import from itself and from those before it.
+# A layer may import from those before it. A feature may also build on the features named beside it.
+FEATURES = {"keyphrases": set(), "vectors": set(), "search": set(), "report": {"keyphrases", "vectors"}}
 LAYERS = [
     {"version", "documents", "arrays"},
-    {"files", "parallel", "cluster", "readers", "report"},
+    {"files", "readers"},
     {"analysis"},
-    {"index"},
-    {"ranking"},
-    {"pipeline"},
-    {"jobs", "sklearn_analyzer"},
-    {"corpus"},
+    {"statistics"},
+    {"engine"},
+    set(FEATURES),
+    {"options"},
+    {"corpus", "sklearn_analyzer"},
     {"cli", "__init__"},
     {"__main__"},
 ]
@@ -65,8 +71,46 @@ def test_readers_know_only_documents_and_counting_knows_no_readers():
     for module in MODULES:
         used[top(module)] |= {top(other) for other in own_imports(module)}
     assert used["readers"] == {"readers", "documents"}
-    assert used["report"] == {"report"}
-    assert "readers" not in used["analysis"] | used["index"] | used["ranking"]
+    assert "readers" not in used["analysis"] | used["statistics"]
+
+
+def test_a_feature_uses_only_the_features_that_it_builds_on():
+    for module in MODULES:
+        if top(module) in FEATURES:
+            used = {top(other) for other in own_imports(module)} & FEATURES.keys()
+            assert used <= FEATURES[top(module)] | {top(module)}, module
+
+
+def test_tests_mirror_the_folders():
+    folders = {top(module) for module in MODULES if "." in module}
+    assert {path.parent.name for path in Path(__file__).parent.glob("*/test_*.py")} == folders
+
+
+def test_han_characters_are_defined_once():
+    spelt_out = re.compile(r"(?i)(\\u|0x)(3400|4e00|9fff)|一-[龥鿿]")
+    assert [name for name, path in MODULES.items() if spelt_out.search(path.read_text("utf-8"))] == [
+        "documents"
+    ]
+
+
+@pytest.mark.parametrize(
+    "job", ["keywords", "themes", "groups", "summaries", "vectors", "similar", "evaluate", "report"]
+)
+def test_every_task_that_the_engine_is_given_pickles(job, monkeypatch):
+    tasks, run = [], Collection.map
+
+    def through_pickle(self, task, *rest):
+        tasks.append(task)
+        return run(self, pickle.loads(pickle.dumps(task)), *rest)
+
+    monkeypatch.setattr(Collection, "map", through_pickle)
+    rows = [
+        {"text": f"The kiln fires the {thing}.", "keywords": "kiln", "shelf": thing}
+        for thing in ("pot", "jar")
+    ]
+    result = getattr(tfidf_cli.Corpus(texts=rows, group_by="shelf"), job)()
+    assert list(result) if isinstance(result, Iterator) else result
+    assert tasks
 
 
 def test_click_and_rich_stay_in_the_command_line():

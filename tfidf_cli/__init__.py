@@ -4,7 +4,7 @@
     >>> tfidf_cli.keywords("The kiln is hot, so leave the kiln shut.", 1)[0].term
     'kiln'
 
-Imports run one way: cli -> corpus -> jobs -> pipeline -> ranking -> index -> analysis -> documents.
+Imports run one way: cli -> corpus -> a feature -> engine -> statistics -> analysis -> documents.
 docs/architecture.md has a map of the modules.
 """
 
@@ -16,10 +16,10 @@ from tfidf_cli.version import __version__
 
 if TYPE_CHECKING:
     from tfidf_cli.corpus import Corpus, keywords
-    from tfidf_cli.pipeline.options import Options
-    from tfidf_cli.pipeline.saved_statistics import CorpusStatistics
-    from tfidf_cli.ranking.keywords import Keyword
+    from tfidf_cli.keyphrases.extraction import Keyword
+    from tfidf_cli.options import Options
     from tfidf_cli.sklearn_analyzer import Analyzer
+    from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
 
 __all__ = [
     "Analyzer",
@@ -37,9 +37,9 @@ __all__ = [
 _MODULES = {
     "Analyzer": "sklearn_analyzer",
     "Corpus": "corpus",
-    "CorpusStatistics": "pipeline.saved_statistics",
-    "Keyword": "ranking.keywords",
-    "Options": "pipeline.options",
+    "CorpusStatistics": "statistics.corpus_statistics",
+    "Keyword": "keyphrases.extraction",
+    "Options": "options",
     "keywords": "corpus",
 }
 

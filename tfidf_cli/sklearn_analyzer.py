@@ -1,31 +1,43 @@
-"""This tool's analysis as a callable for scikit-learn."""
+"""This tool's analysis as a callable for scikit-learn. Users' pickles name this module."""
 
-from typing import Unpack
+from dataclasses import asdict
+from typing import Any, Unpack
 
 import numpy as np
 
 from tfidf_cli.analysis.analyzer import analyse
 from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.documents import Source
-from tfidf_cli.pipeline.options import Options, resolve
-from tfidf_cli.readers import parse
+from tfidf_cli.options import Options, resolve
+from tfidf_cli.readers import ReadOptions, parse
 
 
 class Analyzer:
     """For `TfidfVectorizer(analyzer=Analyzer())`. It pickles with the contents of its word lists."""
 
     def __init__(self, **options: Unpack[Options]) -> None:
-        settings = resolve(options)
+        settings, _ = resolve(options)
         self._reading, self._analysis = settings.reading, settings.analysis
         self._phrases = settings.phrases_in_vectors
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Plain values only, so that a pickle names no other class of ours."""
+        reading = {"html": self._reading.html, "clean": self._reading.clean}
+        return {"reading": reading, "analysis": asdict(self._analysis), "phrases": self._phrases}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_reading" in state:  # version 0.1.0 pickled the settings objects themselves
+            vars(self).update(state)
+            state = self.__getstate__()
+        self._reading, self._analysis = ReadOptions(**state["reading"]), AnalysisSettings(**state["analysis"])
+        self._phrases = state["phrases"]
 
     def __call__(self, text: str) -> list[str]:
         """The terms of the text's vector in their normal forms, each as often as it occurs."""
         batch = Batch(analyse([parse(Source("", "row", text), self._reading)], self._analysis))
-        words, table = batch.words, batch.candidates
-        content, phrase = words["content"], (table["word"] < 0) & self._phrases
-        firsts = np.concatenate((batch.word_tokens[content], batch.candidate_tokens[phrase]))
-        sizes = np.concatenate((np.ones(content.sum(), int), table["size"][phrase]))
-        counts = np.concatenate((words["count"][content], table["count"][phrase]))
-        names = batch.named(firsts, sizes)
-        return [names[row] for row in np.argsort(firsts, kind="stable") for _ in range(counts[row])]
+        terms = batch.terms
+        rows = np.flatnonzero(terms.in_vectors(self._phrases))
+        rows = rows[np.argsort(terms.token[rows], kind="stable")]
+        names = batch.named(terms.token[rows], terms.size[rows])
+        return [name for name, count in zip(names, terms.count[rows], strict=True) for _ in range(count)]

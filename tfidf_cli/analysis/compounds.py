@@ -6,6 +6,7 @@ import numpy as np
 
 from tfidf_cli.analysis.forms import Compound, FormTable
 from tfidf_cli.analysis.keys import keys_of
+from tfidf_cli.analysis.languages import by_language
 from tfidf_cli.analysis.tokens import Tokens
 from tfidf_cli.analysis.word_classes import IS_CONTENT, Drop, Kind, among
 from tfidf_cli.arrays import Array, run_starts
@@ -31,7 +32,7 @@ def _join(tokens: Tokens, table: FormTable, firsts: Array, lasts: Array, kinds: 
     facts = table.forms.take(tokens.form[lasts])
     spans = zip(firsts.tolist(), lasts.tolist(), strict=True)
     names = ["".join([table.names[form] for form in tokens.form[a : b + 1].tolist()]) for a, b in spans]
-    columns = (column.tolist() for column in (kinds, facts["rarity"], facts["chinese"]))
+    columns = (column.tolist() for column in (kinds, facts["rarity"], facts["language"]))
     compounds = list(map(Compound, names, *columns, repeat(tag)))
     places = tokens.merge(firsts, lasts - firsts + 1)
     tokens.form[places], tokens.kind[places] = table.of_compounds(compounds), kinds
@@ -39,11 +40,11 @@ def _join(tokens: Tokens, table: FormTable, firsts: Array, lasts: Array, kinds: 
 
 
 def join_names(tokens: Tokens, table: FormTable) -> None:
-    """亚当·斯密"""
+    """Makes one token of a foreign name in Chinese, such as 亚当·斯密."""
     dots = np.flatnonzero(tokens.kind == Kind.SYMBOL)
     dots = dots[np.isin(table.keys[tokens.form[dots]], _NAME_DOTS)]
     sides = np.stack((dots - 1, dots + 1))
-    joins = (table.forms["chinese"][tokens.form[sides]] & ~tokens.listed[sides]).all(axis=0)
+    joins = (~table.forms["spaced"][tokens.form[sides]] & ~tokens.listed[sides]).all(axis=0)
     joins &= _IN_A_NAME[tokens.kind[sides]].any(axis=0) & (tokens.start[dots + 1] - tokens.end[dots - 1] == 1)
     dots = dots[joins]
     starts = run_starts(dots - 2 * np.arange(len(dots)))
@@ -54,9 +55,9 @@ def join_names(tokens: Tokens, table: FormTable) -> None:
 
 
 def join_negations(tokens: Tokens, table: FormTable) -> None:
-    """So that 不耐用 is never counted as 耐用."""
+    """Makes one token of a negation and its word, so that 不耐用 is never counted as 耐用."""
     firsts, heads = _negated(tokens, table)
-    kinds = np.where(table.forms["chinese"][tokens.form[heads]], Kind.ZH_ADJECTIVE, Kind.ADJECTIVE)
+    kinds = by_language("adjective")[table.forms["language"][tokens.form[heads]]]
     # "Does not provide" says as little as "provide".
     kinds = np.where(_GENERIC[tokens.kind[heads]], tokens.kind[heads], kinds)
     drops = np.where(tokens.drop[heads] == Drop.STOP_WORD, Drop.STOP_WORD, Drop.KEPT)
@@ -79,11 +80,11 @@ def _negated(tokens: Tokens, table: FormTable) -> tuple[Array, Array]:
         & _ENGLISH_ADJECTIVE[kinds[np.minimum(heads + 1, last)]]
         & ~tokens.listed[heads]
     )
-    is_chinese, lacking = table.forms["chinese"][tokens.form[heads]], np.isin(keys[firsts], _LACKING)
+    language, lacking = table.forms["language"][tokens.form[heads]], np.isin(keys[firsts], _LACKING)
     negated = _PREDICATE[kinds[heads]] & (keys[firsts] != _NO)
     # A noun is taken only where it stands alone: 没有向量数据库 must leave 向量数据库 whole.
     lone = IS_CONTENT[kinds[heads]] & ~IS_CONTENT[kinds[np.minimum(heads + 1, last)]] & ~tokens.listed[heads]
     negated |= lone
-    negated &= is_chinese == table.forms["chinese"][tokens.form[firsts]]
+    negated &= language == table.forms["language"][tokens.form[firsts]]
     negated &= lacking | ~np.isin(keys[firsts + 1], _NOT_NEGATING)
     return firsts[negated], heads[negated]

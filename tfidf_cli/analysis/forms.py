@@ -2,15 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
-from importlib.util import find_spec
 from itertools import chain, count, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from tfidf_cli.analysis import chinese, english, lexicons
 from tfidf_cli.analysis.keys import keys_of, shifts_of
+from tfidf_cli.analysis.languages import ENGLISH, LANGUAGES, SPACED
+from tfidf_cli.analysis.languages.chinese import HAN_RUN, simplified
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.arrays import Array, ranges
 
@@ -20,7 +19,8 @@ _FORM = np.dtype(
         ("rarity", "f4"),
         ("verbness", "f4"),
         ("kind", "u1"),
-        ("chinese", "?"),
+        ("language", "u1"),
+        ("spaced", "?"),
         ("capital", "?"),
     ],
     align=True,
@@ -33,7 +33,7 @@ class Compound(NamedTuple):
     name: str
     kind: int
     rarity: float
-    chinese: bool
+    language: int
     tag: str
 
 
@@ -54,10 +54,8 @@ class _Numbering:
 
 
 class FormTable:
-    def __init__(self, settings: AnalysisSettings, chinese_words: Sequence[tuple[str, int | None]]) -> None:
-        self._settings = settings
-        self._chinese_words = chinese_words
-        self._latin_name = english.namer(settings.stemmer)
+    def __init__(self, settings: AnalysisSettings, user_terms: Sequence[tuple[str, int | None]]) -> None:
+        self.languages = [language(settings, user_terms) for language in LANGUAGES]
         self._chunks, self._forms = _Numbering(), _Numbering()
         # The forms of chunk n are _chunk_forms[_chunk_bounds[n] : _chunk_bounds[n + 1]].
         self._chunk_forms: Array = np.zeros(0, np.int32)
@@ -71,49 +69,35 @@ class FormTable:
     def __len__(self) -> int:
         return len(self._chunks) + len(self._forms)
 
-    @cached_property
-    def _segmenter(self) -> chinese.Segmenter:
-        rust = self._settings.segmenter == "rjieba" and find_spec("rjieba")
-        return (chinese.RustSegmenter if rust else chinese.PythonSegmenter)(self._chinese_words)
-
-    def of_latin(self, text: str) -> Array:
-        """The forms of text that has no Chinese."""
-        chunks, new_chunks = self._chunks(text.replace("\n", " \n ").split(" "))
-        new = self._add_chunks(list(map(english.pieces, new_chunks)))
-        forms = self._add_forms(list(map(self._latin_name, new)), [""] * len(new))
-        stop_words = not self._settings.replace_stopwords
-        forms["kind"], forms["rarity"], forms["verbness"] = english.describe(new, stop_words)
+    def of_text(self, number: int, text: str) -> Array:
+        """The form of each token of text in one language."""
+        language = self.languages[number]
+        chunks, new_chunks = self._chunks(language.cut(text))
+        new = self._add_chunks(list(map(language.pieces, new_chunks)))
+        known = language.describe(new)
+        forms = self._add_forms(list(map(language.normal_form, new)), known.tags)
+        forms["kind"], forms["rarity"], forms["verbness"] = known.kinds, known.rarity, known.verbness
         forms["length"], forms["capital"] = list(map(len, new)), [piece[0].isupper() for piece in new]
-        return self._forms_of(chunks)
-
-    def of_chinese(self, text: str) -> Array:
-        """The forms of runs of Chinese, with a space between runs."""
-        segmenter = self._segmenter
-        chunks, new_chunks = self._chunks(segmenter.cut(chinese.simplified(text)))
-        new = self._add_chunks([chinese.pieces(word, segmenter) for word in new_chunks])
-        tags = segmenter.tags(new)
-        forms = self._add_forms(new, tags)
-        rarity, stop_words = lexicons.general_rarity("zh"), not self._settings.replace_stopwords
-        forms["kind"] = chinese.kinds_of(new, tags, stop_words)
-        forms["rarity"] = [rarity.get(word, lexicons.UNLISTED_RARITY) for word in new]
-        forms["length"], forms["chinese"] = list(map(len, new)), True
-        return self._forms_of(chunks)
+        forms["language"], forms["spaced"] = number, language.spaced
+        starts = self._chunk_bounds[chunks]
+        return self._chunk_forms[ranges(starts, self._chunk_bounds[chunks + 1] - starts)]
 
     def of_compounds(self, compounds: Sequence[Compound]) -> Array:
         numbers, new = self._forms(compounds)
         forms = self._add_forms([compound.name for compound in new], [compound.tag for compound in new])
-        for column in ("kind", "rarity", "chinese"):
+        for column in ("kind", "rarity", "language"):
             forms[column] = [getattr(compound, column) for compound in new]
+        forms["spaced"] = SPACED[forms["language"]]
         return numbers
 
     def name_of(self, text: str) -> str:
         """The name that this text has as a term."""
-        names = []
-        for chunk in chinese.HAN_RUN.sub(r" \g<0> ", text).split():
-            if chinese.HAN_RUN.match(chunk):
-                names.append(chinese.simplified(chunk))
+        spaced, names = self.languages[ENGLISH], []
+        for chunk in HAN_RUN.sub(r" \g<0> ", text).split():
+            if HAN_RUN.match(chunk):
+                names.append(simplified(chunk))
             else:
-                names.extend(map(self._latin_name, english.pieces(chunk)))
+                names.extend(map(spaced.normal_form, spaced.pieces(chunk)))
         return "".join(names)
 
     def _add_chunks(self, pieces: list[list[str]]) -> list[str]:
@@ -138,7 +122,3 @@ class FormTable:
             )
             self.forms = grown.view(_FORM)
         return self.forms[known:]
-
-    def _forms_of(self, chunks: Array) -> Array:
-        starts = self._chunk_bounds[chunks]
-        return self._chunk_forms[ranges(starts, self._chunk_bounds[chunks + 1] - starts)]

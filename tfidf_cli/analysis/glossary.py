@@ -8,33 +8,22 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from tfidf_cli.analysis import chinese
 from tfidf_cli.analysis.forms import Compound, FormTable
 from tfidf_cli.analysis.keys import keys_of
-from tfidf_cli.analysis.lexicons import UNLISTED_RARITY
+from tfidf_cli.analysis.languages import CHINESE, ENGLISH, LANGUAGES, by_language
+from tfidf_cli.analysis.languages.chinese import HAN_RUN
+from tfidf_cli.analysis.languages.language import UNLISTED_RARITY
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.analysis.tokens import Tokens
 from tfidf_cli.analysis.word_classes import IS_CONTENT, IS_WORD, Drop, Kind
 from tfidf_cli.analysis.word_lists import dictionary_entry, synonym_group
 from tfidf_cli.arrays import Array, find, ranges
 
-_HIGHEST_FREQUENCY = 10**9
 
-
-def _terms(settings: AnalysisSettings) -> list[tuple[str, int | None]]:
+def user_terms(settings: AnalysisSettings) -> list[tuple[str, int | None]]:
     synonyms = [spelling for line in settings.synonyms for spelling in synonym_group(line)]
     plain: list[tuple[str, int | None]] = [(term, None) for term in (*synonyms, *settings.vocabulary)]
     return [*map(dictionary_entry, settings.user_dict), *plain]
-
-
-def chinese_words(settings: AnalysisSettings) -> list[tuple[str, int | None]]:
-    """What the segmenter must know so that it cuts at the ends of the user's terms."""
-    return [
-        (chinese.simplified(run), frequency and min(frequency, _HIGHEST_FREQUENCY))
-        for term, frequency in _terms(settings)
-        for run in chinese.HAN_RUN.findall(term)
-        if len(run) > 1
-    ]
 
 
 def preferred_spellings(settings: AnalysisSettings, name_of: Callable[[str], str]) -> dict[int, str]:
@@ -79,7 +68,7 @@ class _Matcher:
 class Glossary:
     def __init__(self, settings: AnalysisSettings, table: FormTable) -> None:
         self._table = table
-        self._terms = _Matcher(table.name_of(term) for term, _ in _terms(settings))
+        self._terms = _Matcher(table.name_of(term) for term, _ in user_terms(settings))
         self._merged_into = {
             table.name_of(spelling): table.name_of(group[0])
             for group in map(synonym_group, settings.synonyms)
@@ -106,9 +95,8 @@ class Glossary:
 
     def _compound(self, name: str) -> Compound:
         name = self._merged_into.get(name, name)
-        is_chinese = bool(chinese.HAN_RUN.search(name))
-        kind = Kind.ZH_NAME if is_chinese else Kind.NAME
-        return Compound(name, kind, UNLISTED_RARITY, is_chinese, "nz")
+        language = CHINESE if HAN_RUN.search(name) else ENGLISH
+        return Compound(name, LANGUAGES[language].name, UNLISTED_RARITY, language, "nz")
 
     def apply_stop_lists(self, tokens: Tokens) -> None:
         stopped = ranges(*self._stopped.spans(tokens, self._table)[:2])
@@ -117,9 +105,7 @@ class Glossary:
         allowed = allowed[IS_WORD[tokens.kind[allowed]]]
         tokens.drop[allowed] = Drop.KEPT
         nouns = allowed[~IS_CONTENT[tokens.kind[allowed]]]
-        tokens.kind[nouns] = np.where(
-            self._table.forms["chinese"][tokens.form[nouns]], Kind.ZH_NOUN, Kind.NOUN
-        )
+        tokens.kind[nouns] = by_language("noun")[self._table.forms["language"][tokens.form[nouns]]]
         if len(self._vocabulary):
             outside = find(self._vocabulary, self._table.keys[tokens.form]) < 0
             tokens.drop[outside & (tokens.drop == Drop.KEPT)] = Drop.NOT_IN_VOCABULARY

@@ -8,7 +8,7 @@ import numpy as np
 from tfidf_cli.analysis.analyzer import tokenize
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.analysis.tokenizer import tag_of
-from tfidf_cli.analysis.tokens import Layout
+from tfidf_cli.analysis.tokens import JoinedText
 from tfidf_cli.analysis.word_classes import Drop, Kind
 from tfidf_cli.documents import Document
 
@@ -26,12 +26,12 @@ class Token:
 
 
 def tokens_of(document: Document, settings: AnalysisSettings) -> Iterator[Token]:
-    layout = Layout.of([document])
-    tokens, spellings = tokenize(layout, settings)
+    joined = JoinedText.of([document])
+    tokens, forms = tokenize(joined, settings)
     shown = np.flatnonzero(tokens.kind != Kind.LINE_END)
     for form, start, end, kind, drop, listed in zip(
         *(c[shown].tolist() for c in vars(tokens).values()), strict=True
     ):
         reason = Drop(drop).name.lower().replace("_", " ") if drop else "user's term" if listed else ""
-        name, tag = spellings.names[form].lstrip(" "), tag_of(spellings.tags, form, kind)
-        yield Token(layout.text[start:end], name, tag, Kind(kind).name.lower(), not drop, reason, start, end)
+        name, tag = forms.names[form].lstrip(" "), tag_of(forms.tags, form, kind)
+        yield Token(joined.text[start:end], name, tag, Kind(kind).name.lower(), not drop, reason, start, end)

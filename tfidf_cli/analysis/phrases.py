@@ -4,8 +4,9 @@ import numpy as np
 
 from tfidf_cli.analysis import records
 from tfidf_cli.analysis.grouping import Groups
-from tfidf_cli.analysis.places import Places
-from tfidf_cli.analysis.tokens import Spellings, Tokens
+from tfidf_cli.analysis.languages import SPACED
+from tfidf_cli.analysis.positions import Positions
+from tfidf_cli.analysis.tokens import Forms, Tokens
 from tfidf_cli.analysis.word_classes import IS_WORD, Drop, Kind, among
 from tfidf_cli.arrays import Array, after, before
 
@@ -17,42 +18,42 @@ _LOOSE_ON_THE_LEFT = among(Kind.GENERIC_MODIFIER, Kind.ZH_GENERIC_VERB, Kind.ZH_
 _LOOSE_ON_THE_RIGHT = _LOOSE_ON_THE_LEFT | among(Kind.PARTICIPLE, Kind.ADJECTIVE)
 
 
-def joins_next(tokens: Tokens, spellings: Spellings) -> Array:
+def joins_next(tokens: Tokens, forms: Forms) -> Array:
     """Whether a phrase may run from each token into the next."""
     kept = tokens.drop == Drop.KEPT
-    is_chinese = spellings.chinese[tokens.form]
-    keys = spellings.keys[tokens.form]
-    spaced_chinese = is_chinese & after(is_chinese) & (after(tokens.start) > tokens.end)
-    return kept & after(kept) & ~spaced_chinese & (keys != after(keys))
+    unspaced = ~SPACED[forms.language[tokens.form]]
+    keys = forms.keys[tokens.form]
+    apart = unspaced & after(unspaced) & (after(tokens.start) > tokens.end)
+    return kept & after(kept) & ~apart & (keys != after(keys))
 
 
-def _occurrences(tokens: Tokens, spellings: Spellings, joins: Array, max_words: int) -> list[Array]:
+def _occurrences(tokens: Tokens, forms: Forms, joins: Array, max_words: int) -> list[Array]:
     """The first token, size and key of every run, shortest runs first."""
     firsts = np.flatnonzero(tokens.drop == Drop.KEPT).astype(np.int32)
-    keys = spellings.keys[tokens.form[firsts]]
+    keys = forms.keys[tokens.form[firsts]]
     alone = ~_NEVER_ALONE[tokens.kind[firsts]]
     found = [(firsts[alone], np.ones(alone.sum(), np.uint8), keys[alone])]
     for size in range(2, max_words + 1):
         going = joins[firsts + size - 2]
         firsts = firsts[going]
         following = tokens.form[firsts + size - 1]
-        keys = keys[going] * spellings.shifts[following] + spellings.keys[following]
+        keys = keys[going] * forms.shifts[following] + forms.keys[following]
         found.append((firsts, np.full(len(firsts), size, np.uint8), keys))
     return [np.concatenate(column) for column in zip(*found, strict=True)]
 
 
 def candidates(
-    tokens: Tokens, spellings: Spellings, places: Places, usual: Array, words: Groups, max_words: int
+    tokens: Tokens, forms: Forms, positions: Positions, frequency: Array, words: Groups, max_words: int
 ) -> tuple[Array, Array, Array]:
     """The table of candidates, its bounds by document, and the count of each of `words`.
 
-    `usual` rates each token's spelling. A candidate that is also a word has one count with it,
+    `frequency` rates each token's spelling. A candidate that is also a word has one count with it,
     which takes in its uses as a verb and its split spellings: real-time and real time.
     """
-    joins = joins_next(tokens, spellings)
-    firsts, sizes, keys = _occurrences(tokens, spellings, joins, max_words)
+    joins = joins_next(tokens, forms)
+    firsts, sizes, keys = _occurrences(tokens, forms, joins, max_words)
     lasts = firsts + sizes - 1
-    groups = Groups(places.document[firsts], keys, len(places.body))
+    groups = Groups(positions.document[firsts], keys, len(positions.body))
     table = np.zeros(len(groups), records.CANDIDATE)
     table["key"], table["count"] = keys[groups.member], groups.sizes
     del keys  # one huge document has tens of millions
@@ -67,23 +68,25 @@ def candidates(
     table["word"] = -1
     table["word"][as_candidate] = as_word - words.bounds[words.documents[as_word]]
 
-    shown = groups.best(_mean(usual, firsts, sizes))
-    table["at"], table["size"] = places.position[firsts[shown]], sizes[shown]
+    shown = groups.best(_mean(frequency, firsts, sizes))
+    table["at"], table["size"] = positions.position[firsts[shown]], sizes[shown]
 
     behind_the_body = np.int32(1 << 30)
-    order = np.where(places.in_title & places.title_last, places.position + behind_the_body, places.position)
+    order = np.where(
+        positions.in_title & positions.title_last, positions.position + behind_the_body, positions.position
+    )
     table["first"] = -groups.highest(-order[firsts]) % behind_the_body
 
     # Each mark is true of the token that an occurrence starts or ends with; QUOTED needs both.
     left, right = before(tokens.kind), after(tokens.kind)
-    opening = places.marks | _mark(records.STARTS, ~before(joins) | _LOOSE_ON_THE_LEFT[left])
+    opening = positions.marks | _mark(records.STARTS, ~before(joins) | _LOOSE_ON_THE_LEFT[left])
     opening |= _mark(records.QUOTED, left == Kind.OPENING) | _mark(records.LISTED, tokens.listed)
     closing = _mark(records.ENDS, ~joins | _LOOSE_ON_THE_RIGHT[right])
     closing |= _mark(records.QUOTED, right == Kind.CLOSING)
     marks = opening[firsts] | closing[lasts]
     marks ^= (opening[firsts] ^ closing[lasts]) & records.QUOTED
     marks[single.stop :] &= ~np.uint16(records.LISTED)
-    marks[_long_forms(tokens, spellings, firsts, lasts)] |= records.LONG_FORM
+    marks[_long_forms(tokens, forms, firsts, lasts)] |= records.LONG_FORM
     table["marks"] = groups.union(marks)
     whole = records.STARTS | records.ENDS
     table["whole"] = groups.share(marks & whole == whole)
@@ -114,16 +117,16 @@ def _bound_share(groups: Groups, firsts: Array, sizes: Array, token_count: int) 
     return np.minimum(groups.highest(inside).astype(np.int64) * 255 // np.maximum(groups.sizes - 1, 1), 255)
 
 
-def _long_forms(tokens: Tokens, spellings: Spellings, firsts: Array, lasts: Array) -> list[int]:
+def _long_forms(tokens: Tokens, forms: Forms, firsts: Array, lasts: Array) -> list[int]:
     """The occurrences that an acronym in brackets abbreviates: "support vector machine (SVM)"."""
     following = after(tokens.kind)
     defines = (following == Kind.OPENING) & (after(following) == Kind.ACRONYM)
     found = []
     for occurrence in np.flatnonzero(defines[lasts]).tolist():
         *words, _, acronym = tokens.form[firsts[occurrence] : lasts[occurrence] + 3].tolist()
-        parts = "".join(spellings.names[word] for word in words).split()
-        letters = spellings.names[acronym].strip()
-        if spellings.chinese[words[-1]]:
+        parts = "".join(forms.names[word] for word in words).split()
+        letters = forms.names[acronym].strip()
+        if not SPACED[forms.language[words[-1]]]:
             matches = len(words) == len(letters)
         else:
             matches = len(parts) > 1 and "".join(part[0] for part in parts) == letters

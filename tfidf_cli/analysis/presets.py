@@ -7,11 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from tfidf_cli.analysis import chinese
 from tfidf_cli.analysis.keys import keys_of, shifts_of
+from tfidf_cli.analysis.languages import CHINESE, ENGLISH, chinese
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.analysis.tokenizer import Tokenizer
-from tfidf_cli.analysis.tokens import Layout, Spellings, Tokens
+from tfidf_cli.analysis.tokens import Forms, JoinedText, Tokens
 from tfidf_cli.analysis.word_classes import IS_WORD, Drop, Kind
 from tfidf_cli.analysis.word_lists import dictionary_entry
 
@@ -80,13 +80,13 @@ class PresetTokenizer:
         self._split = _SPLITTERS[str(settings.preset)](settings)
         self._stop_words = {word.lower() for word in settings.stopwords}
 
-    def __call__(self, layout: Layout) -> tuple[Tokens, Spellings]:
+    def __call__(self, joined: JoinedText) -> tuple[Tokens, Forms]:
         ids = {"\n": 0}
         rows: list[tuple[int, int, int]] = []
-        for first, last in pairwise(layout.bounds.tolist()):
+        for first, last in pairwise(joined.bounds.tolist()):
             rows.extend(
                 (ids.setdefault(term, len(ids)), first + start, first + end)
-                for term, start, end in self._split(layout.text[first : last - 1])
+                for term, start, end in self._split(joined.text[first : last - 1])
                 if term.lower() not in self._stop_words
             )
             rows.append((0, last - 1, last))
@@ -94,7 +94,7 @@ class PresetTokenizer:
         kind = np.where(form > 0, Kind.NOUN, Kind.LINE_END).astype(np.uint8)
         drop = np.where(form > 0, Drop.KEPT, Drop.PUNCTUATION).astype(np.uint8)
         names = list(ids)
-        is_chinese = np.array([bool(chinese.HAN_RUN.match(name)) for name in names])
+        language = np.array([CHINESE if chinese.HAN_RUN.match(name) else ENGLISH for name in names])
         tags, unknown = [""] * len(names), np.zeros(len(names))
-        spellings = Spellings(names, tags, keys_of(names), shifts_of(names), unknown, unknown, is_chinese)
-        return Tokens(form, start, end, kind, drop, np.zeros(len(form), bool)), spellings
+        forms = Forms(names, tags, keys_of(names), shifts_of(names), unknown, unknown, language)
+        return Tokens(form, start, end, kind, drop, np.zeros(len(form), bool)), forms

@@ -12,7 +12,7 @@ from tfidf_cli.arrays import Array, bounds_of, owners
 HEADER = np.dtype(
     [
         ("length", "<u4"),  # words
-        ("chinese", "<u4"),  # Chinese words
+        ("language", "<u4"),  # its position in LANGUAGES
         ("title_length", "<u4"),  # characters
         ("body", "<u4"),  # the first token after the title
     ]
@@ -50,11 +50,6 @@ STARTS, ENDS, QUOTED, LONG_FORM, LISTED = (1 << bit for bit in range(5, 10))
 
 _PARTS = ("header", "words", "candidates", "tokens", "names", "text", "unread")
 _SIZES = Struct(f"<{len(_PARTS)}I")
-
-
-def mostly_chinese(chinese_words: Array, words: Array) -> Array:
-    # Chinese posts quote code and English at length; English ones rarely quote Chinese.
-    return chinese_words * 8 > words
 
 
 def split(table: Array, bounds: Array) -> list[memoryview]:
@@ -143,8 +138,8 @@ class Batch:
         return str(b"".join(self._part("names")), "utf-8", "surrogatepass").split("\n")[:-1]
 
     @cached_property
-    def is_chinese(self) -> Array:
-        return mostly_chinese(self.header["chinese"], self.header["length"])
+    def terms(self) -> "Terms":
+        return Terms(self)
 
     @cached_property
     def token_words(self) -> Array:
@@ -163,7 +158,7 @@ class Batch:
 
     @cached_property
     def candidate_words(self) -> Array:
-        """Rows in `words`: [n, c] is candidate c's nth word, and its last word repeats to fill."""
+        """(longest phrase, candidates): rows in `words`. A shorter phrase repeats its last word."""
         last = self.candidates["size"] - 1
         places = np.minimum(np.arange(int(last.max(initial=0)) + 1)[:, None], last)
         return self.token_words[self.candidate_tokens + places]
@@ -187,3 +182,21 @@ class Batch:
             longer = np.flatnonzero(sizes > place)
             joined[longer] += names[self.token_words[firsts[longer] + place]]
         return [name.lstrip(" ") for name in joined.tolist()]
+
+
+class Terms:
+    """Each document's words and phrases, once each: the rows of `Batch.words`, then the phrases."""
+
+    def __init__(self, batch: Batch) -> None:
+        words, table = batch.words, batch.candidates
+        self.phrases = phrases = np.flatnonzero(table["word"] < 0)  # rows in `Batch.candidates`
+        self.is_phrase = np.arange(len(words) + len(phrases)) >= len(words)
+        self.document = np.concatenate((words.document, table.document[phrases]))
+        self.key = np.concatenate((words["key"], table["key"][phrases]))
+        self.count = np.concatenate((words["count"], table["count"][phrases]))
+        self.token = np.concatenate((batch.word_tokens, batch.candidate_tokens[phrases]))  # where it is shown
+        self.size = np.concatenate((np.ones(len(words), int), table["size"][phrases]))
+        self._content = np.concatenate((words["content"], np.zeros(len(phrases), bool)))
+
+    def in_vectors(self, phrases: bool) -> Array:
+        return self._content | (self.is_phrase & phrases)

@@ -2,11 +2,13 @@
 
 import re
 
+from tfidf_cli.documents import HAN
+
 _CLOSERS = "\"'”’」』）)\\]》"
 _END = re.compile(rf"\n|[。！？]+[{_CLOSERS}]*|(?:[.!?]+|…+)[{_CLOSERS}]*")
 _WORD_BEFORE = re.compile(r"[A-Za-z.]+$")
 _WORD_AFTER = re.compile(r" [\"“‘(]?(\w+)")
-_HAN = re.compile("[\u3400-\u9fff]")
+_HAN = re.compile(f"[{HAN}]")
 # These come before a name or a number.
 _IS_TITLE = re.compile(
     "mr|mrs|ms|dr|prof|st|mt|sen|rep|gov|gen|lt|col|sgt|capt|rev|no|vol|fig|eq|sec|pp|vs|v|cf|e[.]g|i[.]e|approx"

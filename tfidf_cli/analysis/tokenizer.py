@@ -1,16 +1,16 @@
 """Text to tokens: both scripts in one stream, each token classed and kept or dropped."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
-from tfidf_cli.analysis import chinese
 from tfidf_cli.analysis.compounds import join_names, join_negations
-from tfidf_cli.analysis.english_context import kinds_in_context
 from tfidf_cli.analysis.forms import FormTable
-from tfidf_cli.analysis.glossary import Glossary, chinese_words
+from tfidf_cli.analysis.glossary import Glossary, user_terms
+from tfidf_cli.analysis.languages import CHINESE, ENGLISH
+from tfidf_cli.analysis.languages.chinese import is_han
 from tfidf_cli.analysis.settings import AnalysisSettings
-from tfidf_cli.analysis.tokens import Layout, Spellings, Tokens
+from tfidf_cli.analysis.tokens import Forms, JoinedText, Tokens
 from tfidf_cli.analysis.word_classes import IS_CONTENT, Drop, Kind
 from tfidf_cli.arrays import Array, before, code_points, text_of
 
@@ -44,7 +44,7 @@ class Tokenizer:
         self._start_afresh()
 
     def _start_afresh(self) -> None:
-        self._table = FormTable(self._settings, chinese_words(self._settings))
+        self._table = FormTable(self._settings, user_terms(self._settings))
         self._glossary = Glossary(self._settings, self._table)
 
     def pieces(self, text: str) -> Tokens:
@@ -54,15 +54,16 @@ class Tokenizer:
         windows = [self._split(text[first:last], first) for first, last in _windows(text)]
         form, start = map(np.concatenate, zip(*windows, strict=True))
         facts = self._table.forms.take(form)
-        kind = kinds_in_context(facts)
-        chinese.drop_measure_words(kind, form, self._table.tags)
+        kind = facts["kind"].copy()
+        for language in self._table.languages:
+            kind = language.in_context(kind, facts, self._table.tags, form)
         tokens = Tokens(form, start, start + facts["length"], kind, kind, np.zeros(len(form), bool))
         self._glossary.join_terms(tokens)
         join_names(tokens, self._table)
         return tokens
 
-    def __call__(self, layout: Layout) -> tuple[Tokens, Spellings]:
-        tokens = self.pieces(layout.text)
+    def __call__(self, joined: JoinedText) -> tuple[Tokens, Forms]:
+        tokens = self.pieces(joined.text)
         table = self._table
         tokens.drop = _DROP_BY_KIND[tokens.kind]
         if self._settings.pos:
@@ -70,30 +71,28 @@ class Tokenizer:
         self._glossary.apply_stop_lists(tokens)
         if not self._settings.vocabulary:
             join_negations(tokens, table)
-        facts = (table.forms[name] for name in ("rarity", "verbness", "chinese"))
-        return tokens, Spellings(table.names, table.tags, table.keys, table.shifts, *facts)
+        facts = (table.forms[name] for name in ("rarity", "verbness", "language"))
+        return tokens, Forms(table.names, table.tags, table.keys, table.shifts, *facts)
 
     def _split(self, text: str, offset: int) -> tuple[Array, Array]:
         """Each token's form and offset. The segmenter sees only Chinese, so it cannot cut a Latin word."""
         points = code_points(text)
-        han = chinese.is_han(points)
+        han = is_han(points)
         if not han.any():
-            return self._stream(text, self._table.of_latin, points != _SPACE, offset)
+            return self._stream(text, ENGLISH, points != _SPACE, offset)
         starts_run = han != before(han)
         latin = text_of(np.where(han, _SPACE, points)[~han | starts_run])
         runs = text_of(np.where(han, points, _SPACE)[han | starts_run])
         streams = (
-            self._stream(latin, self._table.of_latin, ~han & (points != _SPACE), offset),
-            self._stream(runs, self._table.of_chinese, han, offset),
+            self._stream(latin, ENGLISH, ~han & (points != _SPACE), offset),
+            self._stream(runs, CHINESE, han, offset),
         )
         form, start = (np.concatenate(column) for column in zip(*streams, strict=True))
         order = np.argsort(start, kind="stable")
         return form[order], start[order]
 
-    def _stream(
-        self, text: str, forms_of: Callable[[str], Array], covered: Array, offset: int
-    ) -> tuple[Array, Array]:
-        form = forms_of(text)
+    def _stream(self, text: str, language: int, covered: Array, offset: int) -> tuple[Array, Array]:
+        form = self._table.of_text(language, text)
         lengths = self._table.forms["length"][form]
         return form, np.flatnonzero(covered)[np.cumsum(lengths) - lengths].astype(np.int32) + offset
 

@@ -10,17 +10,17 @@ from tfidf_cli.documents import Document
 
 
 @dataclass
-class Layout:
+class JoinedText:
     """The documents' texts end to end, each followed by a line break."""
 
     text: str
-    bounds: Array
-    body_starts: Array
+    bounds: Array  # (documents + 1,) offsets in the text
+    body_starts: Array  # (documents,), as are the rest
     lead_starts: Array
     lead_ends: Array
 
     @classmethod
-    def of(cls, documents: Sequence[Document]) -> "Layout":
+    def of(cls, documents: Sequence[Document]) -> "JoinedText":
         texts = [document.text for document in documents]
         bounds = bounds_of([len(text) + 1 for text in texts])
         bodies = bounds[1:] - 1 - np.array([len(document.body) for document in documents])
@@ -38,8 +38,10 @@ def _lead_span(document: Document) -> tuple[int, int]:
 
 @dataclass
 class Tokens:
+    """Every member has one value a token."""
+
     form: Array  # an id in the tokenizer's table
-    start: Array  # offsets in Layout.text
+    start: Array  # offsets in JoinedText.text
     end: Array
     kind: Array
     drop: Array
@@ -58,8 +60,8 @@ class Tokens:
 
 
 @dataclass
-class Spellings:
-    """What counting needs to know of each form id."""
+class Forms:
+    """What counting needs to know of each form. Every member is indexed by form id."""
 
     names: list[str]
     tags: list[str]
@@ -67,4 +69,4 @@ class Spellings:
     shifts: Array
     rarity: Array
     verbness: Array
-    chinese: Array
+    language: Array

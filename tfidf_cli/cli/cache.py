@@ -9,7 +9,7 @@ from tfidf_cli.cli import options
 from tfidf_cli.cli.help import TopicGroup
 from tfidf_cli.cli.output import flat_view
 from tfidf_cli.cli.run import started
-from tfidf_cli.index import cache as store
+from tfidf_cli.engine import cache as store
 
 
 @click.group(cls=TopicGroup)

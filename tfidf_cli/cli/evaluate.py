@@ -15,8 +15,8 @@ from tfidf_cli.cli.output import Record, flat_view
 from tfidf_cli.cli.run import started
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.files import own_format
-from tfidf_cli.pipeline.options import Options
-from tfidf_cli.ranking import weights
+from tfidf_cli.keyphrases import model
+from tfidf_cli.options import Options
 from tfidf_cli.version import __version__
 
 _LOG_FORMAT = "tfidf-experiment"
@@ -98,7 +98,7 @@ def tune(paths: Sequence[str], from_scratch: bool, importance: Sequence[float], 
     Each row needs a 'keywords' field, and each PATH is a corpus of its own. Prints F1@10 before
     tuning, and after it by five-fold cross-validation.
     """
-    with started(paths, given, weights.FORMAT) as run:
+    with started(paths, given, model.FORMAT) as run:
         target, run.output = run.output, None
         if target is None:
             raise TfidfError("tune writes its weights to a file: give -o weights.json")

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.files import FilePath, own_format, read_head
-from tfidf_cli.readers import InputFile, ReadOptions, discover
-from tfidf_cli.readers.own_files import written_by_tfidf
+from tfidf_cli.readers import InputFile, ReadOptions, discover, written_by_tfidf
 
 _WORTH_KEEPING = ("tfidf-statistics", "tfidf-weights", "tfidf-experiment")
 

@@ -7,13 +7,12 @@ from typing import Any
 
 from tfidf_cli.cli import options
 from tfidf_cli.cli.help import command
-from tfidf_cli.cli.options import SHOWING, flag, option
+from tfidf_cli.cli.options import SHOWING, flag
 from tfidf_cli.cli.output import Record, View, kept_cells, kept_names, with_fields
 from tfidf_cli.cli.run import Run, from_settings_file, started
 from tfidf_cli.documents import TfidfError
-from tfidf_cli.jobs.results import DocumentKeywords
-from tfidf_cli.ranking.keywords import Keyword
-from tfidf_cli.ranking.themes import Group
+from tfidf_cli.keyphrases.extraction import DocumentKeywords, Keyword
+from tfidf_cli.keyphrases.themes import Group
 
 _COLUMNS = ("id", "rank", "term", "score", "count")
 _EXPLAINED = ("tf", "df", "idf", "factors")
@@ -32,10 +31,7 @@ tfidf keywords reviews.csv --group-by product -o complaints.csv
 @flag(SHOWING, "--highlight", "Print each text with its keywords marked.")
 @flag(SHOWING, "--offsets", "In JSON, add the cleaned text and where each keyword is in it.")
 @flag(SHOWING, "--overall", "Give the themes of the whole corpus.")
-@option(
-    SHOWING, "--group-by", metavar="FIELD", help="Give what sets apart each value of FIELD, or each 'folder'."
-)
-@options.options(options.one_spelling, options.keep_fields)
+@options.options(options.group_by, options.one_spelling, options.keep_fields)
 @options.options(options.reading, options.analysis, options.ranking, options.running)
 def keywords(
     paths: Sequence[str], top_k: int, explain: bool, highlight: bool, offsets: bool, **given: Any

@@ -1,4 +1,4 @@
-"""Every option that commands share, defined once, with the topic that --help lists it under."""
+"""The options that commands share, as click decorators, with the topic that --help lists each under."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,15 +6,12 @@ from typing import Any, TypeVar
 
 import click
 
-from tfidf_cli.analysis.settings import PRESETS, SEGMENTERS, STEMMERS, AnalysisSettings
 from tfidf_cli.cli.help import MAIN, TopicOption
 from tfidf_cli.cli.output import FORMATS
-from tfidf_cli.ranking.formulas import IDF, NORM, TF
-from tfidf_cli.ranking.settings import DEFAULT_IDF, DEFAULT_TF, RANKS
-from tfidf_cli.readers.options import HTML_MODES, INPUT_FORMATS
+from tfidf_cli.options import DECLARED
 
 Command = TypeVar("Command", bound=Callable[..., Any])
-Option = Callable[[Any], Any]
+Decorator = Callable[[Any], Any]
 
 READING, WORDS, SCORING, SHOWING, RUNNING = "Reading", "Words and phrases", "Scoring", "Output", "Running"
 FILE = click.Path(path_type=Path, readable=False)
@@ -26,7 +23,7 @@ def typed(text: str) -> str:
     return text.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
 
 
-def option(topic: str, *names: str, help: str, **details: Any) -> Option:
+def option(topic: str, *names: str, help: str, **details: Any) -> Decorator:
     """An option left out is None, so that the library's default, or that of --stats, applies."""
     if details.get("type") is FILE:
         details.setdefault("metavar", "FILE")
@@ -35,18 +32,18 @@ def option(topic: str, *names: str, help: str, **details: Any) -> Option:
     return click.option(*names, cls=TopicOption, topic=topic, help=help, **details)
 
 
-def choice(topic: str, name: str, choices: Any, help: str, default: str = "") -> Option:
+def choice(topic: str, name: str, choices: Any, help: str, default: object = "") -> Decorator:
     text = f"{help}: {', '.join(choices)}." + f" [default: {default}]" * bool(default)
     return option(topic, name, type=click.Choice(list(choices)), metavar="NAME", help=text)
 
 
-def flag(topic: str, name: str, help: str) -> Option:
+def flag(topic: str, name: str, help: str) -> Decorator:
     """Each has an opposite, to undo a settings file."""
     opposite = name.replace("--no-", "--") if name.startswith("--no-") else f"--no-{name[2:]}"
     return option(topic, f"{name}/{opposite}", default=None, help=help)
 
 
-def options(*listed: Option) -> Callable[[Command], Command]:
+def options(*listed: Decorator) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for each in reversed(listed):
             command = each(command)
@@ -55,14 +52,36 @@ def options(*listed: Option) -> Callable[[Command], Command]:
     return decorate
 
 
-def top_k(help: str, default: int = 10) -> Option:
+def declared(topic: str, names: str) -> Decorator:
+    """The library's options of these names."""
+    return options(*(_declared(topic, name) for name in names.split()))
+
+
+def _declared(topic: str, name: str) -> Decorator:
+    kind, known = DECLARED[name]
+    spelt = known.spelt.split() or [f"--{name.replace('_', '-')}"]
+    if not known.value:
+        return flag(topic, spelt[0], known.help)
+    if not isinstance(known.value, str):
+        return choice(topic, spelt[0], known.value, known.help, known.default)
+    details: dict[str, Any] = {"metavar": known.value, "multiple": known.repeats}
+    if known.value == "FILE" or kind in (int, float):
+        details["type"] = FILE if known.value == "FILE" else kind
+    if name == "jobs":
+        details["default"] = 0  # the command uses every core; a library must be asked to start processes
+    return option(
+        topic, *spelt, name, help=known.help + f" [default: {known.default}]" * bool(known.default), **details
+    )
+
+
+def top_k(help: str, default: int = 10) -> Decorator:
     limits = click.IntRange(1, 10**9)
     return option(
         MAIN, "-k", "--top-k", type=limits, default=default, metavar="N", help=f"{help} [default: {default}]"
     )
 
 
-def output(help: str = "Write to FILE; its extension picks the format.", required: bool = False) -> Option:
+def output(help: str = "Write to FILE; its extension picks the format.", required: bool = False) -> Decorator:
     return option(MAIN, "-o", "--output", type=PATH, metavar="FILE", required=required, help=help)
 
 
@@ -80,148 +99,19 @@ explain = flag(SHOWING, "--explain", "Show the numbers that multiply to each sco
 replace = option(
     MAIN, "--replace", is_flag=True, help="Overwrite statistics that were built from other paths."
 )
-keep_fields = option(
-    SHOWING,
-    "--keep-field",
-    "keep_fields",
-    multiple=True,
-    metavar="NAME",
-    help="Copy a field of each row to the output. May repeat.",
-)
-one_spelling = flag(SHOWING, "--one-spelling", "Spell each keyword as most of the corpus does.")
-
-reading = options(
-    choice(READING, "--input-format", INPUT_FORMATS, "Read input as", "by extension or content"),
-    option(READING, "--encoding", metavar="NAME", help="The documents' encoding. [default: detected]"),
-    choice(READING, "--html", HTML_MODES, "How much of a web page counts", "main"),
-    option(
-        READING,
-        "--text-field",
-        "text_fields",
-        multiple=True,
-        metavar="NAME",
-        help="The field of each row with its text. May repeat.",
-    ),
-    option(READING, "--title-field", metavar="NAME", help="The field with its title."),
-    option(READING, "--id-field", metavar="NAME", help="The field with its id."),
-    option(
-        READING, "--include", multiple=True, metavar="GLOB", help="In folders, read only these. May repeat."
-    ),
-    option(
-        READING, "--exclude", multiple=True, metavar="GLOB", help="In folders, pass these over. May repeat."
-    ),
-)
-
+keep_fields = declared(SHOWING, "keep_fields")
+one_spelling = declared(SHOWING, "one_spelling")
+group_by = declared(SHOWING, "group_by")
+reading = declared(READING, "input_format encoding html text_fields title_field id_field include exclude")
 analysis = options(
-    option(
-        MAIN,
-        "--stopwords",
-        type=FILE,
-        multiple=True,
-        help="Words and phrases to leave out, one a line; !word lets one in.",
-    ),
-    option(
-        MAIN,
-        "--user-dict",
-        type=FILE,
-        multiple=True,
-        help="Terms to keep whole, one a line, in jieba's format.",
-    ),
-    flag(WORDS, "--replace-stopwords", "Use --stopwords in place of the built-in lists."),
-    option(
-        WORDS,
-        "--synonyms",
-        type=FILE,
-        multiple=True,
-        help="Lines such as 'Kubernetes, k8s': all count as the first.",
-    ),
-    option(
-        WORDS, "--vocabulary", type=FILE, multiple=True, help="Take keywords only from this list of tags."
-    ),
-    option(
-        WORDS,
-        "--max-words",
-        type=int,
-        metavar="N",
-        help=f"The longest phrase. [default: {AnalysisSettings.max_words} in keywords, 1 in vectors]",
-    ),
-    option(WORDS, "--pos", metavar="TAGS", help="Keep only these jieba tags, by prefix, such as n,v,a."),
-    choice(WORDS, "--stemmer", STEMMERS, "How English words are matched", AnalysisSettings.stemmer),
-    choice(WORDS, "--segmenter", SEGMENTERS, "What cuts Chinese", AnalysisSettings.segmenter),
-    choice(WORDS, "--preset", PRESETS, "Reproduce the words and scores of"),
+    declared(MAIN, "stopwords user_dict"),
+    declared(WORDS, "replace_stopwords synonyms vocabulary max_words pos stemmer segmenter preset"),
 )
-
-idf = choice(
-    SCORING,
-    "--idf",
-    IDF,
-    "Inverse document frequency",
-    f"{DEFAULT_IDF}; in keywords, blended with general language",
-)
-idf_by = option(
-    SCORING,
-    "--idf-by",
-    metavar="FIELD",
-    help="Keep separate statistics for each value of FIELD, or each 'folder'.",
-)
-title_weight = option(
-    SCORING,
-    "--title-weight",
-    type=float,
-    metavar="W",
-    help="What being in the title is worth; 1 is nothing. [default: fitted; 2 in search]",
-)
-norm = choice(SCORING, "--norm", NORM, "Scale each document's scores", "l2; none with --rank tfidf")
-stats = option(
-    SCORING, "--stats", type=FILE, help="Use these saved statistics and their settings, not the input's own."
-)
-weighting = options(
-    stats,
-    choice(SCORING, "--tf", TF, "Term frequency", DEFAULT_TF),
-    idf,
-    option(SCORING, "--idf-file", type=FILE, help="Take idf from a file in jieba's format."),
-    idf_by,
-    option(
-        SCORING,
-        "--min-df",
-        metavar="N",
-        help="Leave out terms in fewer documents: a count (2) or a share (1%).",
-    ),
-    option(
-        SCORING,
-        "--max-df",
-        metavar="N",
-        help="Leave out terms in more documents: a count, or a share (85%, 0.85).",
-    ),
-)
-weights = option(SCORING, "--weights", type=FILE, help="The factors' weights, as 'tfidf tune' writes them.")
-ranking = options(
-    weighting,
-    choice(SCORING, "--rank", RANKS, "How keywords are ranked", "factors"),
-    norm,
-    title_weight,
-    option(
-        SCORING,
-        "--lead-weight",
-        type=float,
-        metavar="W",
-        help="The same for the first paragraph. [default: fitted]",
-    ),
-    flag(SCORING, "--by-paragraph", "Take tf in each paragraph, and merge by length."),
-    weights,
-)
-
+idf, idf_by, norm = declared(SCORING, "idf"), declared(SCORING, "idf_by"), declared(SCORING, "norm")
+stats, weights = declared(SCORING, "stats"), declared(SCORING, "weights")
+title_weight = declared(SCORING, "title_weight")
+weighting = declared(SCORING, "stats tf idf idf_file idf_by min_df max_df")
+ranking = options(weighting, declared(SCORING, "rank norm title_weight lead_weight by_paragraph weights"))
 running = options(
-    option(
-        RUNNING,
-        "-j",
-        "--jobs",
-        type=int,
-        default=0,
-        metavar="N",
-        help="Processes to use. [default: all cores]",
-    ),
-    option(RUNNING, "--scheduler", metavar="ADDRESS", help="Analyse on the Dask cluster at tcp://HOST:PORT."),
-    flag(RUNNING, "--no-cache", "Neither read nor write the cache."),
-    flag(RUNNING, "--quiet", "Print only results and errors."),
+    declared(RUNNING, "jobs scheduler no_cache"), flag(RUNNING, "--quiet", "Print only results and errors.")
 )

@@ -4,7 +4,7 @@ import sys
 import time
 from typing import Any
 
-from tfidf_cli.pipeline.ledger import Ledger
+from tfidf_cli.engine.ledger import Ledger
 
 _PATIENCE_SECONDS = 0.7
 

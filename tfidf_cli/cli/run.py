@@ -16,8 +16,8 @@ from tfidf_cli.cli.guard import check_output
 from tfidf_cli.cli.progress import ProgressBar
 from tfidf_cli.corpus import Corpus
 from tfidf_cli.documents import Problem, TfidfError
-from tfidf_cli.pipeline.ledger import NothingRead
-from tfidf_cli.pipeline.options import Options
+from tfidf_cli.engine.ledger import NothingRead
+from tfidf_cli.options import Options
 
 FAILED = 2
 

@@ -13,10 +13,10 @@ from tfidf_cli.cli.options import FILE, SCORING, choice, option
 from tfidf_cli.cli.output import Record, View, kept_cells, kept_names, with_fields
 from tfidf_cli.cli.run import Run, started
 from tfidf_cli.documents import Problem, Source, TfidfError
-from tfidf_cli.jobs.search_index import Hit
-from tfidf_cli.ranking.formulas import K1, B
-from tfidf_cli.ranking.search import SCORINGS
 from tfidf_cli.readers import InputFile, ReadOptions, discover, read_sources
+from tfidf_cli.search.index import Hit
+from tfidf_cli.search.scoring import SCORINGS
+from tfidf_cli.statistics.formulas import K1, B
 
 _NO_MATCH = 1
 

@@ -8,8 +8,8 @@ from tfidf_cli.cli.help import MAIN, command
 from tfidf_cli.cli.options import FILE, option
 from tfidf_cli.cli.output import Record, flat_view, kept_cells, with_fields
 from tfidf_cli.cli.run import started
-from tfidf_cli.corpus import DUPLICATE_THRESHOLD
 from tfidf_cli.documents import TfidfError
+from tfidf_cli.vectors.similarity import DUPLICATE_THRESHOLD
 
 _comparing = options.options(
     options.printing,

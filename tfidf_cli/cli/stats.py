@@ -13,9 +13,9 @@ from tfidf_cli.cli.help import TopicGroup
 from tfidf_cli.cli.output import Record, flat_view, text_output
 from tfidf_cli.cli.run import Run, started
 from tfidf_cli.documents import TfidfError
-from tfidf_cli.index import statistics_file
-from tfidf_cli.pipeline.saved_statistics import CorpusStatistics
-from tfidf_cli.ranking.settings import DEFAULT_IDF
+from tfidf_cli.statistics import json_file
+from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
+from tfidf_cli.statistics.formulas import DEFAULT_IDF
 
 _file = click.argument("file", type=options.FILE)
 _target = options.options(options.output("The statistics file to write.", True), options.replace)
@@ -39,9 +39,9 @@ def build(paths: Sequence[str], replace: bool, **given: Any) -> None:
 
     Run again on the same paths, it updates the file and analyses only what changed.
     """
-    with started(paths, given, statistics_file.FORMAT) as run:
+    with started(paths, given, json_file.FORMAT) as run:
         target = _output_of(run)
-        statistics_file.check_replaceable(target, statistics_file.recorded(run.paths), replace)
+        json_file.check_replaceable(target, json_file.recorded(run.paths), replace)
         corpus = run.corpus()
         statistics = corpus.statistics()
         run.stop_if_nothing_was_read()
@@ -81,7 +81,7 @@ def merge(files: Sequence[Path], replace: bool, **given: Any) -> None:
 
     The files must have been built with the same analysis settings.
     """
-    with started((), given, statistics_file.FORMAT, reads_stdin=False) as run:
+    with started((), given, json_file.FORMAT, reads_stdin=False) as run:
         target = _output_of(run)
         # Adding to one of the inputs loses nothing.
         CorpusStatistics.merge(files).save(

@@ -10,7 +10,7 @@ from tfidf_cli.cli.help import command
 from tfidf_cli.cli.output import text_output, with_fields
 from tfidf_cli.cli.run import started
 from tfidf_cli.documents import TfidfError
-from tfidf_cli.jobs.matrix import MATRIX_EXTENSIONS, labels_path
+from tfidf_cli.vectors.matrix import MATRIX_EXTENSIONS, labels_path
 
 
 @command("""

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Theme:
-    """A keyword of the whole corpus, with the number of documents that mention it."""
+class Bar:
+    """A theme of the corpus, with the number of documents that mention it."""
 
     key: int
     term: str

@@ -8,7 +8,7 @@ from hashlib import sha256
 from importlib.resources import files
 from itertools import islice
 
-from tfidf_cli.report.content import Entry, Theme
+from tfidf_cli.report.content import Bar, Entry
 from tfidf_cli.report.limits import MAX_DOCUMENTS, shorten_name
 from tfidf_cli.report.payload import build_payload
 
@@ -18,7 +18,7 @@ _SCRIPTS = ("corpus.js", "elements.js", "cloud.js", "highlight.js", "list.js", "
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def render(themes: Iterable[Theme], entries: Iterable[Entry], total: int, name: str) -> str:
+def render(themes: Iterable[Bar], entries: Iterable[Entry], total: int, name: str) -> str:
     """Return the page for a corpus called `name`, of whose `total` documents `entries` are the first."""
     from jinja2 import Environment, StrictUndefined
 

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from itertools import count
 from typing import Any
 
-from tfidf_cli.report.content import Entry, Mark, Theme
+from tfidf_cli.report.content import Bar, Entry, Mark
 from tfidf_cli.report.limits import MAX_KEYWORDS, shorten_name, shorten_texts
 
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
-def build_payload(themes: Sequence[Theme], entries: Sequence[Entry], total: int) -> dict[str, Any]:
+def build_payload(themes: Sequence[Bar], entries: Sequence[Entry], total: int) -> dict[str, Any]:
     # JavaScript cannot hold a 64-bit key exactly, so keys are numbered as they are met.
     numbers: dict[int, int] = defaultdict(count().__next__)
     texts = shorten_texts([entry.text for entry in entries])

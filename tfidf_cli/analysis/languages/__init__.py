@@ -1,0 +1,25 @@
+"""The languages. Forms and records hold a language as its position in LANGUAGES."""
+
+import numpy as np
+
+from tfidf_cli.analysis.languages.chinese import Chinese
+from tfidf_cli.analysis.languages.english import English
+from tfidf_cli.analysis.languages.language import Language
+from tfidf_cli.arrays import Array
+
+LANGUAGES: tuple[type[Language], ...] = (English, Chinese)
+CODES = tuple(language.code for language in LANGUAGES)
+ENGLISH, CHINESE = LANGUAGES.index(English), LANGUAGES.index(Chinese)
+
+
+def by_language(attribute: str) -> Array:
+    """A look-up table: by_language("noun")[languages] is each one's noun class."""
+    return np.array([getattr(language, attribute) for language in LANGUAGES])
+
+
+SPACED = by_language("spaced")
+
+
+def main_language(chinese_words: Array, words: Array) -> Array:
+    # Chinese posts quote code and English at length; English ones rarely quote Chinese.
+    return np.where(chinese_words * 8 > words, CHINESE, ENGLISH)

@@ -1,0 +1,1 @@
+"""Runs a task over a corpus: chunks, the cache, processes and Dask. It knows no feature."""

@@ -1,1 +1,0 @@
-"""Counts, corpus statistics, the statistics file and the cache."""

@@ -1,1 +1,0 @@
-"""What Corpus delegates to, where a job is more than one call into ranking."""

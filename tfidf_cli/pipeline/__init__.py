@@ -1,1 +1,0 @@
-"""From options and paths to analysed documents and their statistics."""

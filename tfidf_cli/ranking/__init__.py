@@ -1,1 +1,0 @@
-"""Counts to scores: keywords, search, similarity and summaries."""

@@ -1,0 +1,1 @@
+"""The document-term matrix, similar documents and near copies."""

@@ -1,0 +1,134 @@
+"""A corpus's document-term matrix, and its files."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tfidf_cli.analysis.keys import keys_of
+from tfidf_cli.analysis.records import Batch
+from tfidf_cli.arrays import Array, bounds_of, find
+from tfidf_cli.documents import TfidfError
+from tfidf_cli.engine.collection import Collection
+from tfidf_cli.engine.tasks import Chunk
+from tfidf_cli.files import FilePath, write_atomically
+from tfidf_cli.statistics.formulas import NORM, weigh
+from tfidf_cli.statistics.frequencies import Frequencies
+from tfidf_cli.statistics.term_counts import commonest_spelling, df_of
+from tfidf_cli.statistics.weighting import Weighting
+
+Matrix = Any  # scipy.sparse.csr_matrix; SciPy is imported on first use
+MATRIX_EXTENSIONS = (".npz", ".mtx")
+
+
+@dataclass(frozen=True)
+class Vectors:
+    matrix: Matrix  # scipy.sparse.csr_matrix: documents x terms
+    terms: list[str]
+    ids: list[str]
+    fields: list[dict[str, Any]]
+
+    def rows(self) -> Iterator[dict[str, float]]:
+        for start, end in pairwise(self.matrix.indptr.tolist()):
+            terms = map(self.terms.__getitem__, self.matrix.indices[start:end].tolist())
+            yield dict(zip(terms, self.matrix.data[start:end].tolist(), strict=True))
+
+    def save(self, path: FilePath) -> None:
+        """A .npz holds `terms` and `ids` too; a .mtx has them in `labels_path(path)`."""
+        extension, matrix = Path(path).suffix.lower(), self.matrix
+        if extension not in MATRIX_EXTENSIONS:
+            raise TfidfError(f"{path}: a matrix is saved as .npz or .mtx")
+        with write_atomically(path) as file:
+            if extension == ".npz":
+                layout = {name: getattr(matrix, name) for name in ("data", "indices", "indptr", "shape")}
+                labels: dict[str, Any] = {"terms": np.array(self.terms, str), "ids": np.array(self.ids, str)}
+                signature: dict[str, Any] = {"tfidf-cli": 1}  # first, where written_by_tfidf looks
+                np.savez_compressed(file, **signature, format=b"csr", **layout, **labels)
+                return
+            from scipy.io import mmwrite
+
+            mmwrite(file, matrix, "tfidf-cli", symmetry="general")
+            with write_atomically(labels_path(path)) as beside:
+                content = {"format": "tfidf-labels", "version": 1, "terms": self.terms, "ids": self.ids}
+                beside.write(json.dumps(content, ensure_ascii=False).encode("utf-8", "backslashreplace"))
+
+
+def labels_path(path: FilePath) -> Path:
+    return Path(path).with_suffix(".labels.json")
+
+
+class VectorSpace:
+    """The columns that a corpus's statistics define, in order of the terms' names."""
+
+    def __init__(self, corpus: Collection) -> None:
+        self._corpus = corpus
+        settings = corpus.settings
+        whole = corpus.statistics(settings.phrases_in_vectors).whole()
+        terms = dict(whole.phrases) if settings.phrases_in_vectors else {}
+        terms |= {name: whole.words[name] for name in whole.content}
+        names = sorted(terms)
+        if not settings.idf_by:
+            df = np.array([df_of(terms[name]) for name in names])
+            allowed = settings.weighting.allows(df, np.array(whole.documents))
+            names = [name for name, kept in zip(names, allowed.tolist(), strict=True) if kept]
+        self._keys: Array = keys_of(names)
+        preferred = corpus.surface_forms.preferred
+        self.terms = [
+            preferred.get(key) or commonest_spelling(name, terms[name])
+            for key, name in zip(self._keys.tolist(), names, strict=True)
+        ]
+
+    def vectors(self, documents: Collection, norm: str) -> Vectors:
+        settings = self._corpus.settings
+        task = partial(_cells, settings.weighting, settings.phrases_in_vectors)
+        matrix = _matrix(documents.map(task, self._corpus.doc_freqs), self._keys, norm)
+        return Vectors(matrix, self.terms, *documents.ids_and_fields())
+
+
+@dataclass(frozen=True)
+class Cells:
+    """The non-zero cells of a batch's rows, before they are normalised."""
+
+    documents: Array  # (cells,), as are keys and values
+    keys: Array
+    values: Array
+    lengths: Array  # (documents,)
+
+
+def _cells(
+    weighting: Weighting, phrases: bool, chunk: Chunk, batch: Batch, frequencies: Frequencies
+) -> Cells:
+    terms = batch.terms
+    rows = np.flatnonzero(terms.in_vectors(phrases))
+    rows = rows[np.argsort(terms.document[rows], kind="stable")]
+    documents, keys, df = terms.document[rows], terms.key[rows], frequencies.term_df(batch)[rows]
+    total = frequencies.documents[documents]
+    tf = weighting.tf_of(batch, frequencies, documents, terms.count[rows])
+    values = weigh(tf, weighting.idf_of(keys, df, total))
+    kept = weighting.allows(df, total) & (values != 0)
+    return Cells(documents[kept], keys[kept], values[kept], batch.header["length"])
+
+
+def _matrix(batches: Iterable[Cells], column_keys: Array, norm: str) -> Matrix:
+    """A term that has no column is left out, also of the norm."""
+    from scipy import sparse
+
+    order = np.argsort(column_keys).astype(np.int32)
+    sorted_keys = column_keys[order]
+    values, columns, sizes = [np.zeros(0)], [np.zeros(0, np.int32)], [np.zeros(0, int)]
+    for cells in batches:
+        places = find(sorted_keys, cells.keys)
+        documents, weights = cells.documents[places >= 0], cells.values[places >= 0]
+        values.append(weights * NORM[norm](weights, documents, cells.lengths)[documents])
+        columns.append(order[places[places >= 0]])
+        sizes.append(np.bincount(documents, minlength=len(cells.lengths)))
+    bounds = bounds_of(np.concatenate(sizes))
+    shape = (len(bounds) - 1, len(column_keys))
+    matrix = sparse.csr_matrix((np.concatenate(values), np.concatenate(columns), bounds), shape)
+    matrix.sort_indices()
+    return matrix
