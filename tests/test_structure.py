@@ -17,7 +17,14 @@ from tfidf_cli.engine.collection import Collection
 
 PACKAGE = Path(tfidf_cli.__file__).parent
 # A layer may import from those before it. A feature may also build on the features named beside it.
-FEATURES = {"keyphrases": set(), "vectors": set(), "search": set(), "report": {"keyphrases", "vectors"}}
+FEATURES = {
+    "keyphrases": set(),
+    "vectors": set(),
+    "search": {"vectors"},
+    "tagging": {"keyphrases", "vectors"},
+    "topics": {"keyphrases", "vectors"},
+    "report": {"keyphrases", "vectors", "topics", "search"},
+}
 LAYERS = [
     {"version", "documents", "arrays"},
     {"files", "readers"},

@@ -72,7 +72,7 @@ class Corpus:
         check_top_k(top_k)
         if not self._settings.group_by:
             raise TfidfError("groups() needs the option group_by")
-        return groups_of(self._documents, self._ranking, self._settings.group_by, top_k)
+        return groups_of(self._documents, self._ranking, self._settings.group_by[-1], top_k)
 
     def summaries(self, top_k: int = 3) -> Iterator[Summary]:
         """Each document's most informative sentences, in their original order."""

@@ -54,6 +54,8 @@ class Options(TypedDict, total=False):
         "NAME", "Copy a field of each row to the output. May repeat.", repeats=True, spelt="--keep-field")]
     include: Annotated[Names, Option("GLOB", "In folders, read only these. May repeat.", repeats=True)]
     exclude: Annotated[Names, Option("GLOB", "In folders, pass these over. May repeat.", repeats=True)]
+    where: Annotated[Names, Option(
+        "EXPR", "Read only documents whose field matches, such as 'stars<=2'. May repeat.", repeats=True)]
     preset: Annotated[str, Option(PRESETS, "Reproduce the words and scores of")]
     max_words: Annotated[int, Option(
         "N", "The longest phrase.", f"{AnalysisSettings.max_words} in keywords, 1 in vectors")]
@@ -71,7 +73,8 @@ class Options(TypedDict, total=False):
         "FILE", "Take keywords only from this list of tags.", repeats=True)]
     stats: Annotated[FilePath | CorpusStatistics, Option(
         "FILE", "Use these saved statistics and their settings, not the input's own.")]
-    group_by: Annotated[str, Option("FIELD", "Give what sets apart each value of FIELD, or each 'folder'.")]
+    group_by: Annotated[Names, Option(
+        "FIELD", "Group the documents by each value of FIELD, or by 'folder'. May repeat.", repeats=True)]
     idf_by: Annotated[str, Option(
         "FIELD", "Keep separate statistics for each value of FIELD, or each 'folder'.")]
     rank: Annotated[str, Option(RANKS, "How keywords are ranked", Ranking.rank)]
@@ -127,7 +130,7 @@ def resolve(options: Mapping[str, Any]) -> tuple[Settings, Ranking]:
     run: dict[str, Any] = _fields_of(Settings, given) | {"jobs": given.get("jobs", 1) or available_cores()}
     if stats:
         run["idf_by"] = stats.idf_by
-    phrases = given.get("max_words", 1) > 1
+    phrases = given["max_words"] > 1 if "max_words" in given else bool(stats and stats.phrases_in_vectors)
     return Settings(reading, analysis, ranking.weighting, stats, phrases, **run), ranking
 
 

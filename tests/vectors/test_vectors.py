@@ -53,3 +53,13 @@ def test_a_fitted_vectorizer_pickles_with_its_word_lists(tmp_path):
     copy = pickle.loads(pickle.dumps(vectorizer))
     assert copy.transform(TEXTS).toarray() == approx(matrix.toarray())
     assert sorted(copy.analyzer("The kilns, the bowls, a bowl, 绿茶")) == ["bowl", "bowl", "绿茶"]
+
+
+@pytest.mark.parametrize("options", [{}, {"max_words": 1}, {"max_words": 2}, {"max_words": 4}])
+def test_saved_statistics_remember_whether_vectors_have_phrases(tmp_path, options):
+    texts = ["The heat pump is new.", "A heat pump needs a large radiator."]
+    trained = Corpus(texts=texts, **options)
+    trained.statistics().save(tmp_path / "s.json")
+    terms = Corpus(texts=texts, stats=tmp_path / "s.json").vectors().terms
+    assert terms == trained.vectors().terms
+    assert ("heat pump" in terms) == (options.get("max_words", 1) > 1)

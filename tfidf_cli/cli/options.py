@@ -27,7 +27,7 @@ def option(topic: str, *names: str, help: str, **details: Any) -> Decorator:
     """An option left out is None, so that the library's default, or that of --stats, applies."""
     if details.get("type") is FILE:
         details.setdefault("metavar", "FILE")
-    if details.get("metavar") in ("NAME", "FIELD"):
+    if details.get("metavar") in ("NAME", "FIELD", "EXPR"):
         details.setdefault("type", typed)
     return click.option(*names, cls=TopicOption, topic=topic, help=help, **details)
 
@@ -102,7 +102,9 @@ replace = option(
 keep_fields = declared(SHOWING, "keep_fields")
 one_spelling = declared(SHOWING, "one_spelling")
 group_by = declared(SHOWING, "group_by")
-reading = declared(READING, "input_format encoding html text_fields title_field id_field include exclude")
+reading = declared(
+    READING, "input_format encoding html text_fields title_field id_field include exclude where"
+)
 analysis = options(
     declared(MAIN, "stopwords user_dict"),
     declared(WORDS, "replace_stopwords synonyms vocabulary max_words pos stemmer segmenter preset"),

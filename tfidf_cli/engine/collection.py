@@ -44,7 +44,7 @@ class Collection:
 
     def _read(self) -> Iterator[Source | Skipped | Problem]:
         settings, ledger = self.settings, self.ledger
-        labels = [name for name in (settings.group_by, settings.idf_by) if name]
+        labels = [name for name in (*settings.group_by, settings.idf_by) if name]
         keep = (*settings.reading.keep_fields, *(name for name in labels if name != FOLDER))
         reading = replace(settings.reading, keep_fields=tuple(dict.fromkeys(keep)))
         yield from given_sources(self._given, reading)
@@ -119,7 +119,13 @@ class Collection:
         )
         paths = recorded(self.paths)
         return CorpusStatistics(
-            analysis, ANALYSIS_VERSION, self.settings.idf_by, paths, parts, counted.pruned_below
+            analysis,
+            ANALYSIS_VERSION,
+            self.settings.idf_by,
+            paths,
+            parts,
+            counted.pruned_below,
+            self.settings.phrases_in_vectors,
         )
 
     def statistics(self, phrases: bool = True) -> CorpusStatistics:

@@ -24,7 +24,8 @@ class Settings:
     weighting: Weighting
     frozen: CorpusStatistics | None  # --stats
     phrases_in_vectors: bool
-    group_by: str | None = None
+    group_by: tuple[str, ...] = ()
+    where: tuple[str, ...] = ()
     idf_by: str | None = None
     one_spelling: bool = False
     jobs: int = 1

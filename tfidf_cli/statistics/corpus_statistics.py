@@ -55,6 +55,7 @@ class CorpusStatistics:
     paths: list[str]
     parts: dict[str, Part]
     pruned_below: int = 1  # a phrase in fewer documents than this may be missing or undercounted
+    phrases_in_vectors: bool = False  # whether --max-words was given, and was above 1
 
     @classmethod
     def load(cls, path: FilePath) -> "CorpusStatistics":
@@ -86,6 +87,7 @@ class CorpusStatistics:
                 )
             for label, part in shard.parts.items():
                 total.parts.setdefault(label, Part()).add(part)
+            total.phrases_in_vectors |= shard.phrases_in_vectors
             total.paths = sorted({*total.paths, *shard.paths})
             # Each pruned shard may have lost up to pruned_below - 1 documents of a phrase.
             total.pruned_below += shard.pruned_below - 1

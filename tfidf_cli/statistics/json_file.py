@@ -32,6 +32,7 @@ def _pieces(statistics: Mapping[str, Any]) -> Iterator[str]:
         "idf_by": statistics["idf_by"],
         "paths": statistics["paths"],
         "phrases_pruned_below": statistics["pruned_below"],
+        "phrases_in_vectors": statistics["phrases_in_vectors"],
     }
     yield "{" + "".join(f'"{key}": {_encode(value)},\n' for key, value in head.items()) + '"parts": {'
     for place, (label, part) in enumerate(sorted(statistics["parts"].items())):
@@ -55,6 +56,7 @@ def read(path: FilePath) -> dict[str, Any]:
     content = read_own_json(path, FORMAT, VERSION)
     try:
         settings = {key: _setting(key, value) for key, value in content["settings"].items()}
+        max_words = settings.get("max_words", 1)
         if not isinstance(content["idf_by"], str | None):
             raise ValueError("idf_by is not text")
         return {
@@ -64,6 +66,10 @@ def read(path: FilePath) -> dict[str, Any]:
             "paths": list(_texts(content["paths"])),
             "parts": {label: _part(part) for label, part in content["parts"].items()},
             "pruned_below": _count(content["phrases_pruned_below"]),
+            # A file without this key shows that --max-words was given only if it is not the default.
+            "phrases_in_vectors": bool(
+                content.get("phrases_in_vectors", max_words not in (1, _DEFAULTS.max_words))
+            ),
         }
     except KeyError as error:
         raise TfidfError(f"{path}: damaged statistics file: {error} is missing") from error
