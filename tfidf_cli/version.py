@@ -8,7 +8,8 @@ from pathlib import Path
 __version__ = "0.1.0"
 
 _DISTRIBUTIONS = (
-    *("chardet", "lxml", "pypdfium2", "pyromark", "python-docx", "pyyaml", "selectolax", "trafilatura"),
+    *("chardet", "firecrawl-anydoc", "lxml", "pypdfium2", "pyromark", "pysubs2", "pyyaml", "selectolax"),
+    "trafilatura",
     *("jieba", "nltk", "opencc", "pystemmer", "regex", "rjieba", "simplemma", "textblob", "wordfreq"),
 )
 

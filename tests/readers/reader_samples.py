@@ -6,7 +6,7 @@ import zipfile
 import docx
 import openpyxl
 
-from tfidf_cli.documents import Source
+from tfidf_cli.documents import Source, TfidfError
 from tfidf_cli.readers import InputFile, ReadOptions, discover, parse, read_sources
 
 CHINESE = "冷链物流降低了生鲜损耗，也提高了配送效率。"
@@ -35,6 +35,13 @@ def read_file(name, content, **options):
     with open(name, "wb") as file:
         file.write(content.encode() if isinstance(content, str) else content)
     return read(name, **options)
+
+
+def document_in(name, content):
+    (source,) = read_file(name, content)
+    if not isinstance(source, Source):
+        raise TfidfError(source.reason)
+    return parse(source, ReadOptions())
 
 
 def rows(items):
@@ -71,6 +78,27 @@ def rezipped(data, changes):
             content = old.read(name) if name in old.namelist() else b""
             new.writestr(name, changes[name](content) if name in changes else content)
     return buffer.getvalue()
+
+
+def zipped(members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def open_document(body_xml):
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "text")
+    )
+    body = f"<office:body><office:text>{body_xml}</office:text></office:body>"
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.text",
+            "content.xml": f"<office:document-content {spaces}>{body}</office:document-content>",
+        }
+    )
 
 
 def pdf_page(*placed):

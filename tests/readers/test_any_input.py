@@ -4,7 +4,7 @@ import random
 import unicodedata
 
 import pytest
-from reader_samples import CHINESE, parsed, pdf_file, pdf_page, read_file, word_file, workbook
+from reader_samples import CHINESE, open_document, parsed, pdf_file, pdf_page, read_file, word_file, workbook
 
 from tfidf_cli.documents import Source, TfidfError
 from tfidf_cli.readers import INPUT_FORMATS, ReadOptions, normalise, parse
@@ -27,11 +27,14 @@ ODD = ["\x1b[31m", "\x1b", "\0", "\x08", "\xad", "\u202e", "\ufeff", "\u0301", "
 SYNTAX = [
     *"<p> </p> <br> <html> <title> <h1> <pre> <script> <!-- --> < &amp; &#0; &#27; &#xD800; &#173;".split(),  # noqa: SIM905
     *["---\n", "title: ", "+++\n", "```", "# ", "|", "===", "[", "]", "{", "}", '"', ",", ";", ":", "\\"],
+    *["WEBVTT\n\n", "00:00:01.000 --> 00:00:02.000\n", "Subject: ", "=?gbk?B?", "?=", "$", "[[", "]]"],
     *["id,text\n", '{"text": "', '"}\n', "\\ud83d", "null"],
 ]
 PACKED = {
     "pdf": pdf_file(pdf_page((700, 20, "Title"), (660, 11, "A ware-"), (647, 11, "house."))),
     "docx": word_file("<w:p><w:r><w:t>Text.</w:t></w:r></w:p>"),
+    "odt": open_document("<text:p>Text.</text:p>"),
+    "rtf": rb"{\rtf1\ansi {\b Text}.\par}",
     "xlsx": workbook(Data=[["text"], ["one"]]),
 }
 

@@ -1,8 +1,19 @@
+import base64
 import struct
 import zlib
 
 import pytest
-from reader_samples import lines, parsed, pdf_file, pdf_page, read_file, rezipped, word_file, workbook
+from reader_samples import (
+    lines,
+    open_document,
+    parsed,
+    pdf_file,
+    pdf_page,
+    read_file,
+    rezipped,
+    word_file,
+    workbook,
+)
 
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.readers import limits
@@ -59,7 +70,7 @@ def test_deep_json_costs_only_its_row(depth):
 
 def test_a_zip_bomb_is_refused_whether_or_not_it_admits_its_size(monkeypatch):
     monkeypatch.setattr(limits, "UNPACKED_BYTES", 2 * limits.MB)
-    bomb = rezipped(word_file(""), {"padding.bin": lambda _: bytes(8 * limits.MB)})
+    bomb = rezipped(word_file(""), {"word/styles.xml": lambda _: b" " * 8 * limits.MB})
     with pytest.raises(TfidfError, match="unpacked file is larger"):
         parsed(bomb, "docx")
     with pytest.raises(TfidfError, match="corrupt"):
@@ -74,6 +85,30 @@ def test_a_pdf_page_that_inflates_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "PDF_STREAM_BYTES", limits.MB)
     with pytest.raises(TfidfError, match="unpacked page"):
         parsed(data, "pdf")
+
+
+@pytest.mark.parametrize(
+    ("filters", "pack"),
+    [
+        ("[/FlateDecode/FlateDecode]", zlib.compress),
+        ("[/ASCII85Decode /FlateDecode]", lambda page: base64.a85encode(page) + b"~>"),
+        ("[/AHx/Fl]", lambda page: page.hex().encode() + b">"),
+    ],
+)
+def test_a_pdf_page_is_measured_through_all_its_filters(monkeypatch, filters, pack):
+    page = pack(zlib.compress(pdf_page((400, 11, "Kept.")).encode() + b" " * 2 * limits.MB))
+    stand_in = "x" * len(page)
+    data = pdf_file(stand_in).replace(stand_in.encode(), page)
+    data = data.replace(b"<</Length", f"<</Filter{filters}/Length".encode())
+    assert lines(data, "pdf") == ["Kept."]
+    monkeypatch.setattr(limits, "PDF_STREAM_BYTES", limits.MB)
+    with pytest.raises(TfidfError, match="unpacked page"):
+        parsed(data, "pdf")
+
+
+def test_a_converted_file_past_a_limit_is_refused():
+    with pytest.raises(TfidfError, match="limit"):
+        parsed(open_document("<text:p>" + "<text:span>" * 400 + "</text:span>" * 400 + "</text:p>"), "odt")
 
 
 def test_a_sparse_huge_sheet_is_refused_but_far_formatting_is_not():

@@ -1,6 +1,6 @@
 """From paths to clean text: `discover` finds files, `read_sources` splits them, `parse` cleans them."""
 
-from tfidf_cli.readers.decoding import read_text
+from tfidf_cli.readers.decoding import detect_encoding, read_text
 from tfidf_cli.readers.discovery import InputFile, Skipped, discover
 from tfidf_cli.readers.fields import as_text
 from tfidf_cli.readers.formats import INPUT_FORMATS, may_hold_rows
@@ -9,9 +9,26 @@ from tfidf_cli.readers.options import HTML_MODES, ReadOptions
 from tfidf_cli.readers.own_files import written_by_tfidf
 from tfidf_cli.readers.sources import parse, read_sources
 from tfidf_cli.readers.text.characters import normalise
+from tfidf_cli.readers.text.front_matter import FrontMatter, find_front_matter
 
 __all__ = [
-    "HTML_MODES", "INPUT_FORMATS", "InputFile", "ReadOptions", "Skipped", "Text", "as_text", "discover",
-    "given_sources", "listed", "may_hold_rows", "normalise", "parse", "read_sources", "read_text",
+    "HTML_MODES",
+    "INPUT_FORMATS",
+    "FrontMatter",
+    "InputFile",
+    "ReadOptions",
+    "Skipped",
+    "Text",
+    "as_text",
+    "detect_encoding",
+    "discover",
+    "find_front_matter",
+    "given_sources",
+    "listed",
+    "may_hold_rows",
+    "normalise",
+    "parse",
+    "read_sources",
+    "read_text",
     "written_by_tfidf",
-]  # fmt: skip
+]

@@ -1,8 +1,7 @@
 """The table of input formats. To add a format, add a row here and write the reader that it names.
 
 A reader takes `(content, options)` and returns a Document. A reader of rows takes
-`(name, content, options)` and yields Sources. The content is bytes if the format has a signature,
-and otherwise text, which a format with no size limit receives in chunks.
+`(name, content, options)` and yields Sources. A format with no size limit gets its text in chunks.
 """
 
 from collections.abc import Callable
@@ -14,7 +13,7 @@ from tfidf_cli.readers.limits import MARKUP_BYTES, PACKED_BYTES, TEXT_BYTES
 
 BY_CONTENT = "auto"  # in place of a format's name, where only the content can tell
 OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"  # the container of old or encrypted Office files
-_OFFICE = b"PK\x03\x04|" + OLE
+ZIP = b"PK\x03\x04"
 
 
 class Format(NamedTuple):
@@ -22,24 +21,59 @@ class Format(NamedTuple):
     extensions: str
     reader: str  # "module:function" under readers/, imported on first use
     max_bytes: int | None = None
+    signature: bytes = b""  # a pattern that every such file starts with; it outranks the file's name
     rows: bool = False
-    signature: bytes = b""  # a pattern that a binary file starts with
-    member: bytes = b""  # a name inside the file, which tells apart formats that share a signature
+    start: str = ""  # a pattern that tells a text format where the name does not
+    own_encoding: bool = False  # the reader gets bytes, as it does where there is a signature
+    fields: str = ""  # a function of (bytes, options) that gives a document's fields, as a row has
 
 
+_CONVERTED, _OPEN_DOCUMENT = "office.converted:read_converted", "office.converted:read_open_document"
+_WORKBOOK = "rows.workbooks:read_workbook"
+_SUBTITLES = r"WEBVTT\b|\[Script Info\]|\d+\n[\d:]+[,.]\d+ --> "
+_MAIL = r"(?=(?:.+\n){0,200}(?:From: .*@|MIME-Version:))(?:[A-Z][\w-]*+:.*+\n(?:[ \t].*+\n)*+){3}"
+_MARKDOWN = r"#{1,6} \S|(?s:.*?)(?:\n```|\n#{2,6} \S|\]\((?:https?://|\.{0,2}/))"
 _TABLE = (
     Format("text", "txt text", "text.plain:read_plain_text", TEXT_BYTES),
-    Format("markdown", "md markdown mdx", "text.markdown:read_markdown", MARKUP_BYTES),
+    Format("eml", "eml", "text.mail:read_mail", TEXT_BYTES, start=_MAIL, own_encoding=True),
+    Format("subtitles", "srt vtt ass ssa", "text.subtitles:read_subtitles", MARKUP_BYTES, start=_SUBTITLES),
+    Format(
+        "markdown",
+        "md markdown mdx",
+        "text.markdown:read_markdown",
+        MARKUP_BYTES,
+        start=_MARKDOWN,
+        fields="text.front_matter:read_fields",
+    ),
     Format("html", "html htm xhtml shtml", "html.pages:read_html", MARKUP_BYTES),
-    Format("pdf", "pdf", "pdf.reader:read_pdf", PACKED_BYTES, signature=rb"\s*%PDF-\d"),
-    Format("docx", "docx", "office.word:read_docx", PACKED_BYTES, False, _OFFICE, b"word/document"),
+    Format("pdf", "pdf", "pdf.reader:read_pdf", PACKED_BYTES, rb"\s*%PDF-\d"),
+    Format("docx", "docx docm", "office.word:read_docx", PACKED_BYTES, ZIP),
+    Format("doc", "doc", _CONVERTED, PACKED_BYTES, OLE),
+    Format("odt", "odt", _OPEN_DOCUMENT, PACKED_BYTES, ZIP),
+    Format("rtf", "rtf", _CONVERTED, PACKED_BYTES, rb"\{\\rtf\d"),
+    Format("pptx", "pptx pptm ppsx", _CONVERTED, PACKED_BYTES, ZIP),
+    Format("ppt", "ppt pps", _CONVERTED, PACKED_BYTES, OLE),
+    Format("odp", "odp", _OPEN_DOCUMENT, PACKED_BYTES, ZIP),
+    Format("epub", "epub", _CONVERTED, PACKED_BYTES, ZIP),
     Format("jsonl", "jsonl ndjson", "rows.json_rows:read_jsonl", rows=True),
     Format("json", "json", "rows.json_rows:read_json", rows=True),
     Format("csv", "csv", "rows.tables:read_csv", rows=True),
     Format("tsv", "tsv", "rows.tables:read_tsv", rows=True),
-    Format("xlsx", "xlsx xlsm", "rows.workbooks:read_workbook", PACKED_BYTES, True, _OFFICE, b"xl/workbook"),
+    Format("xlsx", "xlsx xlsm", _WORKBOOK, PACKED_BYTES, ZIP, rows=True),
+    Format("xls", "xls", _WORKBOOK, PACKED_BYTES, OLE, rows=True),
+    Format("ods", "ods", _WORKBOOK, PACKED_BYTES, ZIP, rows=True),
     Format("lines", "", "rows.tables:read_lines", rows=True),
 )
+# Files made of text that is not prose, by how they start. They are named instead of being read.
+UNREADABLE = {
+    "PostScript": r"%!PS",
+    "an SVG picture": r"(?:<[?!][^<>]*+>\s*+)*+<svg\b",
+    "XML": r"<\?xml\b",
+    "LaTeX source": r"(?:%.*+\s++)*+\\documentclass\b",
+    "a calendar or address card": r"BEGIN:V(?:CALENDAR|CARD)\b",
+    "a key or an encrypted message": r"-----BEGIN (?!PGP SIGNED)",
+    "a mailbox of many messages": r"From \S+ +\w{3} \w{3} [ \d]\d \d\d:",
+}
 FORMATS = {row.name: row for row in _TABLE}
 INPUT_FORMATS = tuple(FORMATS)
 BY_EXTENSION = {f".{extension}": row for row in _TABLE for extension in row.extensions.split()}

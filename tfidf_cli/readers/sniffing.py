@@ -2,21 +2,24 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 
+from tfidf_cli.documents import TfidfError
 from tfidf_cli.readers import limits
 from tfidf_cli.readers.decoding import decode_stream
 from tfidf_cli.readers.fields import FieldMap, field_key
-from tfidf_cli.readers.formats import FORMATS, Format
+from tfidf_cli.readers.formats import FORMATS, OLE, UNREADABLE, ZIP, Format
+from tfidf_cli.readers.html.tags import is_page
 from tfidf_cli.readers.options import ReadOptions
+from tfidf_cli.readers.text.front_matter import find_front_matter
 
 _SIGNATURES = [(re.compile(row.signature), row) for row in FORMATS.values() if row.signature]
 _JSON_START = re.compile(
     r'(?:\[\s*)?\{\s*"(?:[^"\\\n]|\\.)*+"\s*:|\[\s*"(?:[^"\\\n]|\\.)*+"\s*(?:,\s*"|\]\s*$)'
 )
 _JSON_UNDECIDED = re.compile(r'[\[{\s]*+(?:"(?:[^"\\\n]|\\.)*+(?:"[\s,]*)?)?')
-_MARKDOWN_START = re.compile(r"(?:---|\+\+\+) *\n[\w-]+ *[:=]|#{1,6} \S")
-_MARKDOWN_INSIDE = re.compile(r"\n```|\n#{2,6} \S|\]\((?:https?://|\.{0,2}/)")
+_POST_BODY = re.compile(r"\s*\n\n[\w#]")
 _PROSE_START = re.compile(r"<[!a-zA-Z]|# |---\n|[^\n]*[.!?。！？] *(?:\n|\Z)|[^\n,;\t]*\n\n[^\n]*[.。] *\n")
 FENCE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(`{3,}+|~{3,}+)[ \w-]*+(?=\r?\n)")
 _DELIMITER = re.compile("[,;\t]")
@@ -30,14 +33,62 @@ def binary_format(head: bytes) -> Format | None:
 
 
 def whole_file_format(data: bytes, guess: Format, named: Format | None, options: ReadOptions) -> Format:
-    if guess.signature:
-        alike = [row for row in FORMATS.values() if row.signature == guess.signature]
-        # A zip file's directory is at its end, and lists the names uncompressed.
-        return named if named and named in alike else max(alike, key=lambda row: data.rfind(row.member))
-    if named or not options.clean:
+    """`guess` came from the first bytes, and `named` from the extension or an option."""
+    if data.startswith((ZIP, OLE)):
+        return _container_format(data, named)
+    if guess.signature or named or not options.clean:
         return guess
     start = _decoded(data[: limits.MB], options)
-    return FORMATS["markdown"] if _MARKDOWN_START.match(start) or _MARKDOWN_INSIDE.search(start) else guess
+    if is_page(start):
+        return guess
+    for description, pattern in UNREADABLE.items():
+        if re.match(pattern, start):
+            raise TfidfError(
+                f"{description}, which tfidf does not read; --input-format text takes it as it is"
+            )
+    if find_front_matter(start):
+        return FORMATS["markdown"]
+    return _by_start(start, guess)
+
+
+def _by_start(start: str, otherwise: Format) -> Format:
+    return next((row for row in FORMATS.values() if row.start and re.match(row.start, start)), otherwise)
+
+
+def _container_format(data: bytes, named: Format | None) -> Format:
+    import anydoc
+
+    from tfidf_cli.readers.office.archive import ENCRYPTED, library_errors
+
+    signature = OLE if data.startswith(OLE) else ZIP
+    alike = [row for row in FORMATS.values() if row.signature == signature]
+    with library_errors("an office file"):
+        found = FORMATS.get(anydoc.format_from_bytes(data) or "")
+    if found and found not in alike:  # anydoc has one name for old and new workbooks
+        found = next((row for row in alike if row.reader == found.reader), None)
+    if found:
+        return found
+    if "EncryptedPackage".encode("utf-16-le") in data:
+        raise TfidfError(ENCRYPTED)
+    if named and named in alike:
+        return named  # whose reader says what is wrong with it
+    kind = "a zip archive" if signature == ZIP else "an Office container, such as an Outlook message,"
+    raise TfidfError(f"{kind} of a type that tfidf does not read")
+
+
+def named_format(head: bytes, named: Format, options: ReadOptions) -> Format:
+    """Many systems export a web page, or one packed as an email, as .doc, and a table of text as .xls."""
+    if found := binary_format(head):
+        return found
+    if named.signature in (ZIP, OLE):
+        with suppress(TfidfError):
+            start = _decoded(head, options)
+            if named.rows:
+                return FORMATS["tsv"] if _has_header(start, options) and not is_page(start) else named
+            if is_page(start):
+                return FORMATS["html"]
+            return _by_start(start, named)
+    return named
 
 
 def read_head(chunks: Iterator[bytes], options: ReadOptions) -> tuple[bytes, Format]:
@@ -72,6 +123,9 @@ def _decoded(head: bytes, options: ReadOptions) -> str:
 
 
 def _text_format(start: str, options: ReadOptions) -> str:
+    found = find_front_matter(start)
+    if found and (found.kind != "json" or _POST_BODY.match(start, found.body)):
+        return "text"  # taken for Markdown once all of it is read
     if _JSON_START.match(start):
         return "jsonl"
     if options.text_fields and not _is_prose(start, options):

@@ -26,7 +26,7 @@ def parse(source: Source, options: ReadOptions) -> Document:
         raise TfidfError(f"{source.format!r} is not the format of a single document")
     if kind.max_bytes and len(content) > kind.max_bytes:
         raise limits.too_large("the document", kind.max_bytes)
-    if isinstance(content, bytes) and not kind.signature:
+    if isinstance(content, bytes) and not (kind.signature or kind.own_encoding):
         content = decode(content, options.encoding)
     if source.title and isinstance(content, str):
         return read_plain_text(content, options, source.title)
@@ -50,7 +50,7 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[Source | Skipped | 
             head, kind = sniffing.read_head(chunks, options)
     else:
         head = next(chunks, b"")
-        kind = sniffing.binary_format(head) or FORMATS[file.format]  # whatever a binary file is named
+        kind = sniffing.named_format(head, FORMATS[file.format], options)
     if file.in_folder and written_by_tfidf(head[:4096]):
         yield Skipped(file.id, "written by tfidf")
         return
@@ -64,6 +64,8 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[Source | Skipped | 
     kind = sniffing.whole_file_format(data, kind, FORMATS.get(file.format), options)
     if kind.rows:
         yield from load_reader(kind.reader)(file.id, data, options)
+    elif kind.fields and (options.keep_fields or options.optional_fields):
+        yield Source(file.id, kind.name, data, fields=load_reader(kind.fields)(data, options))
     else:
         yield Source(file.id, kind.name, data)
 

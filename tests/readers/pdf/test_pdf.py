@@ -33,13 +33,32 @@ def test_a_pdf_loses_its_furniture_and_its_wrapping():
 @pytest.mark.parametrize(
     ("stated", "title"),
     [
-        ("Annual Plan", "Annual Plan"),
+        ("Decision Support: Report", "Decision Support: Report"),
+        ("905_Warehouse_NoOU", "Warehouse Report"),
+        ("\\(anonymous\\)", "Warehouse Report"),
         ("Microsoft Word - a.doc", "Warehouse Report"),
         ("untitled", "Warehouse Report"),
     ],
 )
-def test_a_pdf_title_comes_from_metadata_unless_that_is_a_placeholder(stated, title):
+def test_a_pdf_title_comes_from_metadata_if_the_pages_show_it(stated, title):
     assert parsed(pdf_file(*REPORT, title=stated), "pdf").title == title
+
+
+def test_marks_off_the_page_and_stamps_in_the_margin_are_left_out():
+    stamp = "BT /F 30 Tf 0 1 -1 0 30 200 Tm (arXiv:2004.04906v3) Tj ET"
+    watermark = "BT /F 60 Tf .7 .7 -.7 .7 200 200 Tm (Draft) Tj ET"
+    page = "\n".join([pdf_page((850, 9, "Remove from proofs")), REPORT[0], stamp, watermark])
+    document = parsed(pdf_file(page, REPORT[1]), "pdf")
+    assert document.title == "Warehouse Report"
+    assert "arXiv" not in document.body and "proofs" not in document.body
+
+
+def test_text_in_a_font_with_no_map_to_letters_is_refused():
+    font = b"/Type0/Encoding/Identity-H/DescendantFonts[<</Subtype/CIDFontType2/BaseFont/X>>]"
+    glyphs = "".join(f"{ord(letter) - 29:04x}" for letter in "warehouse")
+    data = pdf_file(f"BT /F 11 Tf 72 400 Td <{glyphs}> Tj ET").replace(b"/Type1", font)
+    with pytest.raises(TfidfError, match="its text cannot be read"):
+        parsed(data, "pdf")
 
 
 def test_a_chinese_word_is_rejoined_across_pages():

@@ -2,12 +2,13 @@ import textwrap
 from pathlib import Path
 
 import pytest
-from reader_samples import CHINESE, lines, parsed
+from reader_samples import CHINESE, lines, parsed, read_file
 
 from tfidf_cli.documents import Document, TfidfError
 from tfidf_cli.readers import ReadOptions, normalise, read_text
 
 TRADITIONAL = "我們這個團隊正在開發一套軟體，這個軟體可以預測颱風的路徑。"
+PROSE = "The potters fire the kiln twice a week and sell the bowls in town. "
 FRENCH = "The café’s crème brûlée was “naïve”, said the maître d’hôtel."
 
 
@@ -26,9 +27,7 @@ def test_a_named_encoding_overrides_detection():
     assert parsed("Привет, мир.".encode("koi8-r"), encoding="koi8-r").body == "Привет, мир."
 
 
-@pytest.mark.parametrize(
-    ("data", "encoding"), [(b"\x89PNG\r\n\x1a\n" + bytes(range(256)), None), (CHINESE.encode("gbk"), "utf-8")]
-)
+@pytest.mark.parametrize(("data", "encoding"), [(bytes(range(256)), None), (CHINESE.encode("gbk"), "utf-8")])
 def test_what_does_not_decode_names_the_option(data, encoding):
     with pytest.raises(TfidfError, match="--encoding"):
         parsed(data, encoding=encoding)
@@ -140,3 +139,74 @@ def test_clean_false_leaves_text_exactly():
     text = "Title\r\n\r\n<b>ＧＰＵ</b>  ware-\nhouse"
     assert parsed(text, clean=False) == Document("", text)
     assert parsed(text, "row", title=" T ", clean=False) == Document(" T ", text)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (f"{PROSE}供应链 {PROSE}仓储成本 End.", "gbk"),
+        (f"{PROSE}颱風路徑 {PROSE}這個軟體 End.", "big5"),
+        (f"{PROSE}Café €40", "cp1252"),
+        ("個人電腦的價格是€40，這個很貴。", "cp950"),
+        ("明日は図書館で本を読みます。", "cp932"),
+        ("내일은 도서관에서 책을 읽습니다.", "cp949"),
+        ("Завтра я читаю книгу в библиотеке.", "cp1251"),
+    ],
+)
+def test_a_few_words_are_enough_to_tell_the_encoding(text, encoding):
+    assert parsed(text.encode(encoding)).body == text
+
+
+@pytest.mark.parametrize("encoding", [None, "gbk"])
+@pytest.mark.parametrize("text", ["这台咖啡机的价格是€40，比去年便宜。", "個人電腦的價格是 40€，這個很貴。"])
+def test_the_euro_sign_of_windows_gbk_is_read(text, encoding):
+    data = b"\x80".join(part.encode("gbk") for part in text.split("€"))
+    assert parsed(data, encoding=encoding).body == text
+    assert read_file("a.csv", b"text\n" + data, encoding=encoding)[0].content == text
+
+
+def test_utf8_with_a_few_accents_and_a_stray_byte_is_refused():
+    with pytest.raises(TfidfError, match="not valid utf-8 at byte 22"):
+        parsed("café, naïve résumé".encode() + b"\x92" + " Zürich".encode())
+
+
+@pytest.mark.parametrize(
+    ("text", "cleaned"),
+    [
+        ("光 伏 电 站 的 发 电 量 , 很 高 。", "光伏电站的发电量 , 很高。"),
+        ("会\u3000议\u3000纪\u3000要", "会议纪要"),
+        ("我 也 很 想 去 冷链 物流 公司", "我 也 很 想 去 冷链 物流 公司"),
+        ("나 도 그 곳 에 가", "나 도 그 곳 에 가"),
+    ],
+)
+def test_a_space_after_every_chinese_character_is_removed(text, cleaned):
+    assert parsed(text, "row").text == cleaned
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize(
+    "bylines",
+    [
+        ["2024-03-01"],
+        ["By Ann Potter"],
+        ["March 3, 2024, 10:15 a.m."],
+        ["Ann Potter", "3 March 2024"],
+        ["Ann Potter | Tuesday, Mar. 3, 2024"],
+        ["2024年3月1日 08:30 来源：新华社", "本报记者 李明"],
+    ],
+)
+def test_a_title_followed_by_a_date_or_byline_is_still_the_title(bylines, gap):
+    title = "Kilns return to the valley after forty years away"
+    document = parsed(gap.join([title, *bylines, textwrap.fill(PROSE * 2, 50)]), "row")
+    assert document == Document(title, "\n".join([*bylines, (PROSE * 2).strip()]), len(bylines))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The board of the company said that it\nwould open on March 3, 2024 a very large\nwarehouse.",
+        "2024-03-01 09:12 Start\n2024-03-01 09:13 Load\n2024-03-01 09:14 Stop",
+    ],
+)
+def test_a_date_in_prose_or_in_a_log_makes_no_title(text):
+    assert parsed(text, "row").title == ""

@@ -1,4 +1,4 @@
-"""The zip container of DOCX and XLSX, checked before a library unpacks it."""
+"""The zip container of office files, checked before a library unpacks it."""
 
 import copy
 import io
@@ -8,25 +8,27 @@ from contextlib import contextmanager
 
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.readers import limits
-from tfidf_cli.readers.formats import OLE
+
+ENCRYPTED = "encrypted; save a copy without the password"
 
 
 @contextmanager
-def office_file(data: bytes, kind: str) -> Iterator[zipfile.ZipFile]:
+def library_errors(kind: str) -> Iterator[None]:
     """Inside this, whatever a library raises becomes one clear error."""
-    if data.startswith(OLE):
-        if "EncryptedPackage".encode("utf-16-le") in data:
-            raise TfidfError("encrypted; save a copy without the password")
-        raise TfidfError("an old .doc or .xls file, or an encrypted one; save it as plain .docx or .xlsx")
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
-                raise limits.too_large("the unpacked file", limits.UNPACKED_BYTES)
-            yield archive
+        yield
     except (TfidfError, KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
     except BaseException:  # a panic in Rust is not an Exception
         raise TfidfError(f"corrupt, or not {kind}") from None
+
+
+@contextmanager
+def office_file(data: bytes, kind: str) -> Iterator[zipfile.ZipFile]:
+    with library_errors(kind), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
+            raise limits.too_large("the unpacked file", limits.UNPACKED_BYTES)
+        yield archive
 
 
 def unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:

@@ -1,15 +1,13 @@
-"""Word documents: paragraphs, tables, text boxes and notes. Page headers and footers are left out."""
+"""Word documents: paragraphs, tables, text boxes and notes, without page headers or hidden text.
 
-import io
+The XML is walked here because anydoc keeps hidden text and tables of contents, and loses ruby text.
+"""
+
+import posixpath
 import re
 from collections.abc import Iterator
-from typing import Any
+from xml.etree.ElementTree import Element, XMLParser
 from zipfile import ZipFile
-
-from docx.opc.constants import RELATIONSHIP_TYPE
-from docx.oxml import parse_xml
-from docx.oxml.ns import qn
-from docx.package import Package
 
 from tfidf_cli.documents import Document, TfidfError
 from tfidf_cli.readers import limits
@@ -18,33 +16,27 @@ from tfidf_cli.readers.options import ReadOptions
 from tfidf_cli.readers.text.blocks import Block, assemble, metadata_title
 from tfidf_cli.readers.text.characters import one_line
 
-_PARAGRAPH, _TEXT, _VALUE = qn("w:p"), qn("w:t"), qn("w:val")
-_STYLE = f"{qn('w:pPr')}/{qn('w:pStyle')}"
-_CHARACTERS = {qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:tab"): " ", qn("w:noBreakHyphen"): "-"}
-_NOT_SHOWN = {
-    *map(qn, ("w:pPr", "w:rPr", "w:del", "w:moveFrom", "w:rt")),
-    "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback",  # a second copy of a text box
-}
+_CHARACTERS = {"br": "\n", "cr": "\n", "tab": " ", "noBreakHyphen": "-"}
+# Fallback holds a second copy of a text box.
+_NOT_SHOWN = {"pPr", "rPr", "del", "moveFrom", "rt", "oMath", "Fallback"}
 _HEADING_STYLE = re.compile(r"heading (\d)")
 _CONTENTS_STYLE = re.compile(r"(?:toc|contents) \d")
+_STYLE_DEPTH = 20
 
 
 def read_docx(data: bytes, options: ReadOptions) -> Document:
     with office_file(data, "a Word document") as archive:
-        _check_size(archive)
-        package = Package.open(io.BytesIO(data))
-        part = package.main_document_part
-        body = part.element.body
-        if body.find(qn("w:altChunk")) is not None:
+        package = _Package(archive)
+        top = package.related("")
+        root, parts = package.tree(top["officeDocument"]), package.related(top["officeDocument"])
+        if not root.tag.endswith("}document"):
+            raise ValueError
+        if root.find("{*}body/{*}altChunk") is not None:
             raise TfidfError("its text is an embedded web page or file; open it in Word and save it again")
-        styles = {style.styleId: (style.name_val or "").lower() for style in part.styles.element.style_lst}
-        roots = [body] + [
-            parse_xml(link.target_part.blob)
-            for link in part.rels.values()
-            if link.reltype in (RELATIONSHIP_TYPE.FOOTNOTES, RELATIONSHIP_TYPE.ENDNOTES)
-        ]
-        paragraphs = [(styles.get(style, ""), text) for root in roots for style, text in _paragraphs(root)]
-        stated_title = metadata_title(package.core_properties.title or "")
+        styles = _Styles(package.tree(parts.get("styles")), root.tag.removesuffix("document"))
+        roots = [root, package.tree(parts.get("footnotes")), package.tree(parts.get("endnotes"))]
+        paragraphs = [paragraph for root in roots for paragraph in _paragraphs(root, styles)]
+        stated_title = package.tree(top.get("core-properties")).findtext("{*}title", "")
     title = ""
     blocks: list[Block] = []
     for style, text in paragraphs:
@@ -54,49 +46,93 @@ def read_docx(data: bytes, options: ReadOptions) -> Document:
             blocks.append(Block(one_line(text), int(heading[1])))
         elif not _CONTENTS_STYLE.fullmatch(style):
             blocks += [Block(one_line(line)) for line in text.split("\n")]
-    return assemble(title or stated_title, blocks)
+    return assemble(title or metadata_title(stated_title, (block.text for block in blocks)), blocks)
 
 
-def _check_size(archive: ZipFile) -> None:
-    """Memory grows with the number of XML tags, so count those. Pictures are not parsed."""
-    tags = size = 0
-    for member in archive.infolist():
-        is_xml = None
-        for chunk in unpack(archive, member):
-            if is_xml is None:
-                is_xml = member.filename.endswith((".xml", ".rels")) or b"<" in chunk[:4]
-            if is_xml:
-                size += len(chunk)
-                tags += chunk.count(b"<") + chunk.count(b'="')
-            if size > limits.DOCX_XML_BYTES:
-                raise limits.too_large("the unpacked text", limits.DOCX_XML_BYTES)
-            if tags > limits.DOCX_TAGS:
+class _Package:
+    """The XML parts of a file (ECMA-376 part 2), parsed within the limits."""
+
+    def __init__(self, archive: ZipFile) -> None:
+        self._archive = archive
+        self._members = {member.filename.lower().replace("\\", "/"): member for member in archive.infolist()}
+        self._size = self._tags = 0
+
+    def tree(self, name: str | None) -> Element:
+        """A part that is not there is empty."""
+        if name not in self._members:
+            return Element("")
+        parser = XMLParser()
+        for chunk in unpack(self._archive, self._members[name]):
+            self._size += len(chunk)
+            self._tags += chunk.count(b"<") + chunk.count(b'="')  # memory grows with these
+            if b"<!ENTITY" in chunk:  # would expand past the limits; the standard forbids them
+                raise ValueError
+            if self._size > limits.XML_BYTES:
+                raise limits.too_large("the unpacked text", limits.XML_BYTES)
+            if self._tags > limits.DOCX_TAGS:
                 raise TfidfError(f"it has more than the limit of {limits.DOCX_TAGS:,} tags and attributes")
+            parser.feed(chunk)
+        return parser.close()
+
+    def related(self, name: str) -> dict[str, str]:
+        """The parts that a part links to, by the last word of the link's type."""
+        folder, file = posixpath.split(name)
+        return {
+            link.get("Type", "").rpartition("/")[2]: posixpath.normpath(target).lstrip("/").lower()
+            for link in self.tree(posixpath.join(folder, "_rels", f"{file}.rels"))
+            for target in [posixpath.join(folder, link.get("Target", ""))]
+        }
 
 
-def _paragraphs(element: Any) -> Iterator[tuple[str, str]]:
-    """The style id and text of each paragraph in or under an element."""
-    if element.tag == _PARAGRAPH:
-        parts: list[str] = []
-        boxed: list[Any] = []
-        _collect(element, parts, boxed)
-        if parts:
-            style = element.find(_STYLE)
-            yield "" if style is None else style.get(_VALUE), "".join(parts)
-        children = boxed
-    else:
-        children = [] if element.tag in _NOT_SHOWN else element
+class _Styles:
+    def __init__(self, styles: Element, namespace: str) -> None:
+        self._w = namespace  # Strict files have another one
+        self._by_id = {style.get(f"{namespace}styleId"): style for style in styles.iter(f"{namespace}style")}
+
+    def _setting(self, element: Element | None, *path: str, default: str = "") -> str | None:
+        for tag in path:
+            element = None if element is None else element.find(self._w + tag)
+        return None if element is None else element.get(f"{self._w}val", default)
+
+    def of(self, element: Element, *path: str) -> Element | None:
+        style_id = self._setting(element, *path)
+        return self._by_id.get(style_id) if style_id else None
+
+    def name(self, style: Element | None) -> str:
+        return (self._setting(style, "name") or "").lower()
+
+    def hides(self, element: Element | None, otherwise: bool) -> bool:
+        """Whether a run or a style, or failing that the style behind it, is set to hidden."""
+        for _ in range(_STYLE_DEPTH):
+            if element is None:
+                break
+            if (value := self._setting(element, "rPr", "vanish")) is not None:
+                return value not in ("0", "false", "off")
+            element = self.of(element, *(("rPr", "rStyle") if element.tag.endswith("}r") else ("basedOn",)))
+        return otherwise
+
+
+def _paragraphs(element: Element, styles: _Styles) -> Iterator[tuple[str, str]]:
+    """The style's name and the text of each paragraph in or under an element."""
+    tag = element.tag.rpartition("}")[2]
+    children = [] if tag in _NOT_SHOWN else list(element)
+    if tag == "p":
+        style = styles.of(element, "pPr", "pStyle")
+        children = []  # the paragraphs of its text boxes
+        if text := "".join(_text(element, styles, styles.hides(style, False), children)):
+            yield styles.name(style), text
     for child in children:
-        yield from _paragraphs(child)
+        yield from _paragraphs(child, styles)
 
 
-def _collect(element: Any, parts: list[str], boxed: list[Any]) -> None:
+def _text(element: Element, styles: _Styles, is_hidden: bool, boxed: list[Element]) -> Iterator[str]:
     for child in element:
-        if child.tag == _TEXT:
-            parts.append(child.text or "")
-        elif child.tag in _CHARACTERS:
-            parts.append(_CHARACTERS[child.tag])
-        elif child.tag == _PARAGRAPH:
+        tag = child.tag.rpartition("}")[2]
+        if tag == "t":
+            yield child.text or ""
+        elif tag in _CHARACTERS:
+            yield _CHARACTERS[tag]
+        elif tag == "p":
             boxed.append(child)
-        elif child.tag not in _NOT_SHOWN:
-            _collect(child, parts, boxed)
+        elif tag not in _NOT_SHOWN and not (tag == "r" and styles.hides(child, is_hidden)):
+            yield from _text(child, styles, is_hidden, boxed)

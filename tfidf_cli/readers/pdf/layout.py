@@ -28,6 +28,9 @@ class Line(NamedTuple):
     text: str
     y: float  # of the baseline, upwards
     size: float
+    x: float = 0  # of its middle
+    is_upright: bool = True
+    is_mapped: bool = True  # its font says which letters it draws
 
 
 class Page(NamedTuple):
@@ -85,7 +88,7 @@ def _margin_lines(page: Page) -> dict[Line, Line]:
                 outer.update(inward[:count])
                 break
     lines = [line for line in page.lines if line.y in outer]
-    return {line: line._replace(text=_NUMBER.sub("#", line.text.lower())) for line in lines}
+    return {line: Line(_NUMBER.sub("#", line.text.lower()), line.y, line.size) for line in lines}
 
 
 def lay_out(pages: list[Page], title: str) -> Document:

@@ -4,7 +4,6 @@ import ctypes
 import math
 import re
 import threading
-import zlib
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -16,6 +15,7 @@ from tfidf_cli.documents import HAN, Document, TfidfError
 from tfidf_cli.readers import limits
 from tfidf_cli.readers.options import ReadOptions
 from tfidf_cli.readers.pdf.layout import Line, Page, lay_out, without_running_lines
+from tfidf_cli.readers.pdf.streams import check_streams
 from tfidf_cli.readers.text.blocks import metadata_title
 from tfidf_cli.readers.text.characters import one_line
 
@@ -23,29 +23,28 @@ _PDFIUM_LOCK = threading.Lock()  # pdfium is not thread-safe
 _HAN = re.compile(f"[{HAN}]")
 _SHARED_MARK = re.compile("[‘’“”—…·]")  # in both Chinese and Latin fonts
 _HYPHEN_MARKS = ("\ufffe", "\x02")
-_DEFLATED_STREAM = re.compile(rb"stream\r?\n(?=[\x08\x18\x28\x38\x48\x58\x68\x78])")
-_NEVER_INFLATED = re.compile(rb"/Subtype\s*/Image|/EmbeddedFile")  # not when only the text is read
-_DICTIONARY_BYTES = 2000
-_STEP_BYTES = 16 * 1024  # inflates to 16 MB at most
+_SIDE_MARGIN = 0.1  # of the page's width
 
 
 def read_pdf(data: bytes, options: ReadOptions) -> Document:
     check_streams(data)
     try:
         with _PDFIUM_LOCK, closing(pypdfium2.PdfDocument(data)) as pdf:
-            pages = without_running_lines(list(_pages(pdf)))
-            unread = _scanned_pages(pdf, pages)
-            title = _stated_title(pdf)
+            pages = list(_pages(pdf))
+            title = metadata_title(_stated_title(pdf), (line.text for page in pages for line in page.lines))
+            pages = without_running_lines(pages)
+            scanned = _scanned_pages(pdf, pages)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise TfidfError("encrypted; save a copy without the password") from None
         raise TfidfError("corrupt, or not a PDF") from None
-    return replace(lay_out(pages, title), unread=unread)
+    pages, garbled = _without_garbled_lines(pages)
+    return replace(lay_out(pages, title), unread="; ".join(filter(None, (scanned, garbled))))
 
 
 def _stated_title(pdf: pypdfium2.PdfDocument) -> str:
     try:
-        return metadata_title(pdf.get_metadata_value("Title"))
+        return pdf.get_metadata_value("Title")
     except UnicodeError:
         return ""
 
@@ -59,8 +58,35 @@ def _pages(pdf: pypdfium2.PdfDocument) -> Iterator[Page]:
             size += text_page.count_chars()
             if size > limits.TEXT_BYTES:
                 raise limits.too_large("its text", limits.TEXT_BYTES)
-            _, bottom, _, top = page.get_bbox()
-            yield Page(list(_lines(text_page)), bottom, top)
+            yield _visible_page(list(_lines(text_page)), *page.get_bbox())
+
+
+def _visible_page(lines: list[Line], left: float, bottom: float, right: float, top: float) -> Page:
+    """Without what lies off the page, as printers' marks do, or is stamped sideways in the margin."""
+    lines = [line for line in lines if bottom <= line.y <= top or not line.is_upright]
+    upright = [line.size for line in lines if line.is_upright]
+    if len(lines) / 2 <= len(upright) < len(lines):
+        margin = (right - left) * _SIDE_MARGIN
+        smallest = min(upright)  # so that a watermark or an axis label is never a heading
+        lines = [
+            line if line.is_upright else line._replace(size=smallest)
+            for line in lines
+            if line.is_upright or left + margin < line.x < right - margin
+        ]
+    return Page(lines, bottom, top)
+
+
+def _without_garbled_lines(pages: list[Page]) -> tuple[list[Page], str]:
+    """For a font with no map to Unicode, pdfium gives glyph numbers. In old TeX files those are ASCII."""
+    unmapped = "".join(line.text for page in pages for line in page.lines if not line.is_mapped)
+    if sum("a" <= character <= "z" for character in unmapped) * 2 >= len(unmapped):
+        return pages, ""
+    share = len(unmapped) / sum(len(line.text) for page in pages for line in page.lines)
+    reason = "is in fonts that do not say which letters they draw"
+    if share >= 0.8:
+        raise TfidfError(f"its text cannot be read: it {reason}; run OCR on it first")
+    kept = [page._replace(lines=[line for line in page.lines if line.is_mapped]) for page in pages]
+    return kept, f"{share:.0%} of the text {reason}" if share > 0.1 else ""  # less is mostly formulas
 
 
 def _lines(text_page: pypdfium2.PdfTextPage) -> Iterator[Line]:
@@ -78,8 +104,19 @@ def _lines(text_page: pypdfium2.PdfTextPage) -> Iterator[Line]:
             raw.FPDFText_GetCharOrigin(text_page, index, x, y)
             raw.FPDFText_GetMatrix(text_page, index, matrix)
             size = raw.FPDFText_GetFontSize(text_page, index) * math.hypot(matrix.c, matrix.d)
-            yield Line(line, round(y.value, 0), round(size, 1))
+            is_mapped = raw.FPDFText_HasUnicodeMapError(text_page, index) != 1 or _is_mapped(
+                text_page, written, offset
+            )
+            is_upright = abs(matrix.b) <= abs(matrix.a) / 4
+            yield Line(line, round(y.value, 0), round(size, 1), x.value, is_upright, is_mapped)
         offset += _units(written) + (not written.endswith("\ufffe"))
+
+
+def _is_mapped(text_page: pypdfium2.PdfTextPage, written: str, offset: int) -> bool:
+    """Whether most of a line's characters have a known letter."""
+    places = [offset + place for place, character in enumerate(written) if not character.isspace()]
+    indices = (raw.FPDFText_GetCharIndexFromTextIndex(text_page, place) for place in places)
+    return sum(raw.FPDFText_HasUnicodeMapError(text_page, index) == 1 for index in indices) * 2 < len(places)
 
 
 def _in_visual_order(text_page: pypdfium2.PdfTextPage, written: str, offset: int) -> str:
@@ -120,33 +157,3 @@ def _scanned_pages(pdf: pypdfium2.PdfDocument, pages: list[Page]) -> str:
     if drawn and drawn * 5 >= len(pages) * 4:
         raise TfidfError(f"scanned: {reason}; run OCR on it first")
     return reason if drawn * 10 > len(pages) else ""  # up to a tenth are taken for covers and figures
-
-
-def check_streams(data: bytes) -> None:
-    """Measure compressed streams first: pdfium inflates each one whole, and aborts if it cannot."""
-    total = position = 0
-    while match := _DEFLATED_STREAM.search(data, position):
-        position = match.end()
-        dictionary = data[max(0, position - _DICTIONARY_BYTES) : position].rpartition(b"obj")[2]
-        if _NEVER_INFLATED.search(dictionary):
-            continue
-        size, position = _inflated_size(data, position)
-        total += size
-        if total > limits.UNPACKED_BYTES:
-            raise limits.too_large("the unpacked file", limits.UNPACKED_BYTES)
-
-
-def _inflated_size(data: bytes, position: int) -> tuple[int, int]:
-    """The size of the stream that starts here, and where it ends."""
-    inflater = zlib.decompressobj()
-    size = 0
-    while position < len(data) and not inflater.eof:
-        step = data[position : position + _STEP_BYTES]
-        try:
-            size += len(inflater.decompress(step))
-        except zlib.error:  # encrypted, or not compressed after all
-            break
-        position += len(step) - len(inflater.unused_data)
-        if size > limits.PDF_STREAM_BYTES:
-            raise limits.too_large("one unpacked page or font", limits.PDF_STREAM_BYTES)
-    return size, position

@@ -6,18 +6,30 @@ from itertools import islice
 from typing import NamedTuple
 
 from tfidf_cli.documents import Document
-from tfidf_cli.readers.text.characters import normalise
+from tfidf_cli.readers.text.characters import join_spaced_han, normalise
 from tfidf_cli.readers.text.wrapping import CLOSERS, append_wrapped, ends_sentence, width
 
 _TITLE_COLUMNS = 120
 _BLOCKS_BEFORE_LEAD = 30
+_TITLE_SHOWN_WITHIN = 20_000  # characters
+_WORD = re.compile(r"[^\W_]+")
+_BYLINE_COLUMNS = 80
+_MOST_BYLINES = 3
 _BYLINE = re.compile(
-    r"(?:By|Posted|Published|Updated|Photo|Image) "
-    r"|[(（【]?(?:作者|来源|來源|记者|記者|编辑|原标题|图片?)[:：]"
+    r"(?:[Bb]y|BY|Written by) [A-Z]|(?:Posted|Published|Updated|Last updated|Photo|Image)[ :]"
+    r"|(?:Author|Date|Source):|(?:本报)?[记記]者 "
+    r"|[(（【]?(?:作者|来源|來源|记者|記者|编辑|原标题|图片?|文|(?:发布)?(?:时间|日期)) ?[:：/|]"
 )
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
+_DATE = re.compile(
+    rf"(?<!\w)(?:\d{{4}} ?[-/.年] ?\d\d? ?(?:[-/.月] ?\d\d? ?日?|月)|\d\d?[-/.]\d\d?[-/.]\d{{4}}"
+    rf"|(?:\d\d?\w{{0,2}} )?{_MONTH}(?: \d\d?\w{{0,2}})?,? \d{{4}})"
+    r"(?:(?:,| at)? ?\d\d?:[\d:]+(?: ?[ap]\.?m\.?)?)?(?!\w)"
+)
+_CLAUSE = re.compile(r"[，。]|\b[a-z]{2,} (?:\S+ )?[a-z]{2,}\b|[.!?]$")
 _PLACEHOLDER_TITLE = re.compile(
-    r"(?:untitled|unknown|unspecified|no title|title|(?:word )?document|(?:powerpoint )?presentation|slide"
-    r"|无标题|未命名|标题|文档|幻灯片|\W)*+[\W\d]*|microsoft \w+ - .*"
+    r"(?:untitled|anonymous|unknown|unspecified|no title|title|(?:word )?document"
+    r"|(?:powerpoint )?presentation|slide|无标题|未命名|标题|文档|幻灯片|\W)*+[\W\d]*|microsoft \w+ - .*"
     r"|.*\.(?:docx?|pdf|dvi|tex|indd|pptx?|rtf|txt|odt|wps|html?)",
     re.I,
 )
@@ -50,33 +62,61 @@ def could_be_title(line: str) -> bool:
     )
 
 
-def metadata_title(stated: str) -> str:
-    """The title in a file's properties, unless a program put a file name or a placeholder there."""
-    title = flowed(stated)
-    return "" if _PLACEHOLDER_TITLE.fullmatch(title) else title
+def metadata_title(stated: str, lines: Iterable[str]) -> str:
+    """The title in a file's properties, if its text shows it. Many are left over from a template."""
+    title = flowed(stated[:1000])
+    if not title or _PLACEHOLDER_TITLE.fullmatch(title):
+        return ""
+    shown = "".join(_WORD.findall("".join(lines)[:_TITLE_SHOWN_WITHIN].casefold()))
+    words = _WORD.findall(title.casefold())
+    return title if sum(len(word) for word in words if word in shown) >= 0.8 * sum(map(len, words)) else ""
+
+
+def is_byline(line: str) -> bool:
+    """A line that says who wrote the text or when: a label, or a date with no more than names around it."""
+    if len(line) > _BYLINE_COLUMNS or width(line) > _BYLINE_COLUMNS:
+        return False
+    rest, dates = _DATE.subn("|", line)
+    return bool(_BYLINE.match(line)) or (dates > 0 and not _CLAUSE.search(rest))
+
+
+def head_length(lines: Sequence[str]) -> int:
+    """How many of the opening lines are a title and its bylines, or 0 if there is no byline."""
+    length = 0
+    if len(lines) > 2 and could_be_title(lines[0]):
+        for index, line in enumerate(lines[1 : _MOST_BYLINES + 2], 2):
+            if is_byline(line):
+                length = index
+            elif not could_be_title(line) or width(line) > _BYLINE_COLUMNS // 2:  # not a bare name either
+                break
+    # In a log or a chat the first line is dated too, and so is every other.
+    return length if 0 < length <= _MOST_BYLINES + 1 and not _DATE.match(lines[0]) else 0
 
 
 def first_paragraph(lines: Iterable[str]) -> int:
     """The first line that reads as prose, or failing that the first with any text."""
     first = None
     for index, line in enumerate(islice(lines, _BLOCKS_BEFORE_LEAD)):
-        if first is None and line:
-            first = index
         size = len(line) if len(line) > 200 else width(line)
-        if size > 200 or (size >= 16 and ends_sentence(line) and not _BYLINE.match(line)):
+        if size > 200 or (
+            size >= 16 and ends_sentence(line) and not (_BYLINE.match(line) or is_byline(line))
+        ):
             return index
+        if first is None and line and not is_byline(line):
+            first = index
     return first or 0
 
 
 def assemble(title: str, blocks: Sequence[Block]) -> Document:
     """With no title given, an opening heading or short line is the title."""
-    blocks = [block for block in blocks if block.text]
+    blocks = [Block(join_spaced_han(block.text), block.heading) for block in blocks if block.text]
+    title = join_spaced_han(title)
     if not title and blocks:
-        opening = blocks[0]
+        opening, lines = blocks[0], [block.text for block in blocks[:6]]
         top_heading = next((block for block in blocks[:5] if block.heading == 1), None)
         if top_heading:
             title = top_heading.text
-        elif opening.heading or [could_be_title(block.text) for block in blocks[:2]] == [True, False]:
+        elif opening.heading or [*map(could_be_title, lines[:2])] == [True, False] or head_length(lines):
             title = opening.text
     for index, block in enumerate(blocks[:5]):
         if block.text.casefold() == title.casefold():

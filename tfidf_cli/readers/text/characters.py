@@ -15,6 +15,7 @@ _REPLACED_ONE_BY_ONE = 16  # beyond this many kinds of character, one str.transl
 _ESCAPE_CODE = re.compile(
     r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]+[0-~]|[0-?@-Zc])"
 )
+_SPACED_RUN = re.compile(r" [^\x00-\u2e7f] [^\x00-\u2e7f] [^\x00-\u2e7f]")
 _OVERSTRIKE = re.compile(".\x08")
 _WIDE_POINT_IN_NAME = re.compile("．(?<=[0-9A-Za-z]．)(?=[0-9a-z])")
 
@@ -105,6 +106,19 @@ def _composed(text: str, accents: str) -> str:
         accent = f"[{''.join(sorted(accents))}]"
         text = re.sub(f"({accent}{{30}}){accent}+", r"\1", text)
     return unicodedata.normalize("NFC", text)
+
+
+def join_spaced_han(text: str) -> str:
+    """OCR, and letter-spaced headings, put a space after each Chinese character. Spaces are single."""
+    if text.isascii() or not _SPACED_RUN.search(text):
+        return text
+    return "\n".join(map(_joined_line, text.split("\n")))
+
+
+def _joined_line(line: str) -> str:
+    """Text that is already cut into words has many characters side by side, and keeps its spaces."""
+    joined, spaces = re.subn(f"(?<=[{HAN}，。、；：？！]) (?=[{HAN}，。、；：？！])", "", line)
+    return joined if spaces > 4 * len(re.findall(f"[{HAN}]{{2}}", line)) else line
 
 
 def one_line(text: str) -> str:

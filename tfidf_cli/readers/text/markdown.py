@@ -1,43 +1,83 @@
-"""Markdown: prose only, without front matter, code blocks, link targets or shortcodes."""
+"""Markdown: prose only, without front matter, code blocks, maths, link targets or shortcodes."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 
 import pyromark
 from selectolax.lexbor import LexborNode
 
-from tfidf_cli.documents import Document
+from tfidf_cli.documents import HAN, Document
+from tfidf_cli.readers.fields import as_text, field_key
 from tfidf_cli.readers.html.tags import escape_stray_brackets
 from tfidf_cli.readers.html.tree import parse_tree, raw_blocks
 from tfidf_cli.readers.options import ReadOptions
 from tfidf_cli.readers.text.blocks import Block, assemble, flowed
 from tfidf_cli.readers.text.characters import normalise, one_line
+from tfidf_cli.readers.text.front_matter import find_front_matter, metadata
 from tfidf_cli.readers.text.wrapping import resolve_hyphens, unwrap, width
 
 _EXTENSIONS = (
-    pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH | pyromark.Options.ENABLE_TASKLISTS
+    pyromark.Options.ENABLE_FOOTNOTES
+    | pyromark.Options.ENABLE_MATH
+    | pyromark.Options.ENABLE_STRIKETHROUGH
+    | pyromark.Options.ENABLE_TABLES
+    | pyromark.Options.ENABLE_TASKLISTS
+    | pyromark.Options.ENABLE_WIKILINKS
 )
 _CODE_SIGN = re.compile(r"[{}=<>$#]|\(\)|//")
-_FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(?!\n)(.*?)^(?:\1|\.\.\.)[ \t]*$", re.S | re.M)
-_KEY = re.compile(r"^[\w\"'-]+[ \t]*[:=]", re.M)
-_TITLE_ENTRY = re.compile(r"^title[ \t]*[:=](.{0,1000}(?:\n[ \t]+.{0,1000}){0,5})", re.M | re.I)
-_CODE_SHORTCODE = re.compile(r"\{(?:\{[<%]|%-?) *(/|end)?(?:highlight|codeblock)\b[^{}\n]*\}\}?")
-_NOT_PROSE = re.compile(
-    r"\{\{[^{}]*\}\}|\{%[^{}]*%\}|\{[:#][^{}\n]*\}"  # shortcodes, template tags, attribute lists
-    r"|\[\^[^\[\]\s]+\]:?|\[![A-Za-z]+\]|\[(?:TOC|toc)\]"  # footnote marks, call-outs
-    r"|^\$\$[^$]*\$\$$"
-    r"|^(?::::+|!!!) *\w*|^import .{1,200} from ['\"].*$",
+_FOOTNOTE_MARK = re.compile(r'<sup class="footnote-[\w-]+">(?:<a href="[^"<>]*">)?\d+(?:</a>)?</sup>')
+# The second form is blogdown's, which wraps maths in a code span.
+_MATHS = re.compile(r'<span class="math math-(\w+)">([^<]*)</span>(?=(\d?))|<code>\$[^<$]++\$</code>')
+_HAN = re.compile(f"[{HAN}]")
+
+_BRACES = r"\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}"  # nested up to three deep
+_SHORTCODE = r"\{(?:\{[<%]|%-?) *"
+_CODE_NAME = r"(?:highlight|codeblock|mermaid|katex|math|comment)\b[^{}\n]*+\}\}?"
+# What site generators add to Markdown and the parser has no option for. Code is matched first and
+# kept as it is, so that syntax which a post only quotes has no effect.
+_GENERATOR_SYNTAX = re.compile(
+    "|".join(
+        (
+            r"(?P<code>^[ >]*+(?P<fence>```++(?=[^`\n]*$)|~~~++)(?s:.*?)(?:^[ >]*+(?P=fence)|\Z)"
+            r"|(?<!`)(?P<ticks>`{1,3}+)(?!`)[^\n]{1,500}?(?P=ticks))",
+            rf"{_SHORTCODE}{_CODE_NAME}(?s:(?!{_SHORTCODE}{_CODE_NAME}).)*?{_SHORTCODE}(?:/|end){_CODE_NAME}",
+            r"\{\{[^{}]*+\}\}|\{%[^{}]*%\}|\{[:#][^{}\n]*+\}",  # shortcodes, template tags, attribute lists
+            r"\[\^[^\[\]\s]++\](?!:)",  # footnote marks, with or without their note
+            r"\[![A-Za-z]++\][+-]?|\[(?:TOC|toc)\]|^(?::::+|!!!) *\w*",  # call-outs
+            r"(?<!\S)%%(?:[^%]|%(?!%))*+%%(?!\S)|(?<= )\^[\w-]++$",  # Obsidian's comments and block ids
+            r"^ *+\$\$[^$]*+\$\$ *$",  # the parser ends maths at a blank line, or at one that starts with "-"
+            r"\\{1,2}[(\[](?=[^\n]{0,200}?\\[a-z]{2}|\n)(?:[^\\]|\\++[^()\[\]\\])*+\\{1,2}[)\]]",  # MathJax
+            r"""^(?:import (?:[\w*, ]{1,200}+|[\w, ]*+\{[^{}]*+\} from )['"]"""  # MDX: modules
+            r"|export (?:(?:const|let|var) \w++ *=|(?:async )?function\b|default\b|[{*]))"
+            r".*+(?:\n.++|\n++[ \t})\]].*+)*+",
+            rf"""<[A-Z][\w.]*+(?:(?:\s++[\w-]++(?:=(?:"[^"]*+"|'[^']*+'|{_BRACES}))?)*+\s*+/>"""  # components
+            rf"""|(?:\s++[\w-]++="[^"]*+")*+\s++[\w-]++={_BRACES}(?:[^<>{{}}]++|{_BRACES})*+>)""",
+            r"\{/\*[^{}]*\*/\}",  # and comments
+        )
+    ),
     re.M,
 )
 
 
 def read_markdown(text: str, options: ReadOptions) -> Document:
-    title, text = _split_front_matter(normalise(text))
-    text = _CODE_SHORTCODE.sub(lambda shortcode: "\n```\n" if shortcode[1] else "\n```code\n", text)
-    html = escape_stray_brackets(pyromark.html(_NOT_PROSE.sub("", text), options=_EXTENSIONS))
-    blocks = raw_blocks(parse_tree(html).body, skip=_is_code)
+    title = ""
+    if found := find_front_matter(text):
+        titles = (value for name, value in metadata(text, found).items() if field_key(name) == "title")
+        title, text = one_line(as_text(next(titles, ""))), text[found.body :]
+    text = _GENERATOR_SYNTAX.sub(lambda match: match["code"] or "", normalise(text))
+    html = _MATHS.sub(_in_place_of_maths, _FOOTNOTE_MARK.sub("", pyromark.html(text, options=_EXTENSIONS)))
+    blocks = raw_blocks(parse_tree(escape_stray_brackets(html)).body, skip=_is_code)
     return assemble(title, [line for block in blocks if not block.text.isspace() for line in _lines(block)])
+
+
+def _in_place_of_maths(match: re.Match[str]) -> str:
+    """A formula in a sentence becomes an ellipsis, so that the words around it do not form a phrase."""
+    style, formula, digit_after = match.groups("")
+    if style == "display":
+        return " "
+    if digit_after or (_HAN.search(formula) and "\\" not in formula):
+        return f"${formula}$"  # two prices, as in US$5 to US$10 (Pandoc's rule)
+    return formula if formula.isalnum() else "…"  # $k$-means keeps its k
 
 
 def _is_code(node: LexborNode) -> bool:
@@ -58,25 +98,3 @@ def _lines(block: Block) -> Iterator[Block]:
         yield block._replace(text=flowed(block.text))
     elif run := "\n".join(filter(None, map(one_line, block.text.split("\n")))):
         yield from (Block(resolve_hyphens(line)) for line in unwrap(run))
-
-
-def _split_front_matter(text: str) -> tuple[str, str]:
-    match = _FRONT_MATTER.match(text)
-    if not match or not _KEY.search(match[2]):
-        return "", text
-    entry = _TITLE_ENTRY.search(match[2])
-    return one_line(_title(entry[1], match[1])) if entry else "", text[match.end() :]
-
-
-def _title(value: str, fence: str) -> str:
-    """Only the title's own entry is parsed, so a slip elsewhere in the front matter costs nothing."""
-    import yaml
-
-    try:
-        if fence == "+++":
-            title = tomllib.loads(f"title = {value}")["title"]
-        else:
-            title = yaml.load(f"title: {value}", yaml.BaseLoader)["title"]
-    except (ValueError, yaml.YAMLError, RecursionError):
-        title = None
-    return title if isinstance(title, str) else value.strip().strip("\"'")

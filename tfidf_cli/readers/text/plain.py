@@ -1,16 +1,18 @@
 """Plain text, from a file or a row."""
 
 import re
+from itertools import islice
 
 from tfidf_cli.documents import Document
 from tfidf_cli.readers.formats import load_reader
 from tfidf_cli.readers.html.tags import has_tags, is_page, unescape_entities
 from tfidf_cli.readers.options import ReadOptions
-from tfidf_cli.readers.text.blocks import could_be_title, first_paragraph
-from tfidf_cli.readers.text.characters import normalise, one_line
+from tfidf_cli.readers.text.blocks import could_be_title, first_paragraph, head_length
+from tfidf_cli.readers.text.characters import join_spaced_han, normalise, one_line
 from tfidf_cli.readers.text.wrapping import resolve_hyphens, unwrap
 
 _SPACES = re.compile("  +")
+_LINE = re.compile(r"^(?! ?(?:[-=_*~]{3,} ?)?$).+", re.M)
 _BLANK_LINES = re.compile(r"\n(?: ?(?:[-=_*~]{3,} ?)?\n)+")  # a ruled line counts as blank
 
 
@@ -35,19 +37,27 @@ def parse_plain_text(text: str, title: str = "") -> Document:
         text = text.replace("\t", " ")
     if "  " in text:
         text = _SPACES.sub(" ", text)
-    text = text.strip()
+    text = join_spaced_han(text.strip())
     if "\n" not in text:
         return Document(title, text)
     blocks: list[str] = []
-    stands_alone = False
-    for run in _BLANK_LINES.split(text):
+    is_titled = False
+    if not title and (head := _head(text)):
+        blocks, text, is_titled = [line[0].strip() for line in head], text[head[-1].end() :].strip(), True
+    for run in _BLANK_LINES.split(text) if text else ():
         if "\n" in run:
             blocks += unwrap(run)
         else:
-            stands_alone = stands_alone or not blocks
+            is_titled = is_titled or not blocks  # the first line stands alone
             blocks.append(run.strip())
     if not title and len(blocks) > 1 and could_be_title(blocks[0]):
         heads_prose = not could_be_title(blocks[1]) and text.startswith(blocks[0])
-        if stands_alone or heads_prose:
+        if is_titled or heads_prose:
             title = blocks.pop(0)
     return Document(title, resolve_hyphens("\n".join(blocks)), first_paragraph(blocks))
+
+
+def _head(text: str) -> list[re.Match[str]]:
+    """A title and its bylines are set aside before unwrapping, which could join them to the text."""
+    lines = list(islice(_LINE.finditer(text), 6))
+    return lines[: head_length([line[0].strip() for line in lines])]
