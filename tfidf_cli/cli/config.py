@@ -13,7 +13,7 @@ from tfidf_cli.documents import TfidfError
 from tfidf_cli.readers import read_text
 
 # A file that came with someone else's folder must not overwrite files or send documents anywhere.
-_COMMAND_LINE_ONLY = ("output", "log", "replace", "scheduler")
+_COMMAND_LINE_ONLY = ("output", "log", "replace", "scheduler", "write")
 
 
 def find() -> Path | None:

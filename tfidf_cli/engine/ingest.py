@@ -29,7 +29,7 @@ def cache_for(paths: Sequence[str] | None, settings: Settings) -> Cache:
     """Only files and folders are cached: never stdin, a pipe or a program's strings."""
     if settings.no_cache or not paths or any(map(is_stream, paths)) or not any(map(os.path.exists, paths)):
         return Cache(None)
-    reading = replace(settings.reading, keep_fields=(), id_field=None)
+    reading = replace(settings.reading, keep_fields=(), optional_fields=(), id_field=None)
     identity = ascii((sorted(map(os.path.realpath, paths)), reading, settings.analysis, environment()))
     return Cache(hashlib.sha256(identity.encode()).hexdigest()[:32])
 
@@ -50,7 +50,7 @@ def chunks(
 
     def jobs() -> Iterator[parallel.Job[Any]]:
         for group, urgent in _groups(sources):
-            digests = list(map(_digest, group))
+            digests = list(map(digest_of, group))
             known = cache.get(RECORDS, digests)
             new = {
                 digest: source for digest, source in zip(digests, group, strict=True) if digest not in known
@@ -102,7 +102,7 @@ def _size(source: Source) -> int:
     return len(content) * (1 if isinstance(content, bytes) or content.isascii() else 2)
 
 
-def _digest(source: Source) -> bytes:
+def digest_of(source: Source) -> bytes:
     content = source.content
     digest = hashlib.sha256(
         f"{source.format} {len(source.title)} {source.title}".encode("utf-8", "surrogatepass")

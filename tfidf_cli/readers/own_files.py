@@ -9,6 +9,7 @@ _RECORD = (
     rf'"id": {_STRING}, "title": {_STRING}, "keywords": \[\], (?s:.*?){_KEYWORDS}',
     rf'"id": {_STRING}, "(?:similar": \[(?:\{{"id": |\])|tokens": \[(?:\{{"text": {_STRING}, "term"|\]\}}))',
     rf'"id": {_STRING}, "(?:sentences": \[(?:{_STRING}(?:, )?)*(?:\]\}}|"[^"]*\Z)|vector": \{{)',
+    rf'"id": {_STRING}, "tags": \[(?:\{{"term": {_STRING}, "score": |\], "existing": \[)',
     rf'"query_id": {_STRING}, "hits": \[',
     r'"group": [^\n]{1,500}?, "documents": (?:\d+, "documents_outside"|\[\{"id")',
     r'"k": \d+, "precision": [\d.]+, "recall": [\d.]+, "f1": [\d.]+, "documents": \d+\}',
@@ -22,6 +23,7 @@ _HEADERS = (
     "id,rank,similar,score",
     "group,id,score",
     "id,rank,sentence",
+    "id,rank,tag,score,new",
     "id,text,term,tag",
     "k,precision,recall,f1",
     "path,documents,before,after",
@@ -37,6 +39,7 @@ _SIGNATURES = re.compile(
             r"(?:\S+ -?\d+\.\d{9}\n)+[^\n]*\Z",  # an exported IDF file
             r"%%MatrixMarket matrix coordinate real general\n% ?tfidf-cli",
             r"PK(?s:.{28})tfidf-cli\.npy",
+            r"PK\x03\x04(?s:.{26})\[Content_Types\]\.xml(?s:.{4})tfidf-cli",
         )
     )
 )
