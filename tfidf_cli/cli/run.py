@@ -87,6 +87,8 @@ class Run:
         for ledger in (corpus.ledger for corpus in self._corpora):
             for part in ledger.skipped_parts:
                 self.note(f"skipped {part}")
+            for note in ledger.notes:
+                self.note(note)
             if ledger.skipped and ledger.files_read:
                 reasons = ", ".join(f"{count:,} {reason}" for reason, count in sorted(ledger.skipped.items()))
                 found, skipped = ledger.files_found, ledger.skipped.total()

@@ -1,6 +1,5 @@
 """The analysed documents of a corpus and their statistics, read once and gone over as often as needed."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -15,9 +14,11 @@ from tfidf_cli.analysis.surface_forms import SurfaceForms
 from tfidf_cli.documents import Problem, Source, TfidfError
 from tfidf_cli.engine import ingest
 from tfidf_cli.engine.cache import Cache
+from tfidf_cli.engine.filters import Filter
 from tfidf_cli.engine.ledger import Ledger
+from tfidf_cli.engine.named_fields import NamedFields
 from tfidf_cli.engine.parallel import threaded_map
-from tfidf_cli.engine.tasks import FOLDER, Chunk, Result, Settings, Task
+from tfidf_cli.engine.tasks import Chunk, LeftOut, Result, Settings, Task
 from tfidf_cli.readers import InputFile, Skipped, Text, discover, given_sources, may_hold_rows, read_sources
 from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
 from tfidf_cli.statistics.frequencies import DocFreqCounter, DocFreqs
@@ -42,25 +43,20 @@ class Collection:
     def open_cache(self) -> closing[Cache]:
         return closing(ingest.cache_for(self.paths, self.settings))
 
-    def _read(self) -> Iterator[Source | Skipped | Problem]:
-        settings, ledger = self.settings, self.ledger
-        labels = [name for name in (*settings.group_by, settings.idf_by) if name]
-        keep = (*settings.reading.keep_fields, *(name for name in labels if name != FOLDER))
-        reading = replace(settings.reading, keep_fields=tuple(dict.fromkeys(keep)))
-        yield from given_sources(self._given, reading)
+    def _read(self, fields: NamedFields) -> Iterator[Source | Skipped | Problem]:
+        yield from given_sources(self._given, fields.reading)
         for file in self.found:
             if not isinstance(file, InputFile):
                 yield file
                 continue
-            for item in read_sources(file, reading):
+            for item in read_sources(file, fields.reading):
                 if isinstance(item, Source):
                     if item.format == "row":
-                        ledger.without_rows.discard(file.id)
-                    if FOLDER in labels:
-                        item.fields = {**item.fields, FOLDER: os.path.dirname(file.id) or "."}
+                        self.ledger.without_rows.discard(file.id)
+                    fields.add_folder(item, file.id)
                 yield item
 
-    def _sources(self, live: bool) -> Iterator[Source | None]:
+    def _sources(self, fields: NamedFields, live: bool) -> Iterator[Source | None]:
         ledger = self.ledger
         if self.is_stream and ledger.files_found:
             raise TfidfError("standard input or a pipe can be read only once")
@@ -69,8 +65,9 @@ class Collection:
         file_ids = {file.id for file in self.found if not isinstance(file, Problem)}
         ledger.files_found = sum(not isinstance(file, Problem) for file in self.found)
         ledger.without_rows = {file.id for file in files}
-        ledger.expected = None if any(may_hold_rows(file.format) for file in files) else len(files) or None
-        for item in ingest.with_pauses(self._read()) if live else self._read():
+        if not self.settings.where and not any(may_hold_rows(file.format) for file in files):
+            ledger.expected = len(files) or None
+        for item in ingest.with_pauses(self._read(fields)) if live else self._read(fields):
             if isinstance(item, Problem):
                 ledger.problem(item)
             elif isinstance(item, Skipped):
@@ -79,10 +76,20 @@ class Collection:
                 else:
                     ledger.skipped_parts.append(f"{item.id}: {item.reason}")
             else:
+                if item:
+                    fields.see(item)
                 yield item
 
     def _analysed(self, cache: Cache, live: bool = False) -> Iterator[Chunk]:
-        return ingest.chunks(self._sources(live), self.settings, cache, self.ledger)
+        where = Filter(self.settings.where)
+        fields = NamedFields(self.settings, where.conditions)
+        sources = self._sources(fields, live)
+        wanted = where.applied(sources) if where.conditions else sources
+        kept = (item for item in wanted if not isinstance(item, LeftOut))
+        yield from ingest.chunks(kept, self.settings, cache, self.ledger)
+        fields.check(self.ledger)
+        where.check_something_is_left()
+        self.ledger.notes += where.notes()
 
     @cached_property
     def _loaded(self) -> tuple[Spool[Chunk], DocFreqs]:
@@ -147,9 +154,15 @@ class Collection:
 
     def like(self, corpus: "Collection") -> "Collection":
         """These documents, analysed as `corpus` is."""
-        settings = replace(corpus.settings, reading=self.settings.reading, no_cache=True)
+        own = self.settings
+        settings = replace(corpus.settings, reading=own.reading, where=own.where, group_by=(), no_cache=True)
         reading = replace(settings.reading, clean=corpus.settings.reading.clean)
         return Collection(self.paths, self._given, replace(settings, reading=reading), self.ledger)
+
+    def carrying(self, names: Sequence[str]) -> "Collection":
+        """These documents, read anew with these fields where they have them."""
+        reading = replace(self.settings.reading, optional_fields=tuple(names))
+        return Collection(self.paths, self._given, replace(self.settings, reading=reading), self.ledger)
 
     def batches(self) -> Iterator[tuple[Chunk, Batch]]:
         return ((chunk, Batch(chunk.records)) for chunk in self.chunks)

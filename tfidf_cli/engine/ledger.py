@@ -7,7 +7,7 @@ from typing import Any
 
 from tfidf_cli.documents import Problem, TfidfError
 
-_SAVED = ("files_found", "skipped", "skipped_parts", "documents")
+_SAVED = ("files_found", "skipped", "skipped_parts", "notes", "documents")
 
 
 class NothingRead(TfidfError):
@@ -23,6 +23,7 @@ class Ledger:
     files_found: int = 0
     skipped: Counter[str] = field(default_factory=Counter)  # files, by reason
     skipped_parts: list[str] = field(default_factory=list)  # sheets and pages of files that were read
+    notes: list[str] = field(default_factory=list)  # on documents that --where could not judge
     problems: list[Problem] = field(default_factory=list)
     documents: int = 0
     analysed: int = 0  # documents that were not in the cache

@@ -3,11 +3,13 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from itertools import product
+from typing import Any, NamedTuple, TypeVar
 
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.settings import AnalysisSettings
-from tfidf_cli.documents import TfidfError
+from tfidf_cli.documents import Source, TfidfError
+from tfidf_cli.engine.field_values import items_of
 from tfidf_cli.readers import ReadOptions, as_text
 from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
 from tfidf_cli.statistics.frequencies import Frequencies
@@ -15,6 +17,16 @@ from tfidf_cli.statistics.weighting import Weighting
 
 FOLDER = "folder"  # as a field: the folder that a document is in
 Result = TypeVar("Result")
+
+
+class FolderPath(str):
+    """The value of FOLDER where it is a file's folder, and not a column of that name."""
+
+
+class LeftOut(NamedTuple):
+    """A document that --where rejects. It is not analysed, but what the cache has of it stays."""
+
+    source: Source
 
 
 @dataclass(frozen=True)
@@ -52,15 +64,32 @@ class Chunk:
         for document_id, fields in zip(self.ids, self.fields, strict=True):
             if name not in fields:
                 raise TfidfError(
-                    f"{document_id} has no field {name!r}: only rows have fields; files have {FOLDER!r}"
+                    f"{document_id} has no field {name!r}: only rows and front matter have fields; "
+                    f"files have {FOLDER!r}"
                 )
         return [as_text(fields[name]).strip() for fields in self.fields]
+
+    def groups(self, names: Sequence[str]) -> list[list[tuple[str, ...]]]:
+        """Each document's groups, as a value for each field. A list puts it in a group for each item."""
+        return [
+            list(product(*(items_of(name, fields.get(name)) or [""] for name in names)))
+            for fields in self.fields
+        ]
 
     def parts(self, idf_by: str | None) -> list[str]:
         """Which part of the statistics each document is counted in."""
         labels = self.labels(idf_by)
+        if idf_by != FOLDER:
+            return labels
         # Only a folder's own name counts, so that new/news/ is scored as old/news/ was.
-        return [os.path.basename(os.path.abspath(path)) for path in labels] if idf_by == FOLDER else labels
+        return [
+            os.path.basename(os.path.abspath(label)) if isinstance(fields[FOLDER], FolderPath) else label
+            for label, fields in zip(labels, self.fields, strict=True)
+        ]
+
+
+def group_name(values: Sequence[str]) -> str:
+    return " / ".join(values)
 
 
 # A top-level function, or a functools.partial of one, so that it pickles and any worker can run it.

@@ -1,0 +1,149 @@
+"""--where, on rows and front matter."""
+
+import csv
+import io
+import operator
+import random
+from datetime import date, datetime, timedelta
+from pathlib import Path
+
+import pytest
+from samples import assert_refused, jsonl, write_files
+
+from tfidf_cli import Corpus, TfidfError
+
+REVIEWS = "id,stars,lang,text\na,1,en,A kiln.\nb,2,zh,水壶漏水\nc,10,en,An anvil.\nd,,en,A saddle.\n"
+
+
+def kept(values, *where):
+    """The positions of the values that pass."""
+    rows = [{"text": "kiln", "f": value} for value in values]
+    return [int(each.id) for each in Corpus(texts=rows, where=where).keywords()]
+
+
+def ids(done):
+    assert done.returncode == 0, done.stderr
+    return [record["id"] for record in done.records]
+
+
+@pytest.mark.parametrize(
+    ("where", "values", "expected"),
+    [
+        ("f<=2", [1, "2", "10", 2.5, None, "", "2.0", "２", "-3"], [0, 1, 6, 7, 8]),
+        ("f>1000", ["1,200", "999", "$1,000.50", "4,5", "1e4"], [0, 2, 4]),
+        ("f<3", ["2星", "2.0 out of 5 stars", "4/5", "1 star", "2万"], [0, 1, 3]),
+        ("f=5", [5.0, "5", "5.0", "5s", "15"], [0, 1, 2]),
+        ("f=12345678901234567891", ["12345678901234567890", "12345678901234567891"], [1]),
+        (" f == 'New York' ", ["new  york", "New Yorker", "ＮＥＷ York"], [0, 2]),
+        ("f＝中文", ["中文", "英文"], [0]),
+        ("f=a=b", ["a=b", "a"], [0]),
+        ("f!=true", [True, False, None, "TRUE", "yes", "false", 1], [1, 2, 5]),
+        ("f=false", [True, False, "No", None], [1, 2]),
+        ("f=no", ["no", "false", "en"], [0]),
+        ("f=rust", [["Go", "Rust"], ["trust"], [], "rust", "go, rust"], [0, 3]),
+        ("f!=rust", [["Go", "Rust"], ["go"], []], [1, 2]),
+        ("f=", ["", None, "x", []], [0, 1, 3]),
+        ("f!=", ["", None, "x", 0], [2, 3]),
+        ("f>=2024-02-01", ["2024/1/5", "2024/10/1", "2024年2月1日", "20240301", "Jan 9, 2025"], [1, 2, 3, 4]),
+        ("f<=2024-01-31", ["2024-01-31T23:59:00+08:00", datetime(2024, 2, 1), date(2023, 1, 1)], [0, 2]),
+        ("f>2024-01-31", ["2024-01-31 15:00", "Thu, 01 Feb 2024 08:00:00 GMT", "5-Mar-24"], [1, 2]),
+        ("f>2024-01-31 12:30", ["2024-01-31 1:00 PM", "2024-01-31 12:45 AM", "2024-01-31"], [0]),
+        ("f=2024-03", ["2024-03-09", "2024-04-01", "March 2024"], [0, 2]),
+        ("f>=2024", ["2023-12-31", "2024-01-01", 2025], [1, 2]),
+        ("f>=2024-03-01", ["1/5/2024", "4/2/2024", "12/25/2024"], [1, 2]),
+        ("f>=2024-03-01", ["1/5/2024", "4/2/2024", "25/12/2024"], [0, 2]),
+        ("f>=2024-01-01", ["1/5/2024", "4/2/2023"], [0]),
+    ],
+)
+def test_values_are_compared_as_what_they_are(where, values, expected):
+    assert kept(values, where) == expected
+
+
+def test_dates_agree_with_python_however_they_are_written():
+    chance = random.Random(1)
+    days = [datetime(2023, 1, 1) + timedelta(chance.uniform(0, 700)) for _ in range(60)]
+    for style in ("%Y-%m-%d %H:%M", "%m/%d/%Y", "%d.%m.%Y", "%B %d, %Y", "%d %b %Y", "%m/%d/%y %I:%M %p"):
+        sign, compare = chance.choice([("<", operator.lt), (">=", operator.ge), ("<=", operator.le)])
+        limit = sorted(days)[30].date()
+        expected = [place for place, day in enumerate(days) if compare(day.date(), limit)]
+        assert kept([day.strftime(style) for day in days], f"f{sign}{limit}") == expected
+
+
+@pytest.mark.parametrize("values", [["1/5/2024", "4/2/2024"], ["25/12/2024", "12/25/2024"]])
+def test_the_order_of_day_and_month_is_never_guessed(values):
+    with pytest.raises(TfidfError, match=r"the day .*the month"):
+        kept(values, "f>=2024-03-01")
+
+
+def test_all_conditions_hold_and_statistics_are_those_of_what_is_left(cli):
+    done = cli("keywords", "--where", "Stars<=2", "--where", "lang=en", "-f", "jsonl", stdin=REVIEWS)
+    assert done.stdout == cli("keywords", "-f", "jsonl", stdin="id,text\na,A kiln.\n").stdout
+    assert (ids(done), done.stderr) == (["a"], "")
+
+
+@pytest.mark.parametrize("command", ["keywords", "summarize", "tokens", "similar"])
+def test_every_command_filters(cli, command):
+    assert ids(cli(command, "--where", "lang=en", "-f", "jsonl", stdin=REVIEWS)) == ["a", "c", "d"]
+
+
+def test_a_cell_of_tags_is_a_list(cli):
+    rows = 'id,tags,text\na,"go, rust",A kiln.\nb,trust,A kiln.\n'
+    assert ids(cli("keywords", "--where", "tags=rust", "-f", "jsonl", stdin=rows)) == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("where", "words"),
+    [
+        (["strs<=2"], ["'strs'", "id, stars, lang"]),
+        (["drafft!=true"], ["no document has a field 'drafft'"]),
+        (["lang=fr"], ["none of the 4 documents", "'en', 'zh'"]),
+        (["lang=zh", "stars>5"], ["1 for 'lang=zh'", "1 for 'stars>5'"]),
+        (["stars"], ["in quotes"]),
+        (["stars=<2"], ["one of = !="]),
+        (["stars<=two"], ["needs a number"]),
+        (["stars>2024-13-01"], ["needs a number"]),
+    ],
+)
+@pytest.mark.parametrize("kind", ["csv", "jsonl"])
+def test_a_filter_that_cannot_work_says_why_and_writes_nothing(cli, where, words, kind):
+    text = REVIEWS if kind == "csv" else jsonl(csv.DictReader(io.StringIO(REVIEWS)))
+    options = [part for each in where for part in ("--where", each)]
+    assert_refused(cli("keywords", *options, "-o", "out.csv", stdin=text), *words)
+    assert not Path("out.csv").exists()
+
+
+def test_values_that_cannot_be_compared_are_counted(cli):
+    done = cli("keywords", "--where", "stars<=2", "-f", "jsonl", stdin=REVIEWS + "e,N/A,en,A hive.\n")
+    assert ids(done) == ["a", "b"]
+    assert "left out 1 document whose stars is not a number, such as 'N/A'" in done.stderr
+
+
+def test_folder_is_a_field_by_its_path_or_its_own_name(cli):
+    write_files(Path(), {"site/pots/a.txt": "A kiln.", "site/bees/b.txt": "A hive."})
+    for where in ("folder=site/bees", "folder=bees", "folder!=pots"):
+        assert ids(cli("keywords", "site", "--where", where, "-f", "jsonl")) == ["site/bees/b.txt"]
+
+
+def test_a_real_column_named_folder_comes_first(cli):
+    Path("mail.csv").write_text("id,Folder,text\na,in/x,A kiln.\nb,out/x,A hive.\nc,,An anvil.\n")
+    done = cli("keywords", "mail.csv", "--group-by", "folder", "-f", "jsonl")
+    assert [record["group"] for record in done.records] == ["in/x", "out/x", ""]
+    assert ids(cli("keywords", "mail.csv", "--where", "folder=out/x", "-f", "jsonl")) == ["b"]
+    assert set(Corpus("mail.csv", idf_by="folder").statistics().parts) == {"in/x", "out/x", ""}
+
+
+def test_front_matter_is_filtered_and_other_files_have_no_fields(cli):
+    posts = {
+        "site/a.md": "---\ndate: 2024-03-05\ntags: [Go, Rust]\n---\nA kiln.",
+        "site/b.md": "+++\ndate = 2023-11-30T10:00:00Z\ndraft = true\n+++\nA hive.",
+        "site/c.txt": "An anvil.",
+    }
+    write_files(Path(), posts)
+    for where, names in {
+        "draft!=true": "ac",
+        "date>=2024-01-01": "a",
+        "tags=rust": "a",
+        "date<2024": "b",
+    }.items():
+        assert [name[5] for name in ids(cli("keywords", "site", "--where", where, "-f", "jsonl"))] == [*names]
+    assert_refused(cli("keywords", "site", "--where", "author=x"), "no document has a field 'author'")

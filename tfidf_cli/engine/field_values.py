@@ -1,0 +1,92 @@
+"""Reads a field's value as a number, a date or a list, however an export wrote it."""
+
+import re
+import unicodedata
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+from tfidf_cli.readers import as_text
+
+# Year, month, day, hour, minute and second, as far as they are given. A time zone is not applied.
+Moment = tuple[int, ...]
+
+_LIST_FIELDS = ("tags", "keywords", "标签", "关键词")  # in a table, one cell holds all of their items
+_ITEM_SEPARATOR = re.compile("[,;|，；、]")
+_NUMBER = re.compile(
+    r"(?P<sign>[-+]?)[$€£¥]? ?(?:(?P<grouped>[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?)"
+    r"|(?P<plain>(?:\d+(?:[.,]\d*)?|\.\d+)(?:e[-+]?\d{1,3})?))"
+    r" ?(?:[%€元星分]|(?:/|out of) ?(?:5|10))?(?: ?stars?)?"
+)
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = rf"(?P<m>{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
+_CLOCK = (
+    r"(?:[ t,]*(?P<h>\d\d?):(?P<min>\d\d)(?::(?P<s>\d\d)(?:\.\d+)?)? ?(?P<half>[ap]m)?"
+    r" ?(?:z|utc|gmt|[-+]\d\d(?::?\d\d)?)?)?"
+)
+_DATES = [
+    re.compile(day + _CLOCK)
+    for day in (
+        r"(?P<y>\d{4}) ?[-/.年] ?(?P<m>\d\d?) ?(?:[-/.月] ?(?P<d>\d\d?) ?[日号]?|月)?",
+        r"(?P<y>(?:19|20)\d\d)(?:(?P<m>\d\d)(?P<d>\d\d)|年)?",
+        rf"(?:[a-z]+, )?{_MONTH} (?:(?P<d>\d\d?)(?:st|nd|rd|th)?,? )?(?P<y>\d{{4}})",
+        rf"(?:[a-z]+, )?(?P<d>\d\d?)(?:st|nd|rd|th)?[ -]{_MONTH},?[ -](?P<y>\d{{4}}|\d\d)",
+        r"(?P<either>(?P<m>\d\d?)[-/.](?P<d>\d\d?))[-/.](?P<y>\d{4}|\d\d)",
+    )
+]
+
+
+def items_of(name: str, value: Any) -> list[str]:
+    """The items of a list, or the one value of any other field. An empty value has none."""
+    if isinstance(value, str) and name.casefold() in _LIST_FIELDS:
+        value = _ITEM_SEPARATOR.split(value)
+    if not isinstance(value, list | tuple | set):
+        return [text] if (text := as_text(value).strip()) else []
+    items = sorted(value, key=str) if isinstance(value, set) else value
+    return list(dict.fromkeys(text for item in items if (text := as_text(item).strip())))
+
+
+def folded(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def number_in(text: str) -> Decimal | None:
+    """`text` is folded. Decimals are exact, so that two long ids are never equal by rounding."""
+    if not (found := _NUMBER.fullmatch(text)):
+        return None
+    digits = found["grouped"].replace(",", "") if found["grouped"] else found["plain"].replace(",", ".")
+    return Decimal(found["sign"] + digits)
+
+
+def dates_in(text: str) -> dict[bool | None, Moment]:
+    """The valid readings of folded text. For 1/5/2024 the key says whether the day is first; else None."""
+    found = next(filter(None, (pattern.fullmatch(text) for pattern in _DATES)), None)
+    if not found:
+        return {}
+    parts = found.groupdict()
+    if parts["m"] in _MONTHS:
+        parts["m"] = _MONTHS.index(parts["m"]) + 1
+    numbers = [int(parts[name]) for name in ("y", "m", "d", "h", "min", "s") if parts[name] is not None]
+    if parts["h"] and not parts["d"]:
+        return {}
+    if len(parts["y"]) == 2:
+        numbers[0] += 1900 if numbers[0] >= 69 else 2000  # as POSIX strptime does
+    if parts["half"]:
+        numbers[3] = numbers[3] % 12 + 12 * (parts["half"] == "pm")
+    readings: dict[bool | None, Moment] = {None: tuple(numbers)}
+    if parts.get("either"):
+        readings = {False: tuple(numbers), True: (numbers[0], numbers[2], numbers[1], *numbers[3:])}
+    return {order: moment for order, moment in readings.items() if _exists(moment)}
+
+
+def padded(moment: Moment) -> Moment:
+    """The first second of that year, month or day."""
+    return moment + (1, 1, 1, 0, 0, 0)[len(moment) :]
+
+
+def _exists(moment: Moment) -> bool:
+    try:
+        datetime(*padded(moment))  # type: ignore[arg-type]
+    except ValueError:
+        return False
+    return True

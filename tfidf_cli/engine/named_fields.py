@@ -1,0 +1,50 @@
+"""The fields that --where, --group-by and --idf-by name: asks the readers for them, and checks for typos."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tfidf_cli.documents import Source, TfidfError
+from tfidf_cli.engine.filters import Condition
+from tfidf_cli.engine.ledger import Ledger, NothingRead
+from tfidf_cli.engine.tasks import FOLDER, FolderPath, Settings
+
+
+class NamedFields:
+    """For one pass over the input."""
+
+    def __init__(self, settings: Settings, conditions: Sequence[Condition]) -> None:
+        labels = [*settings.group_by, *filter(None, [settings.idf_by])]
+        # A table without a required column is reported. To `draft!=true` it is just a table of no drafts.
+        required = [*labels, *(each.field for each in conditions if not each.excludes)]
+        named = dict.fromkeys([*labels, *(each.field for each in conditions)])
+        keep = (*settings.reading.keep_fields, *(name for name in required if name != FOLDER))
+        self.reading = replace(
+            settings.reading,
+            keep_fields=tuple(dict.fromkeys(keep)),
+            optional_fields=(*settings.reading.optional_fields, *named),
+        )
+        self._wants_folder = FOLDER in named
+        self._unseen = [name for name in named if not (settings.frozen and name == settings.idf_by)]
+        self._has_documents = False
+
+    def add_folder(self, source: Source, file_id: str) -> None:
+        """A column or front-matter entry of that name comes first."""
+        if self._wants_folder and source.fields.get(FOLDER) is None:
+            is_empty_cell = source.format == "row" and FOLDER in source.fields
+            source.fields = {
+                **source.fields,
+                FOLDER: "" if is_empty_cell else FolderPath(os.path.dirname(file_id) or "."),
+            }
+
+    def see(self, source: Source) -> None:
+        self._has_documents = True
+        if self._unseen:
+            self._unseen = [name for name in self._unseen if source.fields.get(name) is None]
+
+    def check(self, ledger: Ledger) -> None:
+        for name in self._unseen if self._has_documents else ():
+            message = f"no document has a field {name!r}"
+            if any(repr(name) in problem.reason for problem in ledger.problems):
+                raise NothingRead(message)  # a reader has said so, and listed the columns
+            raise TfidfError(f"{message}; a field is a column of a row, a front-matter entry or {FOLDER!r}")
