@@ -58,3 +58,8 @@ def test_progress_shows_only_on_a_terminal_and_not_when_quiet(posts):
     assert "5/5" in on_terminal(command, ["stderr"])[1]
     assert on_terminal([*command, "--quiet"], ["stderr"]) == (0, "")
     assert subprocess.run(command, capture_output=True, check=True).stderr == b""
+
+
+def test_a_workbook_is_not_poured_onto_a_terminal(posts):
+    status, shown = on_terminal([*COMMAND, "keywords", "posts", "-f", "xlsx"])
+    assert status == 2 and "give -o FILE.xlsx" in shown and "PK" not in shown

@@ -53,7 +53,7 @@ def keywords(
                 raise TfidfError("--keep-field needs one record a document, not --overall or --group-by")
             _write_groups(run, top_k, given["overall"])
             return
-        if (highlight or offsets) and run.format in ("csv", "tsv"):
+        if (highlight or offsets) and run.format in ("csv", "tsv", "xlsx"):
             raise TfidfError("--highlight and --offsets need --format table, json or jsonl")
         with_text = bool(highlight or offsets)
         found = run.corpus().keywords(top_k, explain=bool(explain), offsets=with_text)
@@ -88,18 +88,13 @@ def _explained(entry: Record) -> tuple[Any, ...]:
 def _view(keep_fields: Sequence[str], explain: bool, with_text: bool) -> View:
     columns = (*_COLUMNS, *_EXPLAINED * explain)
 
-    def rows(record: Record) -> Iterator[Sequence[Any]]:
+    def rows(record: Record) -> Iterable[Sequence[Any]]:
         fields = kept_cells(record, keep_fields)
-        for rank, entry in enumerate(record["keywords"], 1):
-            yield (
-                record["id"],
-                rank,
-                entry["term"],
-                entry["score"],
-                entry["count"],
-                *_explained(entry),
-                *fields,
-            )
+        name, entries = record["id"], record["keywords"]
+        found = [(name, rank, e["term"], e["score"], e["count"]) for rank, e in enumerate(entries, 1)]
+        if explain or fields:
+            return [(*row, *_explained(entry), *fields) for row, entry in zip(found, entries, strict=True)]
+        return found
 
     def table(records: Iterable[Record]) -> Iterator[Any]:
         from tfidf_cli.cli.tables import headed, highlighted, tables

@@ -1,24 +1,25 @@
-"""Writes records as JSON, JSONL, CSV or TSV, or hands them to a table."""
+"""Writes records as JSON, JSONL, CSV or TSV, or hands them to a table or a workbook."""
 
-import csv
 import io
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import IO, Any
 
-from tfidf_cli.cli.cells import as_json, cell_text, spreadsheet_cell
+from tfidf_cli.cli.cells import FieldValue, Percent, as_json, cell_text, delimited
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.files import write_atomically
 
-FORMATS = ("table", "tsv", "csv", "json", "jsonl")
+FORMATS = ("table", "tsv", "csv", "json", "jsonl", "xlsx")
 Record = dict[str, Any]
 
-_BY_EXTENSION = {".tsv": "tsv", ".csv": "csv", ".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl"}
-_NOT_TEXT = (".xlsx", ".xls", ".docx", ".pdf", ".html", ".npz", ".mtx")
+_BY_EXTENSION = {f".{name}": name for name in FORMATS if name != "table"} | {".ndjson": "jsonl"}
+_NOT_WRITTEN = (".xls", ".xlsm", ".ods", ".docx", ".pdf", ".html", ".npz", ".mtx")
+_NOT_FOR_A_TERMINAL = "a workbook cannot be shown on a terminal; give -o FILE.xlsx"
+_ROWS_AT_ONCE = 500
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,13 @@ class View:
 
     columns: Sequence[str]
     rows: Callable[[Record], Iterable[Sequence[Any]]]
-    table: Callable[[Iterable[Record]], Iterable[Any]]  # rich renderables
+    table: Callable[[Iterable[Record]], Iterable[Any]]  # what `tables.show` takes
+    shares: Sequence[str] = ()  # the columns that hold a share from 0 to 1
+    sheet: str = ""  # its name in a workbook, if not the command's
+    more_sheets: Sequence["View"] = ()  # other views of the same records, which only a workbook has room for
+
+    def all_rows(self, records: Iterable[Record]) -> Iterator[Sequence[Any]]:
+        return chain.from_iterable(map(self.rows, records))
 
 
 def kept_names(fields: Iterable[str], taken: Iterable[str]) -> dict[str, str]:
@@ -44,12 +51,12 @@ def with_fields(record: Record, fields: Mapping[str, Any]) -> Record:
 def format_for(chosen: str | None, path: str | None) -> str:
     """`chosen` is None where the extension, or the kind of stream, should decide."""
     if path is None:
+        if chosen == "xlsx" and sys.stdout.isatty():
+            raise TfidfError(_NOT_FOR_A_TERMINAL)
         return chosen or ("table" if sys.stdout.isatty() else "tsv")
     extension = Path(path).suffix.lower()
-    if not chosen and extension in _NOT_TEXT:
-        raise TfidfError(
-            f"cannot write {extension} here; use .csv (which Excel opens), .tsv, .json or .jsonl"
-        )
+    if not chosen and extension in _NOT_WRITTEN:
+        raise TfidfError(f"cannot write {extension} here; use .xlsx, .csv, .tsv, .json or .jsonl")
     return chosen or _BY_EXTENSION.get(extension, "tsv")
 
 
@@ -84,9 +91,28 @@ def write(records: Iterable[Record], view: View, file_format: str, stream: IO[st
         stream.writelines(f"{',' * bool(place)}\n{as_json(record)}" for place, record in enumerate(records))
         stream.write("\n]\n")
     else:
-        writer = csv.writer(stream, "excel" if file_format == "csv" else "excel-tab", lineterminator="\n")
-        writer.writerow(map(spreadsheet_cell, view.columns))
-        writer.writerows(map(spreadsheet_cell, row) for record in records for row in view.rows(record))
+        delimiter = "," if file_format == "csv" else "\t"
+        stream.write(delimited([view.columns], delimiter))
+        for rows in map(view.all_rows, ([record] for record in records) if flush else [records]):
+            while some := list(islice(rows, _ROWS_AT_ONCE)):
+                stream.write(delimited(some, delimiter))
+
+
+def write_workbook(records: Iterable[Record], view: View, path: str | None, name: str) -> list[str]:
+    """Returns notes on what Excel's limits changed. `name` is for a sheet that has none."""
+    from tfidf_cli.cli import workbook
+
+    records = list(records) if view.more_sheets else records
+    sheets = [
+        workbook.Sheet(each.sheet or name, each.columns, each.all_rows(records), each.shares)
+        for each in (view, *view.more_sheets)
+    ]
+    with nullcontext(sys.stdout.buffer) if path is None else write_atomically(path) as file:
+        if file.isatty():
+            raise TfidfError(_NOT_FOR_A_TERMINAL)
+        notes = workbook.write_workbook(sheets, file)
+        file.flush()
+    return notes
 
 
 def _flushing(records: Iterable[Record], stream: IO[str]) -> Iterator[Record]:
@@ -97,14 +123,23 @@ def _flushing(records: Iterable[Record], stream: IO[str]) -> Iterator[Record]:
 
 def kept_cells(record: Record, keep_fields: Sequence[str]) -> list[str]:
     """Kept fields are a record's last keys."""
-    return [cell_text(value) for value in list(record.values())[len(record) - len(keep_fields) :]]
+    if not keep_fields:
+        return []
+    return [FieldValue(cell_text(value)) for value in list(record.values())[-len(keep_fields) :]]
 
 
 def flat_view(
-    columns: Sequence[str], rows: Callable[[Record], Iterable[Sequence[Any]]], keep_fields: Sequence[str] = ()
+    columns: Sequence[str],
+    rows: Callable[[Record], Iterable[Sequence[Any]]],
+    keep_fields: Sequence[str] = (),
+    shares: Sequence[str] = (),
 ) -> View:
     """For a command whose table is its CSV rows, with the first column said once."""
     columns = (*columns, *kept_names(keep_fields, columns).values())
+
+    def with_percentages(row: Sequence[Any]) -> Sequence[Any]:
+        cells = zip(columns, row, strict=True)
+        return [Percent(value) if name in shares and value is not None else value for name, value in cells]
 
     def table(records: Iterable[Record]) -> Iterable[Any]:
         from tfidf_cli.cli.tables import headed, tables
@@ -113,9 +148,10 @@ def flat_view(
             {"id": "Document", "query_id": "Query"}.get(name, name.replace("_", " ").capitalize())
             for name in columns
         ]
-        groups = groupby((row for record in records for row in rows(record)), key=lambda row: row[0])
+        lines = chain.from_iterable(map(rows, records))
+        groups = groupby(map(with_percentages, lines) if shares else lines, key=lambda row: row[0])
         return tables(
             names, (line for first, own in groups for line in headed(first, (row[1:] for row in own), 0))
         )
 
-    return View(columns, rows, table)
+    return View(columns, rows, table, shares)

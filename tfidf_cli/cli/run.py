@@ -79,6 +79,13 @@ class Run:
         self.stop_if_nothing_was_read()
         if self.output is None and sys.stdout.isatty():
             self.progress.stop()
+        if file_format == "xlsx":
+            name = (click.get_current_context().command.name or "results").capitalize()
+            notes = output.write_workbook(chain(first, records), view, self.output, name)
+            self.progress.stop()
+            for note in notes:
+                say(note)
+            return
         with output.text_output(self.output, file_format == "csv") as stream:
             live = self.output is None and bool(self._given.get("stats"))
             output.write(chain(first, records), view, file_format, stream, live)
@@ -109,6 +116,8 @@ def started(
             )
         paths = ["-"]
     run = Run(paths, given)
+    if "format" in given:
+        _ = run.format  # refuse an impossible one before any work is done
     if run.output is not None:
         run.guard(run.output, writes)
     try:
