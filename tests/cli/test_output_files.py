@@ -124,7 +124,7 @@ def test_results_never_replace_statistics(cli, posts):
 
 
 @pytest.mark.parametrize(
-    ("target", "cause"), [("posts", "folder"), ("no/out.csv", "does not exist"), ("out.xlsx", ".csv")]
+    ("target", "cause"), [("posts", "folder"), ("no/out.csv", "does not exist"), ("out.xls", ".xlsx")]
 )
 def test_an_impossible_target_is_named(cli, posts, target, cause):
     assert_refused(cli("keywords", "posts", "-o", target), cause)
