@@ -35,7 +35,7 @@ def similar(paths: Sequence[str], top_k: int, **given: Any) -> None:
         if given["to"]:
             if str(given["to"]) == "-" and "-" in run.paths:
                 raise TfidfError("--to - reads stdin, so give the corpus as files or folders")
-            to = run.corpus([str(given["to"])], stats=None, input_format=None)
+            to = run.corpus([str(given["to"])], stats=None, input_format=None, where=None)
         records = (
             with_fields(
                 {

@@ -1,10 +1,9 @@
 """Latent semantic analysis (Deerwester et al. 1990): a truncated SVD of the document-term matrix."""
 
-from typing import Any
-
 import numpy as np
 
 from tfidf_cli.arrays import Array
+from tfidf_cli.vectors.matrix import Matrix
 
 _EXACT_UP_TO = 500  # documents or terms, whichever are fewer
 _SPARE_DIMENSIONS = 15
@@ -12,7 +11,7 @@ _ITERATIONS = 5
 _NEGLIGIBLE = 1e-6  # of the largest singular value
 
 
-def lsa(matrix: Any, dimensions: int) -> tuple[Array, Array]:
+def lsa(matrix: Matrix, dimensions: int) -> tuple[Array, Array]:
     """The vectors (documents x d) and components (d x terms) of a sparse matrix (documents x terms).
 
     d is `dimensions`, or the matrix's rank if that is lower. The strongest dimension comes first.
@@ -35,7 +34,7 @@ def unit_rows(vectors: Array) -> Array:
     return vectors / np.where(lengths > 1e-9, lengths, np.inf)
 
 
-def _left_singular_vectors(wide: Any, count: int) -> tuple[Array, Array]:
+def _left_singular_vectors(wide: Matrix, count: int) -> tuple[Array, Array]:
     """Randomised subspace iteration (Halko, Martinsson and Tropp 2011, algorithm 4.4).
 
     SciPy's `svds` is not used: on a matrix of low rank it restarts from an unseeded random vector.

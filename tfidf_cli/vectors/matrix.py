@@ -39,23 +39,29 @@ class Vectors:
             yield dict(zip(terms, self.matrix.data[start:end].tolist(), strict=True))
 
     def save(self, path: FilePath) -> None:
-        """A .npz holds `terms` and `ids` too; a .mtx has them in `labels_path(path)`."""
-        extension, matrix = Path(path).suffix.lower(), self.matrix
-        if extension not in MATRIX_EXTENSIONS:
-            raise TfidfError(f"{path}: a matrix is saved as .npz or .mtx")
-        with write_atomically(path) as file:
-            if extension == ".npz":
-                layout = {name: getattr(matrix, name) for name in ("data", "indices", "indptr", "shape")}
-                labels: dict[str, Any] = {"terms": np.array(self.terms, str), "ids": np.array(self.ids, str)}
-                signature: dict[str, Any] = {"tfidf-cli": 1}  # first, where written_by_tfidf looks
-                np.savez_compressed(file, **signature, format=b"csr", **layout, **labels)
-                return
-            from scipy.io import mmwrite
+        save_matrix(path, self.matrix, self.terms, self.ids)
 
-            mmwrite(file, matrix, "tfidf-cli", symmetry="general")
-            with write_atomically(labels_path(path)) as beside:
-                content = {"format": "tfidf-labels", "version": 1, "terms": self.terms, "ids": self.ids}
-                beside.write(json.dumps(content, ensure_ascii=False).encode("utf-8", "backslashreplace"))
+
+def save_matrix(path: FilePath, matrix: Matrix, terms: list[str], ids: list[str], **more: Any) -> None:
+    """A .npz holds `terms`, `ids` and `more` too; a .mtx has its labels in `labels_path(path)`."""
+    extension = Path(path).suffix.lower()
+    if extension not in MATRIX_EXTENSIONS:
+        raise TfidfError(f"{path}: a matrix is saved as .npz or .mtx")
+    with write_atomically(path) as file:
+        if extension == ".npz":
+            layout = {name: getattr(matrix, name) for name in ("data", "indices", "indptr", "shape")}
+            labels: dict[str, Any] = {"terms": np.array(terms, str), "ids": np.array(ids, str)}
+            signature: dict[str, Any] = {"tfidf-cli": 1}  # first, where written_by_tfidf looks
+            # Reduced vectors are dense, and compress slowly and hardly at all.
+            save = np.savez if more else np.savez_compressed
+            save(file, **signature, format=b"csr", **layout, **labels, **more)
+            return
+        from scipy.io import mmwrite
+
+        mmwrite(file, matrix, "tfidf-cli", symmetry="general")
+        with write_atomically(labels_path(path)) as beside:
+            content = {"format": "tfidf-labels", "version": 1, "terms": terms, "ids": ids}
+            beside.write(json.dumps(content, ensure_ascii=False).encode("utf-8", "backslashreplace"))
 
 
 def labels_path(path: FilePath) -> Path:

@@ -1,20 +1,22 @@
-"""Nearest neighbours and near copies by cosine, a block of rows at a time."""
+"""Similar documents and near copies, by name."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from tfidf_cli.arrays import Array, owners
-from tfidf_cli.engine.parallel import threaded_map
+from tfidf_cli.arrays import Array
+from tfidf_cli.engine.collection import Collection
+from tfidf_cli.readers import InputFile
+from tfidf_cli.vectors.cosines import neighbours, shared_terms
 from tfidf_cli.vectors.matrix import Matrix, Vectors
+from tfidf_cli.vectors.near_copies import near_copies
 
 DUPLICATE_THRESHOLD = 0.9
 _SHARED_TERMS = 5
-_CELLS_IN_BLOCK = 4_000_000
-_ROUNDING = 1e-9
-_PAIRS_AT_ONCE = 10_000
 
 
 @dataclass(slots=True)
@@ -39,101 +41,59 @@ class Copy:
     fields: dict[str, Any] = field(repr=False)
 
 
-def similar(queries: Vectors, corpus: Vectors, k: int, threads: int) -> Iterator[Similar]:
-    for row, found in enumerate(nearest(queries.matrix, corpus.matrix, k, threads)):
-        shared = shared_terms(
-            queries.matrix, row, corpus.matrix, [other for other, _ in found], _SHARED_TERMS
-        )
-        neighbours = [
+def similar(
+    queries: Vectors, corpus: Vectors, k: int, threads: int, itself: Array | None = None
+) -> Iterator[Similar]:
+    """`itself` comes from `positions_in`, where the queries are not the corpus."""
+    start = 0
+    for found in neighbours(queries.matrix, corpus.matrix, k, threads, itself):
+        block = slice(start, start := start + found.shape[0])
+        shared = shared_terms(queries.matrix[block], corpus.matrix, found, _SHARED_TERMS)
+        listed = [
             Neighbour(corpus.ids[other], score, [corpus.terms[column] for column in columns], other)
-            for (other, score), columns in zip(found, shared, strict=True)
+            for other, score, columns in zip(found.indices.tolist(), found.data.tolist(), shared, strict=True)
         ]
-        yield Similar(queries.ids[row], neighbours, queries.fields[row])
+        rows = (listed[first:end] for first, end in pairwise(found.indptr.tolist()))
+        yield from map(Similar, queries.ids[block], rows, queries.fields[block])
+
+
+def nearest(queries: Matrix, corpus: Matrix, k: int, threads: int) -> Iterator[list[tuple[int, float]]]:
+    """For each query row, the corpus's k nearest rows with their cosines, best first."""
+    for found in neighbours(queries, corpus, k, threads):
+        for start, end in pairwise(found.indptr.tolist()):
+            yield list(zip(found.indices[start:end].tolist(), found.data[start:end].tolist(), strict=True))
+
+
+def positions_in(corpus: Collection, queries: Collection) -> Array:
+    """Where each query is in the corpus, or -1. It must come from the same file, under any name."""
+    named = {identity: name for name, identity in _files(corpus)}
+    renamed = {name: named[identity] for name, identity in _files(queries) if identity in named}
+    asked = [pair for chunk in queries.chunks for pair in zip(chunk.ids, chunk.records, strict=True)]
+    positions = np.full(len(asked), -1)
+    if not renamed:
+        return positions
+    wanted: dict[str, list[int]] = {}
+    for row, (name, _) in enumerate(asked):
+        # A row without an id of its own is named after its file.
+        ends = (len(name), *(place for place, character in enumerate(name) if character == ":"))
+        file = next((name[:end] for end in ends if name[:end] in renamed), "")
+        wanted.setdefault(renamed.get(file, "") + name.removeprefix(file), []).append(row)
+    listed = (pair for chunk in corpus.chunks for pair in zip(chunk.ids, chunk.records, strict=True))
+    for position, (name, record) in enumerate(listed):
+        for row in wanted.get(name, ()):
+            # Rows of different files may have one id.
+            if positions[row] < 0 and (asked[row][0] in renamed or asked[row][1] == record):
+                positions[row] = position
+                break
+    return positions
+
+
+def _files(documents: Collection) -> Iterator[tuple[str, str]]:
+    for file in documents.found:
+        if isinstance(file, InputFile) and file.path:
+            yield file.id, os.path.normcase(os.path.realpath(file.path))
 
 
 def duplicates(corpus: Vectors, threshold: float, threads: int) -> list[list[Copy]]:
     groups = near_copies(corpus.matrix, threshold, threads)
     return [[Copy(corpus.ids[row], score, corpus.fields[row]) for row, score in group] for group in groups]
-
-
-def _blocks(rows: int, columns: int) -> Iterator[slice]:
-    step = max(_CELLS_IN_BLOCK // max(columns, 1), 1)
-    return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
-
-
-def nearest(queries: Matrix, corpus: Matrix, k: int, threads: int) -> Iterator[list[tuple[int, float]]]:
-    """For each query row, the corpus's rows by falling cosine. A document is not its own neighbour."""
-    by_term = corpus.T.tocsr()
-
-    def of_block(block: slice) -> list[list[tuple[int, float]]]:
-        found = []
-        for row, cosines in enumerate((queries[block] @ by_term).toarray(), block.start):
-            if queries is corpus:
-                cosines[row] = 0
-            floor = np.partition(cosines, -k)[-k] if len(cosines) > k else 0
-            best = np.flatnonzero(cosines >= max(floor, _ROUNDING))
-            best = best[np.argsort(-cosines[best], kind="stable")[:k]]
-            found.append(list(zip(best.tolist(), np.minimum(cosines[best], 1).tolist(), strict=True)))
-        return found
-
-    for found in threaded_map(of_block, _blocks(queries.shape[0], corpus.shape[0]), threads):
-        yield from found
-
-
-def shared_terms(query: Matrix, row: int, corpus: Matrix, others: list[int], most: int) -> list[list[int]]:
-    """For each of the others, the columns that add most to its cosine with the query's row."""
-    own = slice(query.indptr[row], query.indptr[row + 1])
-    columns, weights = query.indices[own], query.data[own]
-    shared = []
-    for other in others:
-        theirs = slice(corpus.indptr[other], corpus.indptr[other + 1])
-        places = np.minimum(columns.searchsorted(corpus.indices[theirs]), len(columns) - 1)
-        products = weights[places] * corpus.data[theirs] * (columns[places] == corpus.indices[theirs])
-        best = (-products).argsort(kind="stable")[:most]
-        shared.append(columns[places[best[products[best] > 0]]].tolist())
-    return shared
-
-
-def near_copies(matrix: Matrix, threshold: float, threads: int) -> list[list[tuple[int, float]]]:
-    """Groups linked by cosines of at least `threshold`; each member comes with its highest cosine."""
-    from scipy.sparse import coo_matrix, csgraph
-
-    count = matrix.shape[0]
-    rare, left_out = _without_commonest_terms(matrix, 0.6 * threshold)
-    by_term = matrix.T.tocsr()
-
-    def links(block: slice) -> tuple[Array, Array, Array]:
-        # What the common terms can add is at most their norm, so few pairs need the exact cosine.
-        partial = (rare[block] @ by_term).tocoo()
-        rows, columns = partial.row + block.start, partial.col
-        likely = (partial.data + left_out[rows] >= threshold - _ROUNDING) & (columns > rows)
-        rows, columns = rows[likely], columns[likely]
-        cosines = np.zeros(len(rows))
-        for start in range(0, len(rows), _PAIRS_AT_ONCE):
-            some = slice(start, start + _PAIRS_AT_ONCE)
-            cosines[some] = matrix[rows[some]].multiply(matrix[columns[some]]).sum(axis=1).A1
-        close = cosines >= threshold - _ROUNDING
-        return rows[close], columns[close], np.minimum(cosines[close], 1)
-
-    group, closest = np.arange(count), np.zeros(count)
-    for rows, columns, cosines in threaded_map(links, _blocks(count, count), threads):
-        if len(rows):
-            np.maximum.at(closest, np.concatenate((rows, columns)), np.tile(cosines, 2))
-            graph = coo_matrix((cosines, (group[rows], group[columns])), (count, count))
-            group = csgraph.connected_components(graph, directed=False)[1][group]
-    groups: dict[int, list[tuple[int, float]]] = {}
-    for row in np.flatnonzero(closest).tolist():
-        groups.setdefault(group[row], []).append((row, float(closest[row])))
-    return list(groups.values())
-
-
-def _without_commonest_terms(matrix: Matrix, most_norm: float) -> tuple[Matrix, Array]:
-    rows = owners(matrix.indptr)
-    df = np.bincount(matrix.indices, minlength=matrix.shape[1])
-    order = np.lexsort((-df[matrix.indices], rows))
-    running = np.concatenate(([0], np.cumsum(matrix.data[order] ** 2)))
-    dropped = order[running[1:] - running[matrix.indptr[rows]] < most_norm**2]
-    rare = matrix.copy()
-    rare.data[dropped] = 0
-    rare.eliminate_zeros()
-    return rare, np.sqrt(np.bincount(rows[dropped], matrix.data[dropped] ** 2, matrix.shape[0]))

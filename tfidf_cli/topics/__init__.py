@@ -1,0 +1,1 @@
+"""Sorts documents into named topics, and scores how much each document says."""

@@ -1,0 +1,83 @@
+"""Groups of near copies, by cosine. Every row given has length 1 or 0."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from tfidf_cli.arrays import Array, owners
+from tfidf_cli.engine.parallel import threaded_map
+from tfidf_cli.vectors.cosines import ROUNDING, blocks, product_sizes, term_products
+from tfidf_cli.vectors.matrix import Matrix
+
+# With more likely pairs than this share of a block, one product is quicker than a check of each pair.
+_CROWDED = 0.1
+
+
+def distinct_rows(matrix: Matrix) -> tuple[Array, Array]:
+    """The first row of each set of equal rows, and for every row the number of its set."""
+    numbers: dict[bytes, int] = {}
+    # Rounded, since the same weights added in another order give a norm that differs in its last bit.
+    cells = np.column_stack((matrix.indices.astype(np.int32), matrix.data.astype(np.float32).view(np.int32)))
+    rows = (cells[start:end].tobytes() for start, end in pairwise(matrix.indptr.tolist()))
+    sets = np.array([numbers.setdefault(row, len(numbers)) for row in rows], int)
+    return np.unique(sets, return_index=True)[1], sets
+
+
+def near_copies(matrix: Matrix, threshold: float, threads: int) -> list[list[tuple[int, float]]]:
+    """Groups linked by cosines of at least `threshold`; each member comes with its highest cosine."""
+    firsts, sets = distinct_rows(matrix)
+    distinct = matrix[firsts]
+    group, closest = _linked(distinct, threshold, threads)
+    closest[(np.bincount(sets) > 1) & (np.diff(distinct.indptr) > 0)] = 1
+    rows = np.flatnonzero(closest[sets])
+    groups: dict[int, list[tuple[int, float]]] = {}
+    for row, number, cosine in zip(
+        rows.tolist(), group[sets[rows]].tolist(), closest[sets[rows]].tolist(), strict=True
+    ):
+        groups.setdefault(number, []).append((row, cosine))
+    return list(groups.values())
+
+
+def _linked(matrix: Matrix, threshold: float, threads: int) -> tuple[Array, Array]:
+    """Each row's group, and its highest cosine with another row, or 0 if that is under the threshold."""
+    from scipy.sparse import coo_matrix, csgraph
+
+    count, lowest = matrix.shape[0], threshold - ROUNDING
+    rare, left_out = _without_commonest_terms(matrix, 0.6 * threshold)
+    by_term = matrix.T.tocsr()
+
+    def links(block: slice) -> tuple[Array, Array, Array]:
+        # What the common terms can add is at most their norm, so few pairs need the exact cosine.
+        partial = (rare[block] @ by_term).tocoo()
+        rows, columns = partial.row + block.start, partial.col
+        likely = (partial.data + left_out[rows] >= lowest) & (columns > rows)
+        rows, columns = rows[likely], columns[likely]
+        if len(rows) > _CROWDED * count * partial.shape[0]:
+            cosines = (matrix[block] @ by_term).toarray()[rows - block.start, columns]
+        else:
+            sums = (products.sum(axis=1).A1 for products in term_products(matrix, rows, matrix, columns))
+            cosines = np.concatenate((np.zeros(0), *sums))
+        close = cosines >= lowest
+        return rows[close], columns[close], np.minimum(cosines[close], 1)
+
+    group, closest = np.arange(count), np.zeros(count)
+    for rows, columns, cosines in threaded_map(links, blocks(product_sizes(rare, by_term)), threads):
+        np.maximum.at(closest, rows, cosines)
+        np.maximum.at(closest, columns, cosines)
+        new = group[rows] != group[columns]
+        if new.any():
+            graph = coo_matrix((cosines[new], (group[rows[new]], group[columns[new]])), (count, count))
+            group = csgraph.connected_components(graph, directed=False)[1][group]
+    return group, closest
+
+
+def _without_commonest_terms(matrix: Matrix, most_norm: float) -> tuple[Matrix, Array]:
+    rows = owners(matrix.indptr)
+    df = np.bincount(matrix.indices, minlength=matrix.shape[1])
+    order = np.lexsort((-df[matrix.indices], rows))
+    running = np.concatenate(([0], np.cumsum(matrix.data[order] ** 2)))
+    dropped = order[running[1:] - running[matrix.indptr[rows]] < most_norm**2]
+    rare = matrix.copy()
+    rare.data[dropped] = 0
+    rare.eliminate_zeros()
+    return rare, np.sqrt(np.bincount(rows[dropped], matrix.data[dropped] ** 2, matrix.shape[0]))
