@@ -35,6 +35,7 @@ class Source:
     content: bytes | str  # a whole file's bytes, or a row's text
     title: str = ""  # a row's title field
     fields: Mapping[str, Any] = field(default_factory=dict)  # columns that the user asked to carry
+    path: str | None = None  # the file that it came from, so that the cache can forget it
 
 
 @dataclass(frozen=True, slots=True)

@@ -36,7 +36,10 @@ def parse(source: Source, options: ReadOptions) -> Document:
 def read_sources(file: InputFile, options: ReadOptions) -> Iterator[Source | Skipped | Problem]:
     """Bad input is yielded as a Problem, never raised."""
     try:
-        yield from _read(file, options)
+        for item in _read(file, options):
+            if isinstance(item, Source):
+                item.path = file.path
+            yield item
     except (OSError, TfidfError) as error:
         yield Problem(file.id, reason_of(error))
 
