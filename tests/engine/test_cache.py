@@ -1,6 +1,7 @@
 """The automatic cache is private, bounded and disposable, and never changes an answer."""
 
 import os
+import pwd
 import random
 import subprocess
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 from samples import COMMAND, POSTS, assert_refused, many_rows, scored, write_files, write_rows
 
 from tfidf_cli import Corpus
+from tfidf_cli.engine import cache
 
 
 def analysed(path, **options):
@@ -70,6 +72,23 @@ def test_a_home_that_cannot_be_written_is_no_obstacle(tfidf, posts):
     home = {"TFIDF_CACHE_DIR": None, "XDG_CACHE_HOME": None, "HOME": posts / "tea.txt"}
     done = tfidf("search", "kiln", "posts", env=home)
     assert done == tfidf("search", "kiln", "posts") and done.returncode == 0
+
+
+def test_no_home_at_all_is_no_obstacle(cli, posts, monkeypatch):
+    expected = cli("search", "kiln", "posts")
+    for name in ("HOME", "XDG_CACHE_HOME", "TFIDF_CACHE_DIR"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr(pwd, "getpwuid", {}.__getitem__)
+    assert cli("search", "kiln", "posts") == cli("search", "kiln", "posts", "--no-cache") == expected
+    assert cli("cache", "clear").returncode == 0
+    assert_refused(cli("cache", "info"), "TFIDF_CACHE_DIR")
+    assert os.listdir() == ["posts"]
+
+
+def test_small_caches_do_not_pile_up(posts, cache_dir, monkeypatch):
+    monkeypatch.setattr(cache, "_MOST_SMALL", 3)
+    assert [analysed(posts / name) for name in POSTS] == [1] * 5
+    assert len(os.listdir(cache_dir)) == 3
 
 
 def test_runs_at_once_agree(cli, tmp_path):

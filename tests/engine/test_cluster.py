@@ -17,6 +17,11 @@ from tfidf_cli.engine import cluster
 
 distributed = pytest.importorskip("distributed")
 LOCAL = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
+# A worker that says when its first task starts and never finishes it, so that a kill is surely mid-run.
+STALL = (
+    "import pathlib, time\nfrom tfidf_cli.engine import cluster\n"
+    "cluster._checked = lambda *_: (pathlib.Path('busy').touch(), time.sleep(600))\n"
+)
 
 
 @pytest.fixture
@@ -36,6 +41,7 @@ def dask(tmp_path):
         )
         return started[-1]
 
+    start.started = started
     yield start
     for process in started:
         with suppress(ProcessLookupError):
@@ -55,11 +61,7 @@ def address(dask, tmp_path):
 
 
 def test_a_killed_worker_changes_nothing(tfidf, dask, address, tmp_path):
-    # This worker says when its first task starts and never finishes it, so the kill is surely mid-run.
-    (tmp_path / "stall.py").write_text(
-        "import pathlib, time\nfrom tfidf_cli.engine import cluster\n"
-        "cluster._checked = lambda *_: (pathlib.Path('busy').touch(), time.sleep(600))\n"
-    )
+    (tmp_path / "stall.py").write_text(STALL)
     doomed = dask("worker", address, "--nthreads", 1, "--preload", tmp_path / "stall.py")
     dask("worker", address, "--nthreads", 1)
     rows = write_rows(tmp_path / "rows.jsonl", many_rows(1500, sentences=30))
@@ -76,6 +78,19 @@ def test_a_killed_worker_changes_nothing(tfidf, dask, address, tmp_path):
         os.killpg(doomed.pid, signal.SIGKILL)
         assert run.communicate(timeout=120) == (expected, "")
     assert run.returncode == 0
+
+
+def test_a_lost_scheduler_is_one_line(dask, address, tmp_path):
+    (tmp_path / "stall.py").write_text(STALL)
+    dask("worker", address, "--nthreads", 1, "--no-nanny", "--preload", tmp_path / "stall.py")
+    arguments = ["keywords", str(write_rows(tmp_path / "rows.jsonl", many_rows(5))), "--scheduler", address]
+    with subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE, encoding="utf-8") as run:
+        while not (tmp_path / "busy").exists():
+            assert run.poll() is None
+            time.sleep(0.05)
+        dask.started[0].kill()
+        message = run.communicate(timeout=120)[1]
+    assert (run.returncode, message) == (2, f"tfidf: lost the connection to the Dask scheduler at {address}\n")
 
 
 def test_no_worker_and_then_one_of_another_version(tfidf, cli, dask, address, tmp_path, monkeypatch):

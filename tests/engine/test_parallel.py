@@ -1,11 +1,17 @@
 """Workers, hash seeds and the cache never change the output; streams are answered as they arrive."""
 
+import concurrent.futures
+import errno
 import json
 import multiprocessing
 import os
 import select
+import signal
 import subprocess
+import sys
+import time
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
 from samples import COMMAND, TEXTS, jsonl, many_rows, write_rows
@@ -62,6 +68,50 @@ def test_a_dead_worker_is_an_error():
     tasks = (parallel.Job(number, [number], 1) for number in range(20))
     with pytest.raises(TfidfError, match="worker process died"):
         list(parallel.ordered_map(die_on_three, tasks, partial(parallel.local_processes, 2), 0))
+
+
+def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):
+    monkeypatch.setattr(parallel, "sys", SimpleNamespace(platform="win32"))
+    with parallel.local_processes(128) as (_, count):
+        assert count == 61
+
+
+@pytest.mark.parametrize("fault", [NotImplementedError(), OSError(errno.ENOSYS, "no"), ImportError()])
+def test_without_semaphores_one_process_does_the_work(monkeypatch, fault):
+    def refuse(*_):
+        raise fault
+
+    monkeypatch.setattr(concurrent.futures, "ProcessPoolExecutor", refuse)
+    monkeypatch.setattr(ingest, "_CHUNK_DOCUMENTS", 2)
+    monkeypatch.setattr(ingest, "_BYTES_WORTH_WORKERS", 1)
+    assert list(Corpus(texts=TEXTS, jobs=2).keywords()) == list(Corpus(texts=TEXTS).keywords())
+
+
+def test_ctrl_c_while_workers_start_is_quiet(tmp_path):
+    # A worker imports the main script before any code of the pool runs, so this one holds it there.
+    (tmp_path / "main.py").write_text(
+        "import os, pathlib, time\n"
+        "if __name__ == '__main__':\n"
+        "    from tfidf_cli.__main__ import main\n"
+        "    main()\n"
+        "else:\n"
+        "    pathlib.Path('starting').touch()\n"
+        "    while not os.path.exists('sent'): time.sleep(0.01)\n"
+    )
+    write_rows(tmp_path / "rows.jsonl", many_rows(1200, sentences=30))
+    with subprocess.Popen(
+        [sys.executable, "main.py", "keywords", "rows.jsonl", "-j", "2"],
+        cwd=tmp_path,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # background jobs ignore it
+    ) as run:
+        while not (tmp_path / "starting").exists():
+            assert run.poll() is None
+            time.sleep(0.01)
+        os.killpg(run.pid, signal.SIGINT)  # as a terminal does
+        (tmp_path / "sent").touch()
+        assert (run.communicate(timeout=60)[1].strip(), run.returncode) == (b"", 130)
 
 
 @pytest.mark.parametrize("command", ["keywords", "summarize"])

@@ -7,30 +7,44 @@ import os
 import re
 import sqlite3
 import zlib
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import quote
 
 from platformdirs import user_cache_path
 
 from tfidf_cli.documents import TfidfError
+from tfidf_cli.engine import origins
 
 RECORDS, POSTINGS = "records", "postings"
 _DEFAULT_BOUND_MB = 2000
 _SUFFIX = ".tfidf-cache"
 _KEYS_AT_ONCE = 900
+_PAGE_BYTES = 16384
+# Every run looks into every cache, so there must not be thousands. Small ones are quick to make again.
+_SMALL_BYTES, _MOST_SMALL = 1_000_000, 200
 _SETUP = (
-    "PRAGMA page_size=16384; PRAGMA auto_vacuum=FULL; PRAGMA synchronous=OFF; PRAGMA secure_delete=FAST;"
+    f"PRAGMA page_size={_PAGE_BYTES}; PRAGMA auto_vacuum=FULL; BEGIN; {origins.SCHEMA}"
     + "".join(
-        f"CREATE TABLE IF NOT EXISTS {table} (key BLOB UNIQUE, checksum INTEGER, value BLOB);"
+        f"CREATE TABLE IF NOT EXISTS {table} (key BLOB UNIQUE, origin INTEGER, checksum INTEGER, value BLOB);"
         for table in (RECORDS, POSTINGS)
     )
+    + "COMMIT;"
 )
+_FAULTS = (sqlite3.Error, OSError, UnicodeError, TypeError)  # damage can change a value's type
 
 
-def folder() -> Path:
-    return Path(os.environ.get("TFIDF_CACHE_DIR") or user_cache_path("tfidf", appauthor=False))
+def folder() -> Path | None:
+    """None for a user without a home folder."""
+    if chosen := os.environ.get("TFIDF_CACHE_DIR"):
+        return Path(chosen)
+    try:
+        usual = user_cache_path("tfidf", appauthor=False)
+    except RuntimeError:
+        return None
+    return usual if usual.is_absolute() else None  # older platformdirs leave the "~" in
 
 
 def bound() -> int:
@@ -50,9 +64,9 @@ class CacheInfo:
 
 def _files() -> list[tuple[Path, int]]:
     """With their sizes, least recently used first. The folder may hold the user's own files too."""
-    found = []
+    found, home = [], folder()
     with suppress(OSError):
-        for path in folder().glob(f"*{_SUFFIX}"):
+        for path in home.glob(f"*{_SUFFIX}") if home else ():
             with suppress(OSError):
                 found.append((path.stat(), path))
     return [(path, status.st_size) for status, path in sorted(found, key=lambda pair: pair[0].st_mtime_ns)]
@@ -63,7 +77,65 @@ def _delete(path: Path) -> None:
     Path(f"{path}-journal").unlink(missing_ok=True)
 
 
+def _delete_if_damaged(path: Path, error: Exception) -> None:
+    if not isinstance(error, OSError) and getattr(error, "sqlite_errorname", "") != "SQLITE_BUSY":
+        with suppress(OSError):
+            _delete(path)
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    # mode=rw: a file that SQLite made itself would be readable by all.
+    address = f"file:{quote(os.fsencode(path), safe='')}?mode=rw"
+    database = sqlite3.connect(address, timeout=2, check_same_thread=False, uri=True)
+    try:
+        database.executescript("PRAGMA synchronous=OFF; PRAGMA secure_delete=ON")
+    except _FAULTS:
+        database.close()
+        raise
+    return database
+
+
+def forget_deleted_files(spare: Path | None = None) -> None:
+    for path, size in _files():
+        if path != spare and size > _PAGE_BYTES:  # a smaller one is being made
+            _forget_in(path)
+
+
+def _forget_in(path: Path) -> None:
+    """Erase what one cache holds of files that are gone. If that fails, the whole cache goes."""
+    gone: list[int] = []
+    try:
+        used = path.stat()
+        with closing(_connect(path)) as database:
+            gone, stamps = origins.check(database)
+            if not gone and not stamps:
+                return
+            is_wanted = not gone or len(gone) < database.execute("SELECT count(*) FROM files").fetchone()[0]
+            if is_wanted:
+                _erase(database, gone)
+                origins.settle(database, gone, stamps)
+        if is_wanted:
+            os.utime(path, ns=(used.st_atime_ns, used.st_mtime_ns))  # tidying is not a use
+        else:
+            _delete(path)
+    except _FAULTS as error:
+        if gone:
+            with suppress(OSError):
+                _delete(path)
+        _delete_if_damaged(path, error)
+
+
+def _erase(database: sqlite3.Connection, gone: Sequence[int]) -> None:
+    if gone:
+        with database:
+            database.execute(f"DELETE FROM {RECORDS} WHERE origin IN ({','.join(map(str, gone))})")
+            database.execute(f"DELETE FROM {POSTINGS}")
+        database.execute("VACUUM")  # secure_delete misses the copies that moving a row leaves in a page
+
+
 def info() -> CacheInfo:
+    if not folder():
+        raise TfidfError("there is no cache, because there is no home folder; set TFIDF_CACHE_DIR")
     files = _files()
     return CacheInfo(str(folder()), len(files), sum(size for _, size in files), bound())
 
@@ -80,34 +152,41 @@ def _checksum(key: bytes, value: bytes) -> int:
     return zlib.crc32(value, zlib.crc32(key))
 
 
+def _batches(keys: Sequence[bytes]) -> Iterator[tuple[str, Sequence[bytes]]]:
+    """As many keys as one statement takes, with their placeholders."""
+    for first in range(0, len(keys), _KEYS_AT_ONCE):
+        some = keys[first : first + _KEYS_AT_ONCE]
+        yield ",".join("?" * len(some)), some
+
+
 class Cache:
     """With no name, it stores nothing."""
 
     def __init__(self, name: str | None) -> None:
-        self._path = folder() / f"{name}{_SUFFIX}"
+        self._path = Path(folder() or "", f"{name}{_SUFFIX}")
         self._database: sqlite3.Connection | None = None
         self._bound = bound()
-        if name:
+        if name and folder():
             self._open()
             if not self._database:
                 self._open()  # a damaged file has just been deleted
+            # This cache's turn comes as it closes: by then a renamed file has claimed its record.
+            forget_deleted_files(spare=self._path)
 
     def _open(self) -> None:
         with self._or_give_up():
             self._path.parent.mkdir(0o700, parents=True, exist_ok=True)
             self._path.touch(0o600)
-            self._database = sqlite3.connect(self._path, timeout=2, check_same_thread=False)
+            self._database = _connect(self._path)
             self._database.executescript(_SETUP)
 
     @contextmanager
     def _or_give_up(self) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.Error, OSError, UnicodeError) as error:
+        except _FAULTS as error:
             self._disconnect()
-            if not isinstance(error, OSError) and getattr(error, "sqlite_errorname", "") != "SQLITE_BUSY":
-                with suppress(OSError):
-                    _delete(self._path)
+            _delete_if_damaged(self._path, error)
 
     def _disconnect(self) -> None:
         if self._database:
@@ -122,20 +201,33 @@ class Cache:
     def get(self, table: str, keys: Sequence[bytes]) -> dict[bytes, bytes]:
         found = {}
         with self._or_give_up():
-            for first in range(0, len(keys) if self._database else 0, _KEYS_AT_ONCE):
+            for marks, some in _batches(keys if self._database else ()):
                 assert self._database
-                some = keys[first : first + _KEYS_AT_ONCE]
-                query = f"SELECT key, checksum, value FROM {table} WHERE key IN ({','.join('?' * len(some))})"
+                query = f"SELECT key, checksum, value FROM {table} WHERE key IN ({marks})"
                 for key, checksum, value in self._database.execute(query, some):
                     if type(key) is type(value) is bytes and checksum == _checksum(key, value):
                         found[key] = value
         return found
 
     def put(self, table: str, items: Iterable[tuple[bytes, bytes]]) -> None:
+        """For what is made from the whole corpus. It is erased when any of the files is deleted."""
         if self._database:
             rows = ((key, _checksum(key, value), value) for key, value in items)
             with self._or_give_up(), self._database:
-                self._database.executemany(f"INSERT OR REPLACE INTO {table} VALUES (?, ?, ?)", rows)
+                self._database.executemany(f"REPLACE INTO {table} VALUES (?, NULL, ?, ?)", rows)
+
+    def put_records(self, keys_by_path: Mapping[str, Sequence[bytes]], new: Mapping[bytes, bytes]) -> None:
+        """Store the `new` records. Every record, old or new, now belongs to the file it was found in."""
+        if not (database := self._database):
+            return
+        with self._or_give_up(), database:
+            for path, origin in origins.register(database, keys_by_path).items():
+                keys = keys_by_path[path]
+                rows = [(key, origin, _checksum(key, new[key]), new[key]) for key in keys if key in new]
+                database.executemany(f"REPLACE INTO {RECORDS} VALUES (?, ?, ?, ?)", rows)
+                for marks, some in _batches([key for key in keys if key not in new]):
+                    query = f"UPDATE {RECORDS} SET origin = ? WHERE origin != ? AND key IN ({marks})"
+                    database.execute(query, (origin, origin, *some))
 
     def keep_only(self, table: str, keys: Collection[bytes]) -> None:
         if self._database:
@@ -149,10 +241,12 @@ class Cache:
         """Also drops the least recently used other corpora while the cache is over its bound."""
         if self._database:
             self._disconnect()
+            _forget_in(self._path)
             files = _files()
             excess = sum(size for _, size in files) - self._bound
+            surplus = set([path for path, size in files if size < _SMALL_BYTES][:-_MOST_SMALL])
             for path, size in files:
-                if excess > 0 and path != self._path:
+                if (excess > 0 or path in surplus) and path != self._path:
                     excess -= size
                     with suppress(OSError):
                         _delete(path)

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, Future
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any
 
@@ -21,27 +21,41 @@ def dask_workers(address: str) -> Iterator[tuple[Executor, int]]:
         from distributed.comm import get_address_host_port
     except ImportError as error:
         raise TfidfError("--scheduler needs Dask: install tfidf-cli with its [cluster] extra") from error
-    logger = logging.getLogger("distributed")
-    level = logger.level
-    logger.setLevel(logging.CRITICAL)
-    try:
-        get_address_host_port(address)  # a Client that fails on this prints a traceback as it is collected
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, ImportError) as error:
-        logger.setLevel(level)
-        raise TfidfError(f"cannot reach a Dask scheduler at {address}") from error
-    try:
-        _wait_for_a_worker(client)
+    with _without_dask_logs():
         try:
-            client.run(_check_environment, environment())
-        except (ImportError, AttributeError, RuntimeError, TypeError) as error:
-            raise TfidfError(f"a Dask worker lacks this version of tfidf-cli ({error})") from error
-        yield _CheckedExecutor(client), sum(client.nthreads().values())
-    except (KilledWorker, CancelledError, OSError) as error:
-        raise TfidfError(f"the Dask cluster at {address} failed: {str(error)[:200]}") from error
-    finally:
-        client.close()
-        logger.setLevel(level)
+            # A Client that fails on the address prints a traceback as it is collected.
+            get_address_host_port(address)
+            client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, ImportError) as error:
+            raise TfidfError(f"cannot reach a Dask scheduler at {address}") from error
+        try:
+            _wait_for_a_worker(client)
+            try:
+                client.run(_check_environment, environment())
+            except (ImportError, AttributeError, RuntimeError, TypeError) as error:
+                raise TfidfError(f"a Dask worker lacks this version of tfidf-cli ({error})") from error
+            yield _CheckedExecutor(client), sum(client.nthreads().values())
+        except Exception as error:
+            # A client without its scheduler raises errors of many types, depending on the call.
+            if client.status != "running":
+                raise TfidfError(f"lost the connection to the Dask scheduler at {address}") from error
+            if isinstance(error, KilledWorker | CancelledError | OSError):
+                raise TfidfError(f"the Dask cluster at {address} failed: {str(error)[:200]}") from error
+            raise
+        finally:
+            client.close()
+
+
+@contextmanager
+def _without_dask_logs() -> Iterator[None]:
+    """Dask logs the faults that it also raises, and gives some of its loggers levels of their own."""
+    with ExitStack() as restore:
+        for name in list(logging.root.manager.loggerDict):
+            if name.partition(".")[0] == "distributed":
+                logger = logging.getLogger(name)
+                restore.callback(logger.setLevel, logger.level)
+                logger.setLevel(logging.CRITICAL + 1)
+        yield
 
 
 def _wait_for_a_worker(client: Any) -> None:

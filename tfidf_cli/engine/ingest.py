@@ -4,6 +4,7 @@ import hashlib
 import os
 import queue
 import threading
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -13,9 +14,9 @@ from typing import Any
 from tfidf_cli.analysis.records import unread_part
 from tfidf_cli.documents import Problem, Source
 from tfidf_cli.engine import parallel
-from tfidf_cli.engine.cache import RECORDS, Cache
+from tfidf_cli.engine.cache import RECORDS, Cache, forget_deleted_files
 from tfidf_cli.engine.ledger import Ledger
-from tfidf_cli.engine.tasks import Chunk, Settings
+from tfidf_cli.engine.tasks import Chunk, LeftOut, Settings
 from tfidf_cli.engine.worker import analyse_sources
 from tfidf_cli.version import environment
 
@@ -27,7 +28,10 @@ _PAUSE_SECONDS = 0.05  # a stream that is silent this long is answered
 
 def cache_for(paths: Sequence[str] | None, settings: Settings) -> Cache:
     """Only files and folders are cached: never stdin, a pipe or a program's strings."""
-    if settings.no_cache or not paths or any(map(is_stream, paths)) or not any(map(os.path.exists, paths)):
+    if settings.no_cache or not paths or any(map(is_stream, paths)):
+        return Cache(None)
+    if not any(map(os.path.exists, paths)):
+        forget_deleted_files()
         return Cache(None)
     reading = replace(settings.reading, keep_fields=(), optional_fields=(), id_field=None)
     identity = ascii((sorted(map(os.path.realpath, paths)), reading, settings.analysis, environment()))
@@ -41,35 +45,43 @@ def is_stream(path: str) -> bool:
 
 
 def chunks(
-    sources: Iterable[Source | None],
+    sources: Iterable[Source | LeftOut | None],
     settings: Settings,
     cache: Cache,
     ledger: Ledger,
 ) -> Iterator[Chunk]:
     """In input order. A None among the sources is a pause."""
+    seen: set[bytes] = set()
+
+    def wanted() -> Iterator[Source | None]:
+        for item in sources:
+            if not isinstance(item, LeftOut):
+                yield item
+            elif cache.spool_folder:
+                seen.add(digest_of(item.source))  # --where must not evict the other documents
 
     def jobs() -> Iterator[parallel.Job[Any]]:
-        for group, urgent in _groups(sources):
+        for group, urgent in _groups(wanted()):
             digests = list(map(digest_of, group))
             known = cache.get(RECORDS, digests)
             new = {
                 digest: source for digest, source in zip(digests, group, strict=True) if digest not in known
             }
             payload = [Source("", source.format, source.content, source.title) for source in new.values()]
-            context = ([(source.id, source.fields) for source in group], digests, known, list(new))
+            labels = [(source.id, source.fields, source.path) for source in group]
+            context = (labels, digests, known, list(new))
             yield parallel.Job(context, payload, sum(map(_size, payload)), urgent)
 
     work = partial(analyse_sources, settings.reading, settings.analysis)
-    seen: set[bytes] = set()
     with closing(parallel.ordered_map(work, jobs(), *_workers(settings))) as results:
         for (labels, digests, known, new), outcomes in results:
             made = dict(zip(new, outcomes, strict=True))
-            cache.put(
-                RECORDS, [(digest, record) for digest, record in made.items() if isinstance(record, bytes)]
-            )
             chunk = Chunk()
-            for (document_id, fields), digest in zip(labels, digests, strict=True):
+            digests_by_path: dict[str, list[bytes]] = defaultdict(list)
+            for (document_id, fields, path), digest in zip(labels, digests, strict=True):
                 outcome = known.get(digest) or made[digest]
+                if path:
+                    digests_by_path[path].append(digest)
                 if isinstance(outcome, str):
                     ledger.problem(Problem(document_id, outcome))
                     continue
@@ -80,6 +92,8 @@ def chunks(
                 chunk.digests.append(digest)
                 chunk.records.append(outcome)
             if cache.spool_folder:
+                records = {digest: record for digest, record in made.items() if isinstance(record, bytes)}
+                cache.put_records(digests_by_path, records)
                 seen.update(chunk.digests)
             ledger.advance(len(chunk.ids), sum(digest in made for digest in chunk.digests))
             if chunk.ids:

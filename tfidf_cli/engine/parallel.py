@@ -3,11 +3,12 @@
 import gc
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -16,11 +17,12 @@ from tfidf_cli.documents import TfidfError
 Item = TypeVar("Item")
 Context = TypeVar("Context")
 Result = TypeVar("Result")
-# Gives an executor and how many jobs it runs at once.
-Workers = Callable[[], AbstractContextManager[tuple[Executor, int]]]
+# Gives an executor, or None if there can be none, and how many jobs it runs at once.
+Workers = Callable[[], AbstractContextManager[tuple[Executor | None, int]]]
 
 _LOOK_AHEAD = 8  # jobs, at least
 _MOST_WEIGHT_AHEAD = 40_000_000
+_MOST_WORKERS_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more
 
 
 @dataclass
@@ -57,13 +59,9 @@ def ordered_map(
         for job in jobs:
             waiting.append(job)
             busy = [job for job in waiting if job.payload and not job.future]
-            if (
-                workers
-                and not executor
-                and (not worth_starting or (len(busy) > 1 and weight() >= worth_starting))
-            ):
+            if workers and (not worth_starting or (len(busy) > 1 and weight() >= worth_starting)):
                 executor, slots = stack.enter_context(workers())
-                ahead = max(ahead, 3 * slots)
+                workers, ahead = None, max(ahead, 3 * slots) if executor else 0
             for unsent in busy if executor else ():
                 assert executor
                 unsent.future = executor.submit(work, unsent.payload)
@@ -74,18 +72,55 @@ def ordered_map(
 
 
 @contextmanager
-def local_processes(count: int) -> Iterator[tuple[Executor, int]]:
+def local_processes(count: int) -> Iterator[tuple[Executor | None, int]]:
     """Spawned on every platform: forking a process that has threads can deadlock."""
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
-
-    executor = ProcessPoolExecutor(count, get_context("spawn"), _follow_parent)
+    if sys.platform == "win32":
+        count = min(count, _MOST_WORKERS_ON_WINDOWS)
+    executor = None
     try:
-        yield executor, count
+        # Some sandboxes have no semaphores, and each says so in its own way.
+        with _signals_put_off(), suppress(ImportError, NotImplementedError, OSError):
+            from concurrent.futures import ProcessPoolExecutor
+            from multiprocessing import get_context
+
+            executor = ProcessPoolExecutor(count, get_context("spawn"), _follow_parent)
+        yield executor and _WholeStarts(executor), count
     except BrokenExecutor as error:
         raise TfidfError("a worker process died (out of memory?); try again with --jobs 1") from error
     finally:
-        executor.shutdown(cancel_futures=True)
+        if executor:
+            executor.shutdown(cancel_futures=True)
+
+
+class _WholeStarts(Executor):
+    """A pool starts its workers in `submit`, and one that is interrupted as it starts prints a traceback."""
+
+    def __init__(self, pool: Executor) -> None:
+        self._pool = pool
+
+    def submit(self, work: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Future[Any]:
+        with _signals_put_off():
+            return self._pool.submit(work, *arguments, **keywords)
+
+
+@contextmanager
+def _signals_put_off() -> Iterator[None]:
+    """Ctrl-C and SIGTERM take effect after the block. A process started in it has Ctrl-C blocked."""
+    arrived: list[int] = []
+    try:
+        with ExitStack() as restore:
+            if threading.current_thread() is threading.main_thread():
+                for number in (signal.SIGINT, signal.SIGTERM):
+                    if callable(handler := signal.getsignal(number)):
+                        restore.callback(signal.signal, number, handler)
+                        signal.signal(number, lambda number, _: arrived.append(number))
+            if hasattr(signal, "pthread_sigmask"):
+                mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+                restore.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
+            yield
+    finally:
+        for put_off in arrived:
+            signal.raise_signal(put_off)
 
 
 def _follow_parent() -> None:
