@@ -90,7 +90,10 @@ def test_a_lost_scheduler_is_one_line(dask, address, tmp_path):
             time.sleep(0.05)
         dask.started[0].kill()
         message = run.communicate(timeout=120)[1]
-    assert (run.returncode, message) == (2, f"tfidf: lost the connection to the Dask scheduler at {address}\n")
+    assert (run.returncode, message) == (
+        2,
+        f"tfidf: lost the connection to the Dask scheduler at {address}\n",
+    )
 
 
 def test_no_worker_and_then_one_of_another_version(tfidf, cli, dask, address, tmp_path, monkeypatch):
