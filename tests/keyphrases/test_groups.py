@@ -1,9 +1,14 @@
 """keywords --overall and --group-by."""
 
+import random
+import re
 from pathlib import Path
 
+import openpyxl
 import pytest
 from samples import assert_refused, jsonl, write_files
+
+from tfidf_cli import Corpus
 
 REVIEWS = {
     "水壶": ["水壶不耐用，包装很好。", "用了一个月就坏，不耐用。", "真的不耐用。", "包装完整，就是不耐用。"],
@@ -61,3 +66,72 @@ def test_an_unknown_field_is_named(cli, text):
 def test_a_kept_field_is_refused_rather_than_dropped(cli, grouping):
     done = cli("keywords", *grouping, "--keep-field", "sku", stdin="sku,text\na,A kiln.\nb,An anvil.\n")
     assert_refused(done, "--keep-field")
+
+
+def terms(rows, **options):
+    return {g.name: [k.term for k in g.keywords] for g in Corpus(texts=rows, **options).groups(20)}
+
+
+def test_tables_carry_the_size_and_shares_after_the_released_columns(cli):
+    header, first = cli("keywords", "--group-by", "产品", "-f", "csv", stdin=CSV).stdout.splitlines()[:2]
+    assert header.startswith("group,rank,term,score,count,documents,documents_outside,example,")
+    assert header.endswith(",share,share_outside,group_documents") and first.endswith(",1,0,4")
+    table = cli("keywords", "--group-by", "产品", "-f", "table", stdin=CSV).stdout
+    assert re.search(r"拉链 +2 +66\.7% +0\.0%", table) and "背包 (3)" in table
+    cli("keywords", "--group-by", "产品", "-o", "out.xlsx", stdin=CSV)
+    share = openpyxl.load_workbook("out.xlsx")["Groups"]["I2"]
+    assert (share.value, share.number_format) == (1, "0.0%")
+
+
+def test_a_list_puts_a_document_in_a_group_for_each_item():
+    rows = [("A kiln.", ["pots", "fire"]), ("A kiln and clay.", ["pots"]), ("A hive.", [])]
+    groups = Corpus(texts=[{"text": text, "tags": tags} for text, tags in rows], group_by="tags").groups()
+    assert [(g.name, g.documents, g.documents_outside) for g in groups] == [
+        ("pots", 2, 1),
+        ("fire", 1, 2),
+        ("", 1, 2),
+    ]
+    assert [(k.term, k.documents, k.documents_outside) for k in groups[1].keywords] == [("kiln", 1, 1)]
+
+
+def test_counts_in_many_groups_agree_with_a_plain_count():
+    chance = random.Random(3)
+    nouns = ["kiln", "anvil", "saddle", "rudder", "falcon", "hive", "ladder"]
+    rows = [{"text": ". ".join(chance.sample(nouns, 2)), "g": chance.randrange(400)} for _ in range(2500)]
+    groups = Corpus(texts=rows, group_by="g").groups(2)
+    assert len(groups) == len({row["g"] for row in rows})
+    for group in groups[::20]:
+        assert group.keywords
+        for theme in group.keywords:
+            places = [str(row["g"]) == group.name for row in rows if theme.term in row["text"]]
+            assert (theme.documents, theme.documents_outside) == (sum(places), places.count(False))
+            assert theme.share == theme.documents / group.documents and theme.term in theme.example
+
+
+def reviews(chance, product, openings, complaints, shared):
+    texts = (chance.choice(openings) + chance.choice(complaints + shared) for _ in range(80))
+    return [{"product": product, "text": text} for text in texts]
+
+
+def test_among_reviews_complaints_come_before_the_thing_reviewed():
+    chance, shared = random.Random(1), ["客服不理我。", "物流太慢了。"]
+    rows = reviews(chance, "A", ["这个行李箱，", "行李箱到了，"], ["轮子很吵。", "拉杆不结实。"], shared)
+    rows += reviews(chance, "B", ["我住的民宿，", "这家民宿，"], ["蚊子太多了。", "被子很潮湿。"], shared)
+    found = terms(rows, group_by="product")
+    assert {"轮子", "不结实"} <= set(found["A"][:4]) and "行李箱" not in found["A"][:3]
+    assert {"蚊子", "潮湿"} <= set(found["B"][:4]) and "民宿" not in found["B"][:3]
+
+
+def test_among_reviews_a_name_gives_way_but_a_dominant_complaint_does_not():
+    chance, shared = random.Random(2), ["my refund is so late.", "the driver was very rude."]
+    openings = ["I rode with Zephyr and ", "I left from Denver and ", "I am sorry, but "]
+    rows = reviews(chance, "one", openings, ["the toilet was clogged."] * 6, shared)
+    rows += reviews(chance, "two", ["I am sorry, but "], ["the heater was broken."], shared)
+    found = terms(rows, group_by="product")["one"]
+    assert set(found[:2]) == {"toilet", "clogged"}
+
+
+def test_among_news_a_name_is_a_theme_like_any_other():
+    texts = {"a": "The council of Denver met on the budget.", "b": "The council of Oslo met on the budget."}
+    rows = [{"desk": desk, "text": text} for desk, text in texts.items() for _ in range(40)]
+    assert terms(rows, group_by="desk") == {"a": ["Denver"], "b": ["Oslo"]}

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from itertools import chain, islice
+from operator import attrgetter
 from typing import Any
 
 from tfidf_cli.cli import options
+from tfidf_cli.cli.cells import FieldValue, Percent
 from tfidf_cli.cli.help import command
 from tfidf_cli.cli.options import SHOWING, flag
 from tfidf_cli.cli.output import Record, View, kept_cells, kept_names, with_fields
@@ -16,14 +18,15 @@ from tfidf_cli.keyphrases.themes import Group
 
 _COLUMNS = ("id", "rank", "term", "score", "count")
 _EXPLAINED = ("tf", "df", "idf", "factors")
-_THEME_COLUMNS = ("term", "score", "count", "documents", "documents_outside", "example")
+_THEME_KEYS = ("term", "score", "count", "documents", "documents_outside", "example", "share", "share_outside")
+_theme_values = attrgetter(*_THEME_KEYS)
 
 
 @command("""
 tfidf keywords posts/ -k 5
 cat draft.md | tfidf keywords --stats site.json --explain
 tfidf keywords rows.jsonl --keep-field url -o keywords.jsonl
-tfidf keywords reviews.csv --group-by product -o complaints.csv
+tfidf keywords reviews.csv --where 'stars<=2' --group-by product -o complaints.xlsx
 """)
 @options.options(
     options.paths, options.top_k("Keywords for each document."), options.printing, options.explain
@@ -51,7 +54,7 @@ def keywords(
                 )
             if run.keep_fields and not from_settings_file("keep_fields"):
                 raise TfidfError("--keep-field needs one record a document, not --overall or --group-by")
-            _write_groups(run, top_k, given["overall"])
+            _write_groups(run, top_k, tuple(dict.fromkeys(given["group_by"] or ())))
             return
         if (highlight or offsets) and run.format in ("csv", "tsv", "xlsx"):
             raise TfidfError("--highlight and --offsets need --format table, json or jsonl")
@@ -128,37 +131,51 @@ def _listed(record: Record) -> str:
     return ", ".join(entry["term"] for entry in record["keywords"])
 
 
-def _write_groups(run: Run, top_k: int, overall: bool) -> None:
+def _write_groups(run: Run, top_k: int, fields: Sequence[str]) -> None:
+    """With no fields, the corpus is the one group."""
     corpus = run.corpus()
-    if overall:
+    if fields:
+        groups = corpus.groups(top_k)
+    else:
         themes = corpus.themes(top_k)
         groups = [Group("all", corpus.ledger.documents, 0, themes)]
-    else:
-        groups = corpus.groups(top_k)
     records = (
         {
             "group": group.name,
             "documents": group.documents,
             "documents_outside": group.documents_outside,
-            "keywords": [{name: getattr(theme, name) for name in _THEME_COLUMNS} for theme in group.keywords],
+            "keywords": [dict(zip(_THEME_KEYS, _theme_values(each), strict=True)) for each in group.keywords],
+            "fields": group.fields,
         }
         for group in groups
     )
+    columns: tuple[str, ...] = ("group", "rank", *_THEME_KEYS, "group_documents")
+    apart = fields if len(fields) > 1 else ()  # a column for each, to sort and filter by
 
     def rows(record: Record) -> Iterator[Sequence[Any]]:
-        return ((record["group"], rank, *entry.values()) for rank, entry in enumerate(record["keywords"], 1))
+        last = record["documents"], *(FieldValue(record["fields"][name]) for name in apart)
+        name = FieldValue(record["group"])
+        return ((name, rank, *entry.values(), *last) for rank, entry in enumerate(record["keywords"], 1))
 
     def table(records: Iterable[Record]) -> Iterator[Any]:
         from tfidf_cli.cli.tables import headed, tables
 
+        names = ["Group", "Keyword", "Documents", "Share", *["Elsewhere"] * bool(fields), "Example"]
+
         def lines(record: Record) -> Iterator[Sequence[Any]]:
             shown = [
-                (e["term"], e["documents"], e["documents_outside"], e["example"]) for e in record["keywords"]
+                (
+                    entry["term"],
+                    entry["documents"],
+                    Percent(entry["share"]),
+                    *[Percent(entry["share_outside"])] * bool(fields),
+                    entry["example"],
+                )
+                for entry in record["keywords"]
             ]
-            return headed(f"{record['group']} ({record['documents']:,})", shown, 4)
+            return headed(f"{record['group'] or '(none)'} ({record['documents']:,})", shown, len(names) - 1)
 
-        return tables(
-            ["Group", "Keyword", "Inside", "Outside", "Example"], chain.from_iterable(map(lines, records))
-        )
+        return tables(names, chain.from_iterable(map(lines, records)))
 
-    run.write(records, View(("group", "rank", *_THEME_COLUMNS), rows, table))
+    columns += tuple(kept_names(apart, columns).values())
+    run.write(records, View(columns, rows, table, ("share", "share_outside"), "Groups" * bool(fields)))

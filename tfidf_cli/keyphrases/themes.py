@@ -1,34 +1,28 @@
 """The themes of a whole corpus, and what sets each group of documents apart from the rest."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
-from tfidf_cli.analysis.records import Batch, Terms
+from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.sentences import sentence_spans
-from tfidf_cli.analysis.surface_forms import SurfaceForms
-from tfidf_cli.analysis.word_classes import Kind
 from tfidf_cli.arrays import Array, find, run_starts
 from tfidf_cli.engine.collection import Collection
-from tfidf_cli.engine.tasks import Chunk
-from tfidf_cli.keyphrases.extraction import ranked
+from tfidf_cli.engine.tasks import group_name
+from tfidf_cli.keyphrases import opinions
 from tfidf_cli.keyphrases.scoring import Ranking
 from tfidf_cli.keyphrases.selection import ranks_within
-from tfidf_cli.statistics.frequencies import Frequencies, salts_of
+from tfidf_cli.keyphrases.votes import VoteCounter, in_group, votes_of
 from tfidf_cli.statistics.term_counts import commonest_spelling
 
-_KEYWORDS = 30  # of each document vote
-# Between groups, contrast sorts out weak terms, so a vote may be generous: scores are flattened more,
-# and an English verb, which is no keyword of a document, can be a group's ("leaks").
-_POWER_OVERALL, _POWER_IN_GROUPS = 0.8, 0.3
-_VERB_VOTE = 0.4
 _SHORTLIST = 300  # for each group, at least
 _VOTES_IN_MEMORY = 2_000_000
 _EXAMPLE_REACH = 200  # characters each side of the term
-_VOTE = np.dtype([("key", "u8"), ("group", "i4"), ("vote", "f8")])
+_EXAMPLE_WORDS = 25  # the length of a review that makes a good example
 
 
 @dataclass(slots=True)
@@ -40,6 +34,8 @@ class Theme:
     documents_outside: int
     example: str
     key: int = field(repr=False)
+    share: float = 0.0  # of the group's documents that mention it
+    share_outside: float = 0.0
 
 
 @dataclass(slots=True)
@@ -48,172 +44,179 @@ class Group:
     documents: int
     documents_outside: int
     keywords: list[Theme]
+    fields: dict[str, str] = field(default_factory=dict)  # its value of each field of `group_by`
 
 
-def groups_of(documents: Collection, ranking: Ranking, field: str | None, k: int) -> list[Group]:
-    """The k themes of each value of `field`, in order of first appearance; with none, of the corpus."""
-    counter = ThemeCounter()
-    for labels, voters, votes in documents.map(partial(_votes, ranking, field)):
-        counter.add(labels, voters, votes)
-    return counter.results(
-        lambda: ((batch, chunk.labels(field)) for chunk, batch in documents.batches()),
-        k,
-        documents.surface_forms,
-    )
+class _Counts(NamedTuple):
+    """One item for each row of the shortlist."""
+
+    occurrences: Array
+    inside: Array  # documents of the group
+    everywhere: Array  # documents of the corpus
+    signals: Array  # (rows, opinions.SIGNALS): the documents of the corpus in which each holds
+    names: list[str]
 
 
-def _votes(
-    ranking: Ranking, field: str | None, chunk: Chunk, batch: Batch, frequencies: Frequencies
-) -> tuple[list[str], Array, Array]:
-    """Each document's group, each vote's document, and the votes."""
-    rows, scores = ranked(batch, frequencies, ranking, _KEYWORDS)
-    documents, values = batch.candidates.document[rows], np.maximum(scores.values[rows], 1e-9)
-    power = _POWER_OVERALL if field is None else _POWER_IN_GROUPS
-    strength = (values / values[np.searchsorted(documents, documents)]) ** power
-    words = batch.words
-    is_verb = (batch.tokens["kind"][batch.word_tokens] == Kind.VERB) & words["content"]
-    verbs = np.flatnonzero(is_verb & (field is not None))
-    brevity = np.minimum(30 / batch.header["length"][words.document[verbs]], 1)
-    votes = np.zeros(len(rows) + len(verbs), _VOTE)
-    votes["key"] = np.concatenate((batch.candidates["key"][rows], words["key"][verbs]))
-    votes["vote"] = np.concatenate((strength, _VERB_VOTE * words["rarity"][verbs] / 5 * brevity))
-    return chunk.labels(field), np.concatenate((documents, words.document[verbs])), votes
+def groups_of(documents: Collection, ranking: Ranking, fields: Sequence[str] | None, k: int) -> list[Group]:
+    """The k themes of each group, in order of first appearance; with no fields, those of the corpus."""
+    fields = (fields,) if isinstance(fields, str) else tuple(dict.fromkeys(fields or ()))
+    counter = VoteCounter(_VOTES_IN_MEMORY)
+    for votes in documents.map(partial(votes_of, ranking, fields)):
+        counter.add(votes)
+    shortlist = _Shortlist(documents, fields, counter, max(_SHORTLIST, 5 * k))
+    return shortlist.groups(k)
 
 
-class ThemeCounter:
-    """Each document votes for its keywords; the best of each group are then counted exactly."""
+class _Shortlist:
+    """The terms that got most votes in each group. They are counted exactly, scored and described."""
 
-    def __init__(self) -> None:
-        self._sizes: Counter[str] = Counter()
-        self._numbers: dict[str, int] = {}
-        self._votes = [np.zeros(0, _VOTE)]
+    def __init__(self, documents: Collection, fields: Sequence[str], counter: VoteCounter, size: int) -> None:
+        self._documents, self._fields, self._counter = documents, fields, counter
+        self._opinion = counter.opinion_strength() if fields else 0.0
+        votes = counter.totals()
+        votes = votes[np.lexsort((votes["key"], -votes["vote"], votes["group"]))]
+        votes = votes[ranks_within(votes["group"]) < size]
+        self._votes = votes[np.argsort(in_group(votes["key"], votes["group"]))]
 
-    def _groups(self, labels: Sequence[str]) -> Array:
-        return np.array([self._numbers.setdefault(label, len(self._numbers)) for label in labels])
-
-    def _salted(self, keys: Array, groups: Array) -> Array:
-        return keys ^ salts_of(list(self._numbers))[groups]
-
-    def add(self, labels: Sequence[str], voters: Array, votes: Array) -> None:
-        self._sizes.update(labels)
-        votes["group"] = self._groups(labels)[voters]
-        self._votes.append(votes)
-        if sum(map(len, self._votes[1:])) > max(_VOTES_IN_MEMORY, len(self._votes[0]) // 2):
-            self._add_up()
-
-    def _add_up(self) -> Array:
-        votes = np.concatenate(self._votes)
-        self._votes = []
-        salted = self._salted(votes["key"], votes["group"])
-        order = np.argsort(salted, kind="stable")
-        starts = run_starts(salted[order])
-        totals = votes[order[starts]]
-        totals["vote"] = np.add.reduceat(votes["vote"][order], starts)
-        self._votes = [totals]
-        return totals
-
-    def results(
-        self, again: Callable[[], Iterable[tuple[Batch, Sequence[str]]]], k: int, surface_forms: SurfaceForms
-    ) -> list[Group]:
-        """`again` goes over the same documents."""
-        votes = self._add_up()
-        votes = votes[np.lexsort((-votes["vote"], votes["group"]))]
-        votes = votes[ranks_within(votes["group"]) < max(_SHORTLIST, 5 * k)]
-        votes = votes[np.argsort(self._salted(votes["key"], votes["group"]))]
-        counts, inside, everywhere = self._count(votes, again())
-        sizes = np.array([self._sizes[label] for label in self._numbers], int)
-        total, outside = int(sizes.sum()), everywhere - inside
-        scores = _scores(votes["vote"], inside, outside, sizes[votes["group"]], total)
-        order = np.lexsort((votes["key"], -scores, votes["group"]))
-        order = order[scores[order] > 0]
-        order = order[ranks_within(votes["group"][order]) < 4 * k + 20]
-        spelt, names, examples = self._describe(votes, order, again(), surface_forms)
-
+    def groups(self, k: int) -> list[Group]:
+        votes, counter, counts = self._votes, self._counter, self._count()
+        total, sizes = counter.documents, np.array(counter.sizes, int)[votes["group"]]
+        outside = counts.everywhere - counts.inside
+        share, share_outside = counts.inside / sizes, outside / np.maximum(total - sizes, 1)
+        # How much of the term's share of the group the rest cannot account for.
+        contrast = np.maximum(share - share_outside, 0) / (share + share_outside)
+        # The last factor halves a term that only one document mentions.
+        scores = votes["vote"] / sizes * contrast**2 * counts.inside / (counts.inside + 1)
+        if self._opinion:
+            is_label = self._are_labels(counts.names)
+            evidence = counts.signals, counts.everywhere, counts.inside, sizes, contrast, is_label
+            scores *= opinions.statement_factor(*evidence) ** self._opinion
+        rows = self._choose(scores, counts, k)
         groups = [
-            Group(label, size, total - size, [])
-            for label, size in zip(self._numbers, sizes.tolist(), strict=True)
+            Group(group_name(values), size, total - size, [])
+            for values, size in zip(counter.numbers, counter.sizes, strict=True)
         ]
-        chosen: dict[int, list[int]] = defaultdict(list)
-        for row in order.tolist():
-            others = chosen[votes["group"][row]]
-            if len(others) < k and not any(
-                _repeats(names[row], inside[row], names[o], inside[o]) for o in others
-            ):
-                others.append(row)
-                count, mentions, others_mention = (int(column[row]) for column in (counts, inside, outside))
-                term, key = commonest_spelling("", spelt[row]), int(votes["key"][row])
-                theme = Theme(
-                    term, float(scores[row]), count, mentions, others_mention, examples[row][1], key
-                )
-                groups[votes["group"][row]].keywords.append(theme)
+        for group, values in zip(groups, counter.numbers, strict=True):
+            group.fields = dict(zip(self._fields, values, strict=True))
+        columns = (votes["group"], votes["key"], scores, counts.occurrences, counts.inside, outside)
+        for (term, example), number, key, score, count, inside, others, *shares in zip(
+            self._describe(rows), *(c[rows].tolist() for c in (*columns, share, share_outside)), strict=True
+        ):
+            groups[number].keywords.append(Theme(term, score, count, inside, others, example, key, *shares))
         return groups
 
-    def _mentions(
-        self, votes: Array, batches: Iterable[tuple[Batch, Sequence[str]]]
-    ) -> Iterator[tuple[Batch, Terms, Array]]:
-        """Every term of every document, with its row in `votes` or -1."""
-        salted, salts = self._salted(votes["key"], votes["group"]), salts_of(list(self._numbers))
-        for batch, labels in batches:
+    def _mentions(self, votes: Array) -> Iterator[tuple[Batch, Array, Array]]:
+        """For each batch, the rows of `Batch.terms` that are in `votes`, and their rows there."""
+        salted = in_group(votes["key"], votes["group"])
+        order = np.argsort(salted)
+        salted = salted[order]
+        for chunk, batch in self._documents.batches():
+            terms, groups = self._counter.spread(chunk.groups(self._fields), batch.terms.document)
+            rows = find(salted, in_group(batch.terms.key[terms], groups))
+            yield batch, terms[rows >= 0], order[rows[rows >= 0]]
+
+    def _count(self) -> _Counts:
+        keys, which = np.unique(self._votes["key"], return_inverse=True)
+        occurrences, inside = np.zeros((2, len(which)), np.int64)
+        everywhere, signals = np.zeros(len(keys), np.int64), np.zeros((opinions.SIGNALS, len(keys)), np.int64)
+        names = np.full(len(keys), "", object)
+        for batch, at, rows in self._mentions(self._votes):
             terms = batch.terms
-            yield batch, terms, find(salted, terms.key ^ salts[self._groups(labels)[terms.document]])
-
-    def _count(
-        self, votes: Array, batches: Iterable[tuple[Batch, Sequence[str]]]
-    ) -> tuple[Array, Array, Array]:
-        keys, which = np.unique(votes["key"], return_inverse=True)
-        counts, inside, everywhere = (
-            np.zeros(size + 1, np.int64) for size in (len(votes), len(votes), len(keys))
-        )
-        for _, terms, rows in self._mentions(votes, batches):
-            np.add.at(counts, rows, terms.count.astype(np.int64))  # -1 lands in the spare last place
+            np.add.at(occurrences, rows, terms.count[at].astype(np.int64))
             np.add.at(inside, rows, 1)
-            np.add.at(everywhere, find(keys, terms.key), 1)
-        return counts[:-1], inside[:-1], everywhere[which]
+            places = find(keys, terms.key)
+            at = np.flatnonzero(places >= 0)
+            places = places[at]
+            is_new = everywhere[places] == 0
+            new, first = np.unique(places[is_new], return_index=True)
+            names[new] = batch.named(terms.token[at[is_new][first]], terms.size[at[is_new][first]])
+            np.add.at(everywhere, places, 1)
+            if self._opinion:
+                found = opinions.mention_signals(batch, terms.token[at], terms.size[at])
+                for totals, holds in zip(signals, found.T, strict=True):
+                    np.add.at(totals, places[holds], 1)
+        return _Counts(occurrences, inside, everywhere[which], signals.T[which], names[which].tolist())
 
-    def _describe(
-        self,
-        votes: Array,
-        wanted: Array,
-        batches: Iterable[tuple[Batch, Sequence[str]]],
-        surface_forms: SurfaceForms,
-    ) -> tuple[dict[int, Counter[str]], dict[int, str], dict[int, tuple[int, str]]]:
-        """Each wanted term's spellings, its name, and a sentence from the document that uses it most."""
-        spelt: dict[int, Counter[str]] = defaultdict(Counter)
-        names: dict[int, str] = {}
-        examples: dict[int, tuple[int, str]] = {}
-        for batch, terms, rows in self._mentions(votes, batches):
-            at = np.flatnonzero(np.isin(rows, wanted))
+    def _are_labels(self, names: list[str]) -> Array:
+        """Whether a term is its group's own name. A stem may lack that name's last letters."""
+        labels = [
+            {value[:end] for value in map(_letters, values) for end in range(-(-len(value) * 3 // 4), 40)}
+            for values in self._counter.numbers
+        ]
+        groups = self._votes["group"].tolist()
+        found = (name.replace(" ", "") in labels[group] for name, group in zip(names, groups, strict=True))
+        return np.fromiter(found, bool, len(names))
+
+    def _choose(self, scores: Array, counts: _Counts, k: int) -> Array:
+        """The rows of each group's best terms, best first, without those that repeat a better one."""
+        groups = self._votes["group"]
+        order = np.lexsort((self._votes["key"], -scores, groups))
+        order = order[scores[order] > 0]
+        order = order[ranks_within(groups[order]) < 4 * k + 20]
+        rows, current = [], -1
+        chosen: list[tuple[str, int]] = []
+        for row, group, inside in zip(*(c.tolist() for c in (order, groups[order], counts.inside[order])), strict=True):
+            if group != current:
+                current, chosen = group, []
+            if len(chosen) < k and not _repeats(counts.names[row], inside, chosen):
+                chosen.append((counts.names[row], inside))
+                rows.append(row)
+        return np.array(rows, int)
+
+    def _describe(self, chosen: Array) -> Iterator[tuple[str, str]]:
+        """Each chosen term's commonest spelling, and a sentence that has it."""
+        spelt: Counter[tuple[int, str]] = Counter()
+        best, examples = np.full(len(chosen), -np.inf), [""] * len(chosen)
+        for batch, at, rows in self._mentions(self._votes[chosen]):
+            terms = batch.terms
             firsts, sizes = terms.token[at], terms.size[at]
-            names.update(zip(rows[at].tolist(), batch.named(firsts, sizes), strict=True))
-            columns = (rows[at], terms.count[at], terms.document[at], *batch.spans(firsts, sizes))
-            for spelling, row, count, document, start, end in zip(
-                surface_forms(batch, firsts, sizes, terms.key[at]),
-                *(column.tolist() for column in columns),
-                strict=True,
-            ):
-                spelt[row][spelling] += 1
-                if count > examples.get(row, (0, ""))[0]:
-                    examples[row] = count, _sentence_around(batch.texts[document], start, end)
-        return spelt, names, examples
+            spellings = self._documents.surface_forms(batch, firsts, sizes, terms.key[at])
+            spelt.update(zip(rows.tolist(), spellings, strict=True))
+            merits = self._merits(batch, at)
+            order = np.lexsort((-merits, rows))
+            order = order[run_starts(rows[order])]
+            order = order[merits[order] > best[rows[order]]]
+            best[rows[order]] = merits[order]
+            columns = (rows[order], terms.document[at[order]], *batch.spans(firsts[order], sizes[order]))
+            for row, document, start, end in zip(*(column.tolist() for column in columns), strict=True):
+                examples[row] = _sentence_around(batch.texts[document], start, end)
+        counted: list[Counter[str]] = [Counter() for _ in examples]
+        for (row, spelling), count in spelt.items():
+            counted[row][spelling] = count
+        return zip((commonest_spelling("", each) for each in counted), examples, strict=True)
+
+    def _merits(self, batch: Batch, at: Array) -> Array:
+        """The best example uses a term most; among reviews it judges it, and is no rant or bare word."""
+        terms = batch.terms
+        if self._opinion < 0.5:
+            return terms.count[at].astype(float)
+        is_judged = opinions.mention_signals(batch, terms.token[at], terms.size[at])[:, opinions.JUDGED]
+        lengths = np.maximum(batch.header["length"][terms.document[at]], 1)
+        return 2.0 * is_judged - 2.0 * (terms.count[at] > 2) - np.abs(np.log(lengths / _EXAMPLE_WORDS))
 
 
-def _scores(votes: Array, inside: Array, outside: Array, sizes: Array, total: int) -> Array:
-    """The mean vote, times how much of the term's share of the group the rest cannot account for."""
-    share, share_outside = inside / sizes, outside / np.maximum(total - sizes, 1)
-    contrast = np.maximum(share - share_outside, 0) / (share + share_outside)
-    # The last factor halves a term that only one document mentions.
-    return votes / sizes * contrast**2 * inside / (inside + 1)
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
 
 
-def _repeats(name: str, documents: int, chosen: str, chosen_documents: int) -> bool:
-    """Whether one term is inside the other, and they are in much the same documents."""
-    short, long = sorted((name, chosen), key=len)
-    inside = f" {short} " in f" {long} " if long.isascii() else short in long
-    return inside and min(documents, chosen_documents) >= 0.5 * max(documents, chosen_documents)
+def _repeats(name: str, documents: int, chosen: Sequence[tuple[str, int]]) -> bool:
+    """Whether this term and a chosen one lie one inside the other, and are in about as many documents."""
+    for other, other_documents in chosen:
+        if name in other or other in name:
+            short, long = sorted((name, other), key=len)
+            is_part = not long.isascii() or f" {short} " in f" {long} "
+            if is_part and 2 * min(documents, other_documents) >= max(documents, other_documents):
+                return True
+    return False
 
 
 def _sentence_around(text: str, start: int, end: int) -> str:
     offset = max(start - _EXAMPLE_REACH, 0)
     window = text[offset : end + _EXAMPLE_REACH]
-    spans = [(a, b) for a, b in sentence_spans(window) if a < end - offset and b > start - offset]
+    spans = [(a, b) for a, b in _sentences(window) if a < end - offset and b > start - offset]
     return window[spans[0][0] : spans[-1][1]] if spans else ""
+
+
+@lru_cache(maxsize=256)
+def _sentences(text: str) -> list[tuple[int, int]]:
+    return list(sentence_spans(text))

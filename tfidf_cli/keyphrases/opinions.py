@@ -1,0 +1,98 @@
+"""In reviews, tells what is said about a thing (隔音, 不新鲜, "no wifi") from the thing itself (酒店, United).
+
+Both set a group apart, but whoever grouped reviews by product already knows the product. The signals are
+grammatical, so they need no list of complaints or of products. docs/reports.md describes them.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from tfidf_cli.analysis.keys import keys_of
+from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.word_classes import Kind, among
+from tfidf_cli.arrays import Array, before, bounds_of
+
+# Closed classes of words, as normal forms with and without stemming.
+_FIRST_PERSON = "i me my 我"
+_DEGREE = "too so very veri really realli 很 太 挺 真 真的 非常 特别 十分 比较 有点 超级"
+_DEMONSTRATIVE = "this these 这 这个 这些 这家 这款 这本 这部 这台 这件 这条 该 此"
+
+_NAME = among(Kind.NAME, Kind.ACRONYM, Kind.ZH_PERSON, Kind.ZH_PLACE, Kind.ZH_NAME)
+_QUALITY = among(Kind.ADJECTIVE, Kind.PARTICIPLE, Kind.ZH_ADJECTIVE)  # a negated word is an adjective
+_ACTION = among(Kind.VERB, Kind.GERUND, Kind.ZH_VERB)
+_ENDS_CLAUSE = among(Kind.LINE_END, Kind.FULL_STOP, Kind.COMMA)
+
+# The columns of `mention_signals`.
+NAMED, POINTED_AT, QUALITY, ACTION, JUDGED = range(5)
+SIGNALS = 5
+
+
+@cache
+def _keys(words: str) -> Array:
+    return keys_of(words.split())
+
+
+def _tokens_among(batch: Batch, words: str) -> Array:
+    return np.append(np.isin(batch.words["key"], _keys(words)), False)[batch.token_words]
+
+
+def _ramp(values: Array | float, low: float, high: float) -> Array:
+    """0 at `low`, 1 at `high`, and a straight line between."""
+    return np.clip((values - low) / (high - low), 0, 1)
+
+
+def personal_words(batch: Batch) -> int:
+    """How many words speak of the writer, deny or intensify."""
+    is_negation = batch.tokens["kind"] == Kind.NEGATION
+    return int((_tokens_among(batch, f"{_FIRST_PERSON} {_DEGREE}") | is_negation).sum())
+
+
+def opinion_strength(personal: int, words: int, documents: int) -> float:
+    """1 for short personal texts such as reviews; 0 for news, papers, manuals and long posts.
+
+    Personal words are 4-10% of reviews and tweets, and under 2% of news, abstracts and laws.
+    """
+    return float(_ramp(personal / max(words, 1), 0.02, 0.035) * _ramp(words / max(documents, 1), 400, 200))
+
+
+def mention_signals(batch: Batch, firsts: Array, sizes: Array) -> Array:
+    """(mentions, SIGNALS) booleans, for the runs of tokens that start at `firsts`."""
+    kinds, lasts = batch.tokens["kind"], firsts + sizes - 1
+    names_before = bounds_of(_NAME[kinds])
+    pointing = _tokens_among(batch, _DEMONSTRATIVE)
+    pointing |= before(pointing) & (kinds == Kind.ADVERB)  # a measure word, as in 这/款/手机
+    clauses = np.cumsum(_ENDS_CLAUSE[kinds])
+    judging = _QUALITY[kinds] | (kinds == Kind.NEGATION) | _tokens_among(batch, _DEGREE)
+    return np.column_stack(
+        (
+            names_before[lasts + 1] > names_before[firsts],
+            before(pointing)[firsts],
+            _QUALITY[kinds[lasts]],
+            _ACTION[kinds[lasts]],
+            np.bincount(clauses, judging)[clauses[firsts]] > 0,
+        )
+    )
+
+
+def statement_factor(
+    signals: Array, mentions: Array, inside: Array, sizes: Array, contrast: Array, is_label: Array
+) -> Array:
+    """Above 1 for a term that says something, and near 0 for one that names what is reviewed.
+
+    Each row is a term in a group. `signals` (rows, SIGNALS) counts over its `mentions` in all groups;
+    `inside` of the group's `sizes` documents have it. Counts are smoothed, so that few say little.
+    """
+    share = signals / np.maximum(mentions, 1)[:, None]
+    is_thing = 1 - share[:, QUALITY] - share[:, ACTION]
+    identities = (
+        0.98 * _ramp(share[:, NAMED], 0, 0.7) * _ramp(contrast, 0, 0.6),
+        0.9 * is_thing * _ramp(signals[:, POINTED_AT] / (mentions + 10), 0.02, 0.08) * contrast,
+        0.9 * is_thing * _ramp(inside / (sizes + 30), 0.1, 0.35) * contrast,  # as 房间 is in any hotel review
+        0.98 * is_label,
+    )
+    judged = (signals[:, JUDGED] + 2) / (mentions + 4)
+    # A complaint is seldom one group's alone, so numbers count for more here, and contrast for less.
+    support = (inside + 1) / (inside + 4) / np.sqrt(np.maximum(contrast, 1e-9))
+    statement = (1 + share[:, QUALITY] / 2) * (0.5 + judged)
+    return np.prod([1 - each for each in identities], axis=0) * statement * support
