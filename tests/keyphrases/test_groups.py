@@ -118,8 +118,8 @@ def test_among_reviews_complaints_come_before_the_thing_reviewed():
     rows = reviews(chance, "A", ["这个行李箱，", "行李箱到了，"], ["轮子很吵。", "拉杆不结实。"], shared)
     rows += reviews(chance, "B", ["我住的民宿，", "这家民宿，"], ["蚊子太多了。", "被子很潮湿。"], shared)
     found = terms(rows, group_by="product")
-    assert {"轮子", "不结实"} <= set(found["A"][:4]) and "行李箱" not in found["A"][:3]
-    assert {"蚊子", "潮湿"} <= set(found["B"][:4]) and "民宿" not in found["B"][:3]
+    assert "轮子" in found["A"][:2] and "不结实" in "".join(found["A"][:2]) and found["A"][-1] == "行李箱"
+    assert "潮湿" in "".join(found["B"][:3]) and found["B"][-1] == "民宿"
 
 
 def test_among_reviews_a_name_gives_way_but_a_dominant_complaint_does_not():

@@ -18,7 +18,16 @@ from tfidf_cli.keyphrases.themes import Group
 
 _COLUMNS = ("id", "rank", "term", "score", "count")
 _EXPLAINED = ("tf", "df", "idf", "factors")
-_THEME_KEYS = ("term", "score", "count", "documents", "documents_outside", "example", "share", "share_outside")
+_THEME_KEYS = (
+    "term",
+    "score",
+    "count",
+    "documents",
+    "documents_outside",
+    "example",
+    "share",
+    "share_outside",
+)
 _theme_values = attrgetter(*_THEME_KEYS)
 
 

@@ -1,4 +1,4 @@
-"""In reviews, tells what is said about a thing (隔音, 不新鲜, "no wifi") from the thing itself (酒店, United).
+"""In reviews, tells what is said about a thing (不新鲜, "no wifi") from the thing itself (苹果, United).
 
 Both set a group apart, but whoever grouped reviews by product already knows the product. The signals are
 grammatical, so they need no list of complaints or of products. docs/reports.md describes them.
@@ -85,13 +85,15 @@ def statement_factor(
     """
     share = signals / np.maximum(mentions, 1)[:, None]
     is_thing = 1 - share[:, QUALITY] - share[:, ACTION]
+    judged = (signals[:, JUDGED] + 2) / (mentions + 4)
+    # 房间 is in any review of a hotel. A part that is judged whenever it is named is a complaint.
+    is_everywhere = _ramp(inside / (sizes + 30), 0.1, 0.35) * _ramp(judged, 0.85, 0.55)
     identities = (
         0.98 * _ramp(share[:, NAMED], 0, 0.7) * _ramp(contrast, 0, 0.6),
         0.9 * is_thing * _ramp(signals[:, POINTED_AT] / (mentions + 10), 0.02, 0.08) * contrast,
-        0.9 * is_thing * _ramp(inside / (sizes + 30), 0.1, 0.35) * contrast,  # as 房间 is in any hotel review
+        0.9 * is_thing * is_everywhere * contrast,
         0.98 * is_label,
     )
-    judged = (signals[:, JUDGED] + 2) / (mentions + 4)
     # A complaint is seldom one group's alone, so numbers count for more here, and contrast for less.
     support = (inside + 1) / (inside + 4) / np.sqrt(np.maximum(contrast, 1e-9))
     statement = (1 + share[:, QUALITY] / 2) * (0.5 + judged)

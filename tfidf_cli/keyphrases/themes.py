@@ -155,7 +155,9 @@ class _Shortlist:
         order = order[ranks_within(groups[order]) < 4 * k + 20]
         rows, current = [], -1
         chosen: list[tuple[str, int]] = []
-        for row, group, inside in zip(*(c.tolist() for c in (order, groups[order], counts.inside[order])), strict=True):
+        for row, group, inside in zip(
+            *(c.tolist() for c in (order, groups[order], counts.inside[order])), strict=True
+        ):
             if group != current:
                 current, chosen = group, []
             if len(chosen) < k and not _repeats(counts.names[row], inside, chosen):
