@@ -147,3 +147,13 @@ def test_front_matter_is_filtered_and_other_files_have_no_fields(cli):
     }.items():
         assert [name[5] for name in ids(cli("keywords", "site", "--where", where, "-f", "jsonl"))] == [*names]
     assert_refused(cli("keywords", "site", "--where", "author=x"), "no document has a field 'author'")
+
+
+def test_a_filtered_run_leaves_the_other_documents_in_the_cache(tmp_path):
+    (path := tmp_path / "reviews.csv").write_text(REVIEWS, "utf-8")
+    analysed = []
+    for where in ((), "lang=zh", ()):
+        corpus = Corpus(path, where=where)
+        list(corpus.keywords())
+        analysed.append(corpus.ledger.analysed)
+    assert analysed == [4, 0, 0]

@@ -18,7 +18,7 @@ from tfidf_cli.engine.filters import Filter
 from tfidf_cli.engine.ledger import Ledger
 from tfidf_cli.engine.named_fields import NamedFields
 from tfidf_cli.engine.parallel import threaded_map
-from tfidf_cli.engine.tasks import Chunk, LeftOut, Result, Settings, Task
+from tfidf_cli.engine.tasks import Chunk, Result, Settings, Task
 from tfidf_cli.readers import InputFile, Skipped, Text, discover, given_sources, may_hold_rows, read_sources
 from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
 from tfidf_cli.statistics.frequencies import DocFreqCounter, DocFreqs
@@ -85,8 +85,7 @@ class Collection:
         fields = NamedFields(self.settings, where.conditions)
         sources = self._sources(fields, live)
         wanted = where.applied(sources) if where.conditions else sources
-        kept = (item for item in wanted if not isinstance(item, LeftOut))
-        yield from ingest.chunks(kept, self.settings, cache, self.ledger)
+        yield from ingest.chunks(wanted, self.settings, cache, self.ledger)
         fields.check(self.ledger)
         where.check_something_is_left()
         self.ledger.notes += where.notes()
