@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from pathlib import PurePath
+from pathlib import Path
 from typing import Any
 
 from tfidf_cli.readers import as_text
@@ -48,7 +48,7 @@ def _text(value: Any) -> str:
 def separates_at_spaces(values: Sequence[Any], paths: Sequence[str]) -> bool:
     """Whether `tags: red wine` is two tags, as Jekyll reads it, or one, as Hexo does."""
     for path in paths:
-        if "_posts" in (folders := PurePath(path).absolute().parts):
+        if "_posts" in (folders := Path(path).absolute().parts):
             return folders[folders.index("_posts") - 1] != "source"
     strings = {value.strip() for value in values if isinstance(value, str)}
     if any(map(SEPARATOR.search, strings)):

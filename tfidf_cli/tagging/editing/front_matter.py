@@ -56,7 +56,9 @@ class Editor:
         newline = newline_of(text)
         if not (found := find_front_matter(text)):
             if _OTHER_METADATA.match(text):
-                raise TfidfError("it begins with something like front matter that is not YAML or TOML in fences")
+                raise TfidfError(
+                    "it begins with something like front matter that is not YAML or TOML in fences"
+                )
             at, fence = int(text.startswith("\ufeff")), _FENCES[self._kind] + newline
             text = text[:at] + fence + fence + text[at:]
             found = FrontMatter(self._kind, at + len(fence), at + len(fence), at + 2 * len(fence))
@@ -73,7 +75,9 @@ class Editor:
             now = find_front_matter(edited)
             if now and edited[now.end :] == text[found.end :]:
                 after = metadata(edited, now)
-                is_complete = split(_value_at(after, path), self._at_spaces) == [*old, *tags]
+                extended = _value_at(after, path)
+                is_complete = split(extended, self._at_spaces) == [*old, *tags]
+                is_complete &= not isinstance(value, list) or extended == [*value, *tags]
                 if is_complete and _without(after, path) == _without(before, path):
                     with suppress(TfidfError):
                         _block_of(edited, now, path)  # the reader forgives syntax errors; a site does not

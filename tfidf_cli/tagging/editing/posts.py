@@ -13,10 +13,12 @@ from tfidf_cli.engine.ingest import digest_of
 from tfidf_cli.files import write_atomically
 from tfidf_cli.readers import InputFile
 from tfidf_cli.readers.decoding import decode, detect_encoding, reason_of
+from tfidf_cli.readers.formats import BY_CONTENT
 from tfidf_cli.readers.text.front_matter import find_front_matter
 from tfidf_cli.tagging.editing.front_matter import Editor
 
 MARKDOWN = "markdown"
+NOT_MARKDOWN = "only Markdown files can be edited"
 _CHANGED = "it has changed since it was read"
 # These codecs keep a byte-order mark as a character, and add none.
 _BY_MARK = {
@@ -25,6 +27,10 @@ _BY_MARK = {
     codecs.BOM_UTF16_LE: "utf-16-le",
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
+
+
+def may_be_post(file: InputFile) -> bool:
+    return file.format in (MARKDOWN, BY_CONTENT)
 
 
 def texts_of(files: Iterable[InputFile], encoding: str | None) -> Iterator[str]:
@@ -48,7 +54,7 @@ def add_tags(
         is_as_read = digest_of(Source("", MARKDOWN, data)) == digest
         # Under another name, such as .Rmd, only front matter shows that a file is a post.
         if file.format != MARKDOWN and not (is_as_read and find_front_matter(decode(data, encoding))):
-            raise TfidfError("only Markdown files can be edited")
+            raise TfidfError(NOT_MARKDOWN)
         if not is_as_read:
             raise TfidfError(_CHANGED)
         if not any(path.is_relative_to(os.path.realpath(root)) for root in roots):

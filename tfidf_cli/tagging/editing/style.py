@@ -52,7 +52,8 @@ class Style:
         """Whether the tags would be read back from one string."""
         ambiguous = self.separator.isspace() or len(tags) == 1
         return not any(
-            SEPARATOR.search(tag) or tag.startswith("[") or (ambiguous and len(tag.split()) > 1) for tag in tags
+            SEPARATOR.search(tag) or tag.startswith("[") or (ambiguous and len(tag.split()) > 1)
+            for tag in tags
         )
 
 

@@ -54,7 +54,9 @@ class YamlBlock:
         # One bare item shows that the others are quoted only because they must be.
         quote = min(syntax.quote_of(item.style or "") for item in items)
         if node.flow_style:
-            return Style("yaml", self._path, "flow", quote, syntax.comma_of(block, list(map(self._span, items))))
+            return Style(
+                "yaml", self._path, "flow", quote, syntax.comma_of(block, list(map(self._span, items)))
+            )
         start = items[-1].start_mark.index
         bullet = block[syntax.line_start(block, start) + self._key.start_mark.column : start]
         return Style("yaml", self._path, "block", quote, bullet=bullet if bullet.strip() == "-" else "  - ")
@@ -71,9 +73,9 @@ class YamlBlock:
             style = style if style.form == "flow" else replace(style, separator=", ")
             yield syntax.extended_list(block, (start, end), list(map(self._span, node.value)), new, style)
         elif isinstance(node, yaml.SequenceNode):
-            for bullet in (style.bullet, "- ", "  - ", "    - "):
-                lines = [indent + bullet + style.item(tag) for tag in new]
-                yield syntax.with_lines(block, self._span(node.value[-1])[1], lines, newline)
+            bullet = " " * node.start_mark.column + style.bullet.lstrip()
+            lines = [bullet + style.item(tag) for tag in new]
+            yield syntax.with_lines(block, self._span(node.value[-1])[1], lines, newline)
         elif isinstance(node, yaml.ScalarNode) and node.style not in ("|", ">"):
             if style.form == "block":
                 start = len(block[:start].rstrip(" \t")) if start < end else start

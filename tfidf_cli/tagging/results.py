@@ -1,0 +1,52 @@
+"""What `Corpus.tags` returns."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    similar: list[str]  # the ids of the most similar documents that have the tag
+    mentions: int
+    in_title: bool
+    snippet: str  # the text around its first mention
+
+
+@dataclass(slots=True)
+class Tag:
+    term: str
+    score: float
+    new: bool  # whether no document has it yet
+    explain: Reason | None = field(default=None, repr=False)
+
+
+@dataclass(slots=True)
+class DocumentTags:
+    id: str
+    tags: list[Tag]
+    existing: list[str]
+    fields: dict[str, Any] = field(repr=False)  # those named in keep_fields
+    written: bool = False
+    not_written: str = ""  # why the file was left alone
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """Of each tagged document's three best suggestions, made without its own tags; in percent."""
+
+    precision: float
+    recall: float
+    f1: float
+
+
+@dataclass(frozen=True)
+class Tagging:
+    documents: list[DocumentTags]
+    field: str  # where the tags are
+    tagged: int  # the documents that were learned from
+    site_tags: int
+    accuracy: Accuracy | None  # None where too few documents have tags
+
+    def __iter__(self) -> Iterator[DocumentTags]:
+        return iter(self.documents)

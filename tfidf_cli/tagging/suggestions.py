@@ -1,0 +1,148 @@
+"""Reads a site's tags, suggests more, and writes them if asked."""
+
+from collections.abc import Sequence
+
+from tfidf_cli.documents import TfidfError
+from tfidf_cli.engine.collection import Collection
+from tfidf_cli.keyphrases.scoring import Ranking
+from tfidf_cli.readers import InputFile
+from tfidf_cli.tagging import fields, reasons
+from tfidf_cli.tagging.editing import posts
+from tfidf_cli.tagging.editing.front_matter import Editor
+from tfidf_cli.tagging.results import DocumentTags, Tag, Tagging
+from tfidf_cli.tagging.tag_set import TagNames
+from tfidf_cli.tagging.tagger import Tagger
+from tfidf_cli.tagging.texts import Texts
+
+_EXAMPLES = 100  # files that show the site's style
+
+
+class _Site:
+    """Each list has an item for each document of the site, and then for each document of `to`."""
+
+    def __init__(self, site: Collection, to: Collection | None, field: str | None) -> None:
+        wanted = [
+            name for each in ([field] if field else fields.USUAL_FIELDS) for name in fields.names_of(each)
+        ]
+        site = site.carrying(wanted)
+        self.collections = [site, to.carrying(wanted).like(site)] if to else [site]
+        self.size = sum(len(chunk.ids) for chunk in site.chunks)
+        self.ids: list[str] = []
+        self.digests: list[bytes] = []
+        self.kept, carried = [], []
+        for collection in self.collections:
+            for chunk in collection.chunks:
+                self.ids += chunk.ids
+                self.digests += chunk.digests
+                self.kept += chunk.kept(collection.settings.reading.keep_fields)
+                carried += chunk.fields
+        files = {file.id: file for file in site.found if isinstance(file, InputFile) and file.path}
+        self.files = {
+            document: files[name] for document, name in enumerate(self.ids[: self.size]) if name in files
+        }
+        self.posts = {document for document, file in self.files.items() if posts.may_be_post(file)}
+
+        self.field = field or fields.choose_field(carried[: self.size])
+        is_missing = not any(name in own for own in carried for name in wanted)
+        if field and is_missing and self.size and not self.posts:
+            raise TfidfError(f"no document has a field {field!r}")
+        values = [fields.value_of(own, self.field) for own in carried]
+        paths = [str(self.files[document].path) for document in sorted(self.posts)]
+        self.at_spaces = fields.separates_at_spaces(values, paths)
+        self.tags = [fields.split(value, self.at_spaces) for value in values]
+
+
+def suggest(
+    documents: Collection,
+    ranking: Ranking,
+    top_k: int | None = None,
+    to: Collection | None = None,
+    field: str | None = None,
+    include_tagged: bool = False,
+    explain: bool = False,
+    write: bool = False,
+) -> Tagging:
+    if write and to:
+        raise TfidfError("--write edits the site's own files; it cannot go with a post from elsewhere")
+    site = _Site(documents, to, field)
+    if not site.ids:
+        return Tagging([], site.field, 0, 0, None)
+    if write and not site.files:
+        raise TfidfError("--write edits Markdown files, and the input has none; save the tags with -o")
+    texts, names = Texts(site.collections, ranking), TagNames(documents.settings.analysis)
+    tagger = Tagger(texts, names, [*site.tags[: site.size], *[[]] * (len(site.ids) - site.size)])
+    asked = range(site.size, len(site.ids)) if to else range(site.size)
+    targets = [document for document in asked if to or include_tagged or not site.tags[document]]
+    if to or (top_k and not write):
+        found = tagger.suggest({document: site.tags[document] for document in targets}, top_k)
+    else:
+        found = _settled(site, texts, names, tagger, targets, top_k, include_tagged)
+    if explain:
+        reasons.explain(texts, names, tagger.tag_set, site.ids, found)
+    results = {
+        document: DocumentTags(site.ids[document], found[document], site.tags[document], site.kept[document])
+        for document in targets
+    }
+    accuracy = tagger.accuracy()
+    if write:
+        _write(site, results)
+    return Tagging(
+        list(results.values()), site.field, len(tagger.tag_set.tagged), len(tagger.tag_set), accuracy
+    )
+
+
+def _settled(
+    site: _Site,
+    texts: Texts,
+    names: TagNames,
+    tagger: Tagger,
+    targets: Sequence[int],
+    top_k: int | None,
+    include_tagged: bool,
+) -> dict[int, list[Tag]]:
+    """Suggestions that leave nothing for a second run, once they have been written.
+
+    That run would learn from the posts that this one tags, so it is made here, until it adds nothing.
+    No document is taken past `top_k` tags.
+    """
+    found: dict[int, list[Tag]] = {document: [] for document in targets}
+    tags, known = list(site.tags), set(map(names.identity, tagger.tag_set.spellings))
+    while True:
+        added = tagger.suggest({document: tags[document] for document in targets}, top_k)
+        for document, more in added.items():
+            del more[max(top_k - len(tags[document]), 0) if top_k else len(more) :]
+            for tag in more:
+                tag.new = names.identity(tag.term) not in known
+            found[document] = sorted([*found[document], *more], key=lambda tag: -tag.score)
+            if document in site.posts:
+                tags[document] = [*tags[document], *(tag.term for tag in more)]
+        targets = [
+            document
+            for document in targets
+            if document in site.posts
+            and (not tags[document] or (include_tagged and (not top_k or len(tags[document]) < top_k)))
+        ]
+        if not targets or not any(added.get(document) for document in site.posts):
+            return found
+        tagger = Tagger(texts, names, list(tags), tagger)
+
+
+def _write(site: _Site, results: dict[int, DocumentTags]) -> None:
+    collection = site.collections[0]
+    encoding = collection.settings.reading.encoding
+    shown = sorted(document for document in site.posts if site.tags[document]) or sorted(site.posts)
+    examples = (site.files[document] for document in shown[:: 1 + len(shown) // _EXAMPLES])
+    editor = Editor(site.field, site.at_spaces, posts.texts_of(examples, encoding))
+    for document, result in results.items():
+        if not result.tags:
+            continue
+        try:
+            if document not in site.posts:
+                raise TfidfError(posts.NOT_MARKDOWN)
+            terms = [tag.term for tag in result.tags]
+            posts.add_tags(
+                site.files[document], site.digests[document], terms, editor, encoding, collection.paths
+            )
+            result.written = True
+        except TfidfError as error:
+            result.not_written = str(error)
