@@ -26,7 +26,8 @@ def environment() -> dict[str, str]:
         "readers/**/*.py",
         "analysis/**/*.py",
         "analysis/**/*.txt",
-        "search/postings.py",
+        "search/*.py",
+        "vectors/lsa.py",
     ):
         for path in sorted(package.glob(pattern)):
             code.update(path.read_bytes().replace(b"\r\n", b"\n"))

@@ -28,7 +28,7 @@ class Format(NamedTuple):
     fields: str = ""  # a function of (bytes, options) that gives a document's fields, as a row has
 
 
-_CONVERTED, _OPEN_DOCUMENT = "office.converted:read_converted", "office.converted:read_open_document"
+_CONVERTED = "office.converted:read_converted"
 _WORKBOOK = "rows.workbooks:read_workbook"
 _SUBTITLES = r"WEBVTT\b|\[Script Info\]|\d+\n[\d:]+[,.]\d+ --> "
 _MAIL = r"(?=(?:.+\n){0,200}(?:From: .*@|MIME-Version:))(?:[A-Z][\w-]*+:.*+\n(?:[ \t].*+\n)*+){3}"
@@ -49,11 +49,11 @@ _TABLE = (
     Format("pdf", "pdf", "pdf.reader:read_pdf", PACKED_BYTES, rb"\s*%PDF-\d"),
     Format("docx", "docx docm", "office.word:read_docx", PACKED_BYTES, ZIP),
     Format("doc", "doc", _CONVERTED, PACKED_BYTES, OLE),
-    Format("odt", "odt", _OPEN_DOCUMENT, PACKED_BYTES, ZIP),
+    Format("odt", "odt", _CONVERTED, PACKED_BYTES, ZIP),
     Format("rtf", "rtf", _CONVERTED, PACKED_BYTES, rb"\{\\rtf\d"),
     Format("pptx", "pptx pptm ppsx", _CONVERTED, PACKED_BYTES, ZIP),
     Format("ppt", "ppt pps", _CONVERTED, PACKED_BYTES, OLE),
-    Format("odp", "odp", _OPEN_DOCUMENT, PACKED_BYTES, ZIP),
+    Format("odp", "odp", _CONVERTED, PACKED_BYTES, ZIP),
     Format("epub", "epub", _CONVERTED, PACKED_BYTES, ZIP),
     Format("jsonl", "jsonl ndjson", "rows.json_rows:read_jsonl", rows=True),
     Format("json", "json", "rows.json_rows:read_json", rows=True),

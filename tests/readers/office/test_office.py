@@ -17,6 +17,7 @@ from reader_samples import (
 )
 
 from tfidf_cli.documents import Document, TfidfError
+from tfidf_cli.readers import limits
 from tfidf_cli.readers.formats import OLE
 
 
@@ -156,6 +157,12 @@ def test_the_command_finds_them_in_a_folder(cli):
         Path(name).write_bytes(content)
     done = cli("keywords", ".", "-f", "jsonl")
     assert {record["id"]: record["title"] for record in done.records} == dict.fromkeys(SAMPLES, "Cold chain")
+
+
+def test_pictures_do_not_count_towards_the_limit_on_text(monkeypatch):
+    monkeypatch.setattr(limits, "XML_BYTES", limits.MB)
+    deck = rezipped(SAMPLES["a.pptx"], {"ppt/media/image1.png": lambda _: bytes(2 * limits.MB)})
+    assert document_in("a.pptx", deck).body == CHINESE
 
 
 def test_a_table_of_text_named_xls_is_read_as_rows():

@@ -18,7 +18,7 @@ def mail(text, subject="回复: Re: 冷链 report", **settings):
 @pytest.mark.parametrize(("subtype", "charset"), [("plain", "utf-8"), ("plain", "gbk"), ("html", "utf-8")])
 def test_a_mail_gives_its_subject_and_text(name, cte, subtype, charset):
     text = f"<style>p {{}}</style><p>{CHINESE}</p>" if subtype == "html" else CHINESE
-    data = bytes(mail(text, subtype=subtype, charset=charset, cte=cte))
+    data = bytes(mail(text, subtype=subtype, charset=charset, cte=cte)).replace(b"base64", b"base64 ")
     assert document_in(name, data) == Document("冷链 report", CHINESE)
 
 

@@ -13,18 +13,22 @@ import anydoc
 
 from tfidf_cli.documents import Document, TfidfError
 from tfidf_cli.readers import limits
+from tfidf_cli.readers.formats import ZIP
 from tfidf_cli.readers.office.archive import ENCRYPTED, library_errors, office_file, unpack
 from tfidf_cli.readers.options import ReadOptions
 from tfidf_cli.readers.text.blocks import Block, assemble, could_be_title
 from tfidf_cli.readers.text.characters import one_line
 
+_KIND = "the kind of document that its name says"
+_MEDIA = re.compile(r"^ppt/(?:media|embeddings)/|\.(?:jpe?g|png|gif|tiff?|webp|[ew]mf|mp[34]|ttf|otf)$", re.I)
+# anydoc would splice an OpenDocument comment into the sentence that it is on.
 _COMMENT = re.compile(rb"<office:annotation(?: [^<>]*)?(?<!/)>.*?(?:</office:annotation>|\Z)", re.S)
 
 
 def read_converted(data: bytes, options: ReadOptions) -> Document:
-    with library_errors("the kind of document that its name says"):
+    with library_errors(_KIND):
         try:
-            document = anydoc.to_document(data)
+            document = anydoc.to_document(_text_parts(data) if data.startswith(ZIP) else data)
         except anydoc.EncryptedError:
             raise TfidfError(ENCRYPTED) from None
         except anydoc.ResourceLimitError as error:
@@ -38,16 +42,16 @@ def read_converted(data: bytes, options: ReadOptions) -> Document:
     return assemble(blocks[0].text if is_title and could_be_title(blocks[0].text) else "", blocks)
 
 
-def read_open_document(data: bytes, options: ReadOptions) -> Document:
-    """Comments are taken out first, since anydoc would splice them into the sentence that they are on."""
+def _text_parts(data: bytes) -> bytes:
+    """A copy of a zipped file without its pictures, which anydoc would hold in memory, or its comments."""
     copy = io.BytesIO()
-    with office_file(data, "an OpenDocument file") as archive, zipfile.ZipFile(copy, "w") as rewritten:
-        for member in archive.infolist():
-            if member.filename.endswith(("mimetype", ".xml")):
+    with office_file(data, _KIND) as archive, zipfile.ZipFile(copy, "w") as rewritten:
+        for name, member in {member.filename: member for member in archive.infolist()}.items():
+            if not _MEDIA.search(name):
                 if member.file_size > limits.XML_BYTES:
                     raise limits.too_large("the unpacked text", limits.XML_BYTES)
-                rewritten.writestr(member.filename, _COMMENT.sub(b"", b"".join(unpack(archive, member))))
-    return read_converted(copy.getvalue(), options)
+                rewritten.writestr(name, _COMMENT.sub(b"", b"".join(unpack(archive, member))))
+    return copy.getvalue()
 
 
 def _blocks(found: Iterable[anydoc.Block]) -> Iterator[Block]:

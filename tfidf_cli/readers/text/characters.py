@@ -9,7 +9,8 @@ from functools import lru_cache
 from tfidf_cli.documents import HAN
 
 _PLAIN_ASCII = bytes(range(0x20, 0x7F)) + b"\n\t"
-_COMMON_HAN = re.compile(f"[{HAN[:3]}，。、]+")  # only the first range: NFKC changes some of the second
+# Only the first Han range counts as usual, since NFKC changes some characters of the second.
+_UNUSUAL = re.compile(f"[^{HAN[:3]} -~\n\t，。、：；？！“”（）《》]")
 _PIECE_CHARACTERS = 50_000  # a rare character then slows only its own piece
 _REPLACED_ONE_BY_ONE = 16  # beyond this many kinds of character, one str.translate is faster
 _ESCAPE_CODE = re.compile(
@@ -96,8 +97,10 @@ def _normalise_piece(text: str) -> str:
 
 def _unusual_characters(text: str) -> set[str]:
     """All but plain ASCII and common Chinese, found without a Python step for each character."""
-    rest = text.encode("utf-8", "surrogatepass").translate(None, _PLAIN_ASCII)
-    return set(_COMMON_HAN.sub("", rest.decode("utf-8", "surrogatepass"))) if rest else set()
+    if text[:20].isascii():  # where most is ASCII, deleting bytes is quicker than a search
+        rest = text.encode("utf-8", "surrogatepass").translate(None, _PLAIN_ASCII)
+        text = rest.decode("utf-8", "surrogatepass")
+    return set(_UNUSUAL.findall(text))
 
 
 def _composed(text: str, accents: str) -> str:

@@ -39,6 +39,9 @@ def read_mail(data: bytes, options: ReadOptions) -> Document:
         raise TfidfError("corrupt, or not an email") from None
     if message.get_content_subtype() in ("encrypted", "pkcs7-mime", "x-pkcs7-mime"):
         raise TfidfError("encrypted; save a decrypted copy")
+    for part in parts:
+        if transfer := part["Content-Transfer-Encoding"]:  # a space after "base64" would leave it undecoded
+            part.replace_header("Content-Transfer-Encoding", "".join(str(transfer).split()))
     inline = [part for part in parts if not _is_attached(part)]
     text = _text(inline, "text/plain", options)
     if not text.strip():

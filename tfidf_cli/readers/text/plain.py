@@ -35,9 +35,7 @@ def parse_plain_text(text: str, title: str = "") -> Document:
     text = normalise(text)
     if "\t" in text:
         text = text.replace("\t", " ")
-    if "  " in text:
-        text = _SPACES.sub(" ", text)
-    text = join_spaced_han(text.strip())
+    text = join_spaced_han(_SPACES.sub(" ", text).strip())
     if "\n" not in text:
         return Document(title, text)
     blocks: list[str] = []

@@ -46,7 +46,7 @@ def append_wrapped(parts: list[str], line: str) -> None:
     if last[-1] == "-" and last[-2:-1].isalnum():
         if last[-2].isalpha() and line[0].islower():
             parts[-1] = last[:-1] + LINE_END_HYPHEN
-    elif not (_CHINESE.match(last[-1]) or _CHINESE.match(line[0])):
+    elif (last.isascii() and line.isascii()) or not (_CHINESE.match(last[-1]) or _CHINESE.match(line)):
         parts.append(" ")
     parts.append(line)
 
