@@ -101,7 +101,19 @@ def test_han_characters_are_defined_once():
 
 
 @pytest.mark.parametrize(
-    "job", ["keywords", "themes", "groups", "summaries", "vectors", "similar", "evaluate", "report"]
+    "job",
+    [
+        "keywords",
+        "themes",
+        "groups",
+        "summaries",
+        "vectors",
+        "similar",
+        "evaluate",
+        "report",
+        "topics",
+        "informativeness",
+    ],
 )
 def test_every_task_that_the_engine_is_given_pickles(job, monkeypatch):
     tasks, run = [], Collection.map

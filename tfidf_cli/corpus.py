@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Unpack, overload
 
 from tfidf_cli.analysis.inspection import Token, tokens_of
 from tfidf_cli.documents import Document, Problem, TfidfError
@@ -20,8 +20,11 @@ from tfidf_cli.readers import Text, listed
 from tfidf_cli.search.index import Hit, SearchEngine
 from tfidf_cli.statistics import formulas
 from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
+from tfidf_cli.topics.informativeness import Informativeness, informativeness
+from tfidf_cli.topics.model import TOPIC_KEYWORDS, Topic, find_topics
 from tfidf_cli.vectors import similarity
 from tfidf_cli.vectors.matrix import Vectors, VectorSpace
+from tfidf_cli.vectors.reduced import ReducedVectors, check_dimensions, reduced
 from tfidf_cli.vectors.similarity import DUPLICATE_THRESHOLD, Copy, Similar
 
 if TYPE_CHECKING:
@@ -99,17 +102,40 @@ class Corpus:
     def _space(self) -> VectorSpace:
         return VectorSpace(self._documents)
 
-    def vectors(self) -> Vectors:
-        """The sparse document-term matrix. With `stats`, its columns are those of the statistics."""
-        return self._space.vectors(self._documents, self._settings.weighting.norm or "l2")
+    @overload
+    def vectors(self, dimensions: None = None) -> Vectors: ...
+    @overload
+    def vectors(self, dimensions: int) -> ReducedVectors: ...
+    def vectors(self, dimensions: int | None = None) -> Vectors | ReducedVectors:
+        """The sparse document-term matrix, or its LSA vectors. With `stats`, the columns are its terms."""
+        if dimensions is not None:
+            check_dimensions(dimensions, self._settings)
+        whole = self._space.vectors(self._documents, self._settings.weighting.norm or "l2")
+        return whole if dimensions is None else reduced(whole, dimensions)
+
+    def topics(self, topics: int | None = None, top_k: int = TOPIC_KEYWORDS) -> list[Topic]:
+        """The topics, largest first, and then topic 0 if any document fits none."""
+        check_top_k(top_k)
+        return find_topics(
+            self._documents, self._ranking, self._space.vectors(self._documents, "l2"), topics, top_k
+        )
+
+    def informativeness(self) -> Iterator[Informativeness]:
+        """How much each document says for its length, in input order."""
+        return informativeness(self._documents)
 
     def similar(self, top_k: int = 10, *, to: "Corpus | None" = None) -> Iterator[Similar]:
         """Each document's nearest neighbours; or those in this corpus of each document of `to`."""
         check_top_k(top_k)
         own = queries = self._space.vectors(self._documents, "l2")
+        itself = None
         if to is not None:
-            queries = self._space.vectors(to._documents.like(self._documents), "l2")
-        yield from similarity.similar(queries, own, top_k, self._settings.jobs)
+            others = to._documents.like(self._documents)
+            queries, itself = (
+                self._space.vectors(others, "l2"),
+                similarity.positions_in(self._documents, others),
+            )
+        yield from similarity.similar(queries, own, top_k, self._settings.jobs, itself)
 
     def duplicates(self, threshold: float = DUPLICATE_THRESHOLD) -> list[list[Copy]]:
         """Groups of documents linked by a cosine of at least `threshold`."""
