@@ -1,16 +1,13 @@
 """Default options from tfidf.toml, or from [tool.tfidf] in pyproject.toml."""
 
 import os
-import tomllib
 from collections.abc import Iterator
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 import click
 
 from tfidf_cli.documents import TfidfError
-from tfidf_cli.readers import read_text
 
 # A file that came with someone else's folder must not overwrite files or send documents anywhere.
 _COMMAND_LINE_ONLY = ("output", "log", "replace", "scheduler", "write")
@@ -31,8 +28,12 @@ def find() -> Path | None:
     return None
 
 
-def defaults(path: Path, root: click.Group) -> dict[str, Any]:
-    """As click's default_map."""
+def defaults(path: Path, root: click.Group, invoked: str | None) -> dict[str, Any]:
+    """As click's default_map. Commands other than `invoked` are imported only to check their settings."""
+    import tomllib
+
+    from tfidf_cli.readers import read_text
+
     try:
         table = tomllib.loads(read_text(path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -41,13 +42,13 @@ def defaults(path: Path, root: click.Group) -> dict[str, Any]:
         table = table.get(key, {})
         if not isinstance(table, dict):
             raise TfidfError(f"{path}: tool.tfidf must be a table of settings")
-    return _for_command(root, table, {}, path)
+    return _for_command(root, table, {}, path, invoked)
 
 
-def _options(command: click.Command) -> Iterator[tuple[str, click.Option]]:
+def _options(command: click.Command, first: str | None = None) -> Iterator[tuple[str, click.Option]]:
     if isinstance(command, click.Group):
-        for member in command.commands.values():
-            yield from _options(member)
+        for name in sorted(command.commands, key=lambda name: name != first):
+            yield from _options(command.commands[name])
     else:
         yield from (
             (param.opts[-1][2:], param) for param in command.params if isinstance(param, click.Option)
@@ -55,11 +56,14 @@ def _options(command: click.Command) -> Iterator[tuple[str, click.Option]]:
 
 
 def _for_command(
-    command: click.Command, table: dict[str, Any], inherited: dict[str, Any], path: Path
+    command: click.Command,
+    table: dict[str, Any],
+    inherited: dict[str, Any],
+    path: Path,
+    invoked: str | None = None,
 ) -> dict[str, Any]:
     """A key applies to every command below its table that has the option."""
     members = command.commands if isinstance(command, click.Group) else {}
-    known = dict(_options(command))
     sections = {key: value for key, value in table.items() if key in members and isinstance(value, dict)}
     values = dict(inherited)
     for written, value in table.items():
@@ -68,18 +72,22 @@ def _for_command(
             raise TfidfError(f"{path}: {written!r} can be given only on the command line")
         if written in sections:
             continue
-        if key not in known:
-            close = get_close_matches(key, [*known, *members], 1)
+        option = next((option for name, option in _options(command, invoked) if name == key), None)
+        if option is None:
+            from difflib import get_close_matches
+
+            close = get_close_matches(key, [*dict(_options(command)), *members], 1)
             raise TfidfError(
                 f"{path}: unknown setting {written!r}" + (f"; did you mean {close[0]!r}?" if close else "")
             )
-        values[key] = _converted(known[key], value, path)
+        values[key] = _converted(option, value, path)
     if members:
         return {
-            name: _for_command(member, sections.get(name, {}), values, path)
-            for name, member in members.items()
+            name: _for_command(members[name], sections.get(name, {}), values, path)
+            for name in members
+            if invoked in (None, name) or name in sections
         }
-    return {str(known[key].name): value for key, value in values.items() if key in known}
+    return {str(option.name): values[key] for key, option in _options(command) if key in values}
 
 
 def _converted(option: click.Option, value: Any, path: Path) -> Any:
@@ -87,7 +95,7 @@ def _converted(option: click.Option, value: Any, path: Path) -> Any:
     if not option.multiple:
         items = [",".join(map(str, items))]
     if isinstance(option.type, click.Path):
-        items = [path.parent / Path(str(item)).expanduser() for item in items]
+        items = [path.parent / os.path.expanduser(str(item)) for item in items]
     try:
         items = [option.type.convert(str(item), option, None) for item in items]
     except click.BadParameter as error:

@@ -4,29 +4,34 @@ import io
 import os
 import signal
 import sys
+from collections import UserDict
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import click
 
-from tfidf_cli.cli import (
-    cache,
-    config,
-    evaluate,
-    keywords,
-    report,
-    search,
-    similar,
-    stats,
-    summarize,
-    tokens,
-    vectors,
-)
+from tfidf_cli.cli import config, windows
 from tfidf_cli.cli.help import TopicGroup
-from tfidf_cli.cli.options import FILE
-from tfidf_cli.cli.run import FAILED, say
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.version import __version__
 
+# Each command, in the order of --help, and its module in this folder.
+_MODULES = {
+    "keywords": "keywords",
+    "search": "search",
+    "similar": "similar",
+    "duplicates": "similar",
+    "summarize": "summarize",
+    "report": "report",
+    "vectors": "vectors",
+    "stats": "stats",
+    "tokens": "tokens",
+    "evaluate": "evaluate",
+    "tune": "evaluate",
+    "cache": "cache",
+}
+_ON_WINDOWS = sys.platform == "win32"
 _EXAMPLES = """
 tfidf keywords posts/
 echo '向量数据库可以降低推理成本' | tfidf keywords
@@ -35,17 +40,30 @@ tfidf report posts/ -o report.html
 """
 
 
+class _Commands(UserDict[str, Any]):
+    """Imports a command when it is looked up, so that a run pays for no other."""
+
+    def __getitem__(self, name: str) -> click.Command:
+        command = getattr(import_module(f"tfidf_cli.cli.{self.data[name]}"), name)
+        if _ON_WINDOWS:
+            windows.expand_paths(command)
+        return command
+
+
 class _Root(TopicGroup):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except BrokenPipeError:
+        except OSError as error:
+            if not (isinstance(error, BrokenPipeError) or (_ON_WINDOWS and windows.is_closed_pipe(error))):
+                raise
             _discard_stdout()
             return None
 
 
 @click.group(
     cls=_Root,
+    commands=_Commands(_MODULES),
     epilog=_EXAMPLES,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
@@ -53,7 +71,8 @@ class _Root(TopicGroup):
 @click.option(
     "--config",
     "path",
-    type=FILE,
+    type=click.Path(path_type=Path, readable=False),
+    callback=windows.expanded if _ON_WINDOWS else None,
     metavar="FILE",
     help="Take default options from FILE. [default: the nearest tfidf.toml or pyproject.toml]",
 )
@@ -62,21 +81,7 @@ class _Root(TopicGroup):
 def tfidf(context: click.Context, path: Path | None, no_config: bool) -> None:
     """Find out what Chinese and English documents are about."""
     if not no_config and (path := path or config.find()):
-        context.default_map = config.defaults(path, tfidf)
-
-
-for _command in (
-    *(
-        keywords.keywords,
-        search.search,
-        similar.similar,
-        similar.duplicates,
-        summarize.summarize,
-        report.report,
-    ),
-    *(vectors.vectors, stats.stats, tokens.tokens, evaluate.evaluate, evaluate.tune, cache.cache),
-):
-    tfidf.add_command(_command)
+        context.default_map = config.defaults(path, tfidf, context.invoked_subcommand)
 
 
 def _discard_stdout() -> None:
@@ -91,19 +96,31 @@ def run() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Unwinding removes half-written files and stops the workers.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    signal.signal(signal.SIGTERM, _exit_on)
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:  # not under nohup
+        signal.signal(signal.SIGHUP, _exit_on)
     try:
-        tfidf.main(prog_name="tfidf", standalone_mode=False)
-        return
+        tfidf.main(prog_name="tfidf", standalone_mode=False, windows_expand_args=False)
     except click.Abort:
         raise KeyboardInterrupt from None
-    except click.ClickException as error:
+    except (click.ClickException, TfidfError, MemoryError, OSError) as error:
+        _fail(error)
+
+
+def _exit_on(number: int, _: object) -> None:
+    sys.exit(128 + number)
+
+
+def _fail(error: Exception) -> None:
+    from tfidf_cli.cli.run import FAILED, say
+
+    if isinstance(error, click.ClickException):
         error.show()
-    except TfidfError as error:
-        say(str(error))
-    except MemoryError:
+    elif isinstance(error, MemoryError):
         say("out of memory; try --jobs 1, or split the largest document")
-    except OSError as error:
+    elif isinstance(error, OSError):
         say(f"{error.filename or 'cannot write the output'}: {error.strerror}")
         _discard_stdout()
+    else:
+        say(str(error))
     raise SystemExit(FAILED)
