@@ -4,8 +4,12 @@ import json
 import os
 import re
 import shutil
+import stat
+import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any
 
@@ -13,30 +17,77 @@ from tfidf_cli.documents import TfidfError
 
 FilePath = str | os.PathLike[str]
 
+_DRAFT = re.compile(r"\.tfidf-[0-9a-f]{12}\.tmp")
+_SECONDS_TO_LOCK = 60  # a new draft is left alone this long, in case its writer has not locked it yet
+_MOST_LINKS = 40
+
 
 @contextmanager
 def write_atomically(path: FilePath) -> Iterator[IO[bytes]]:
     try:
-        if os.path.exists(path) and not os.path.isfile(path):
-            with open(path, "wb") as device:  # such as /dev/null, which must not be replaced
+        descriptor = descriptor_named(path)
+        if descriptor is not None or (os.path.exists(path) and not os.path.isfile(path)):
+            # Neither /dev/null nor the file behind `-o /dev/stdout >> log` may be replaced.
+            with open(path if descriptor is None else os.dup(descriptor), "wb") as device:
                 yield device
             return
         target = Path(os.path.realpath(path))
+        _clear_abandoned_drafts(target.parent, int(time.monotonic()))
         draft = target.with_name(f".tfidf-{os.urandom(6).hex()}.tmp")
-        try:
+        with ExitStack() as afterwards:
+            afterwards.callback(draft.unlink, missing_ok=True)
             with open(draft, "xb") as file:
+                with suppress(OSError):  # some network drives have no locks
+                    afterwards.enter_context(_locked(draft))
                 if target.exists():
                     shutil.copymode(target, draft)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
             os.replace(draft, target)
-        finally:
-            draft.unlink(missing_ok=True)
     except BrokenPipeError:
         raise
     except OSError as error:
         raise TfidfError(f"{path}: cannot write: {error.strerror}") from error
+
+
+def descriptor_named(path: FilePath) -> int | None:
+    """The open descriptor that a name such as /dev/stdout or /dev/fd/3 stands for."""
+    for _ in range(_MOST_LINKS):
+        folder, name = os.path.split(path)
+        if name.isdecimal() and os.path.realpath(folder) == os.path.realpath("/dev/fd"):
+            return int(name)
+        if not os.path.islink(path):
+            break
+        path = os.path.join(folder, os.readlink(path))
+    return None
+
+
+@contextmanager
+def _locked(draft: Path) -> Iterator[None]:
+    """The system drops the lock when its holder is killed. Windows needs none: it deletes no open file."""
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    with open(draft, "rb") as file:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        yield
+
+
+@lru_cache(maxsize=16)
+def _clear_abandoned_drafts(folder: Path, second: int) -> None:
+    """Those of killed runs. `second` spares a run that writes many files from listing the folder for each."""
+    with suppress(OSError):
+        for draft in map(folder.joinpath, filter(_DRAFT.fullmatch, os.listdir(folder))):
+            with suppress(OSError):
+                status = draft.lstat()
+                was_locked = status.st_size > 0 and sys.platform != "win32"
+                is_old = status.st_mtime < time.time() - _SECONDS_TO_LOCK
+                if stat.S_ISREG(status.st_mode) and (was_locked or is_old):
+                    with _locked(draft):
+                        draft.unlink()
 
 
 def read_own_json(path: FilePath, file_format: str, newest_version: int) -> dict[str, Any]:
@@ -62,9 +113,9 @@ def own_format(path: FilePath) -> str | None:
     return declared[1].decode() if declared else None
 
 
-def read_head(path: FilePath) -> bytes:
+def read_head(path: FilePath, size: int = 4096) -> bytes:
     try:
         with open(path, "rb") as file:
-            return file.read(4096)
+            return file.read(size)
     except OSError as error:
         raise TfidfError(f"{path}: {error.strerror}") from error

@@ -1,6 +1,7 @@
 """-o loses nothing, and what it wrote is never read back as a document."""
 
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -12,7 +13,7 @@ from samples import COMMAND, POSTS, assert_refused, jsonl, many_rows, write_file
 
 from tfidf_cli import Corpus
 from tfidf_cli.cli.output import FORMATS
-from tfidf_cli.readers.own_files import written_by_tfidf
+from tfidf_cli.files import write_atomically
 
 PRINTING = [
     "keywords rows.jsonl",
@@ -25,7 +26,11 @@ PRINTING = [
     "similar rows.jsonl --keep-field kind",
     "duplicates rows.jsonl",
     "duplicates empty.jsonl",
+    "duplicates rows.jsonl --keep-field text",
+    "keywords empty.jsonl --keep-field kind",
+    "keywords rows.jsonl --keep-field text",
     "summarize rows.jsonl",
+    "summarize rows.jsonl --keep-field kind",
     "tokens rows.jsonl",
     "evaluate rows.jsonl",
     "stats show s.json",
@@ -49,34 +54,20 @@ WRITING = [
 
 
 @pytest.mark.parametrize("command", WRITING)
-def test_own_output_is_passed_over_in_a_folder(cli, posts, command):
+def test_own_output_is_passed_over_in_a_folder_and_may_be_replaced(cli, posts, command):
     rows = [
         {"text": text, "kind": "ab"[n % 2], "keywords": ["kiln"]} for n, text in enumerate(POSTS.values())
     ]
-    write_rows(Path("rows.jsonl"), rows * 2)
-    write_rows(Path("empty.jsonl"), [{"text": "", "kind": "a"}])
-    Corpus("rows.jsonl").statistics().save("s.json")
-    assert cli(*command.split()).returncode in (0, 1)
+    write_rows(posts / ".rows.jsonl", rows * 2)  # beside the output, but hidden from the last run
+    write_rows(posts / ".empty.jsonl", [{"text": "", "kind": "a"}])
+    Corpus(posts / ".rows.jsonl").statistics().save("s.json")
+    for _ in range(2):
+        done = cli(*re.sub(r"(rows|empty)\.jsonl", r"posts/.\g<0>", command).split())
+        assert done.returncode in (0, 1), done.stderr
     assert list(posts.glob("out.*"))
     done = cli("keywords", "posts", "-f", "jsonl")
     assert done.returncode == 0
     assert [record["id"] for record in done.records] == [f"posts/{name}" for name in POSTS]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        '{"id": "a", "title": "Kilns", "keywords": [], "text": "A kiln."}\n',
-        '{"id": "a", "title": "Kilns", "keywords": ["kiln"], "text": "A kiln."}\n',
-        '{"id": "a", "sentences": ["A kiln."], "text": "A kiln."}\n',
-        '{"id": "a", "vector": [0.5], "text": "A kiln."}\n',
-        '{"k": 5, "text": "A kiln."}\n',
-        "id,rank,text\n1,1,A kiln.\n",
-        "Name  Term\n\nA kiln.",
-    ],
-)
-def test_a_users_file_that_looks_alike_is_not_passed_over(text):
-    assert not written_by_tfidf(text.encode())
 
 
 def test_output_inside_the_input_folder_can_be_written_again(tfidf, posts):
@@ -172,16 +163,17 @@ def test_a_full_disk_on_stdout_is_an_error(posts):
 
 
 @pytest.mark.parametrize(
-    ("ending", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGKILL, -9)]
+    ("ending", "status"),
+    [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGHUP, 129), (signal.SIGKILL, -9)],
 )
-def test_an_interrupted_run_leaves_the_old_output(cli, posts, ending, status):
+def test_an_interrupted_run_leaves_the_old_output(tfidf, cli, posts, ending, status):
     cli("stats", "build", "posts", "-o", "s.json")
     Path("out.jsonl").write_text("old")
     with subprocess.Popen(
         [*COMMAND, "keywords", "--stats", "s.json", "-o", "out.jsonl"],
         stdin=subprocess.PIPE,
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # background jobs ignore it
+        preexec_fn=lambda: [signal.signal(n, signal.SIG_DFL) for n in (signal.SIGINT, signal.SIGHUP)],
     ) as run:
         run.stdin.write(jsonl(many_rows(200)).encode())
         run.stdin.flush()
@@ -191,4 +183,37 @@ def test_an_interrupted_run_leaves_the_old_output(cli, posts, ending, status):
         run.send_signal(ending)
         assert (run.wait(60), run.stderr.read().strip()) == (status, b"")
     assert Path("out.jsonl").read_text() == "old"
-    assert ending == signal.SIGKILL or not list(Path().glob(".tfidf-*"))
+    assert bool(list(Path().glob(".tfidf-*"))) == (ending == signal.SIGKILL)
+    tfidf("keywords", "posts", "-o", "another.csv")
+    assert not list(Path().glob(".tfidf-*"))
+
+
+def test_the_draft_of_a_running_command_is_left_alone(tfidf, posts):
+    with write_atomically("slow.txt") as file:
+        file.write(b"first half")
+        file.flush()
+        assert tfidf("keywords", "posts", "-o", "out.csv").returncode == 0
+    assert Path("slow.txt").read_text() == "first half"
+
+
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1", "link"])
+def test_a_log_behind_stdout_is_added_to(cli, posts, name):
+    os.symlink("/dev/stdout", "link")
+    Path("log").write_text("yesterday\n")
+    with open("log", "a") as log:
+        subprocess.run([*COMMAND, "keywords", "posts", "-o", name], stdout=log, check=True)
+    assert Path("log").read_text("utf-8") == "yesterday\n" + cli("keywords", "posts").stdout
+
+
+@pytest.mark.parametrize("gone", ["deleted", "not mounted"])
+def test_statistics_outlive_a_path_that_is_gone(cli, posts, gone):
+    write_files(Path("more"), {"a.txt": "An anvil."})
+    command = ("stats", "build", "posts", "more", "-o", "s.json")
+    cli(*command)
+    whole = Path("s.json").read_bytes()
+    os.remove("more/a.txt")
+    if gone == "deleted":
+        os.rmdir("more")
+    done = cli(*command)
+    assert done.returncode == 2 and "s.json is left as it was, because more" in done.stderr
+    assert Path("s.json").read_bytes() == whole

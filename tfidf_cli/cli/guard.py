@@ -1,21 +1,31 @@
-"""Stops -o from overwriting an input, or a user's document that lies among the inputs."""
+"""Stops -o from overwriting an input, or a user's file that lies among or beside the inputs."""
 
 import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+import click
+
 from tfidf_cli.documents import TfidfError
-from tfidf_cli.files import FilePath, own_format, read_head
-from tfidf_cli.readers import InputFile, ReadOptions, discover, written_by_tfidf
+from tfidf_cli.files import FilePath, descriptor_named, own_format, read_head
+from tfidf_cli.readers import InputFile, ReadOptions, discover
+from tfidf_cli.readers.own_files import HEAD_BYTES, likeness, written_by_tfidf
 
 _WORTH_KEEPING = ("tfidf-statistics", "tfidf-weights", "tfidf-experiment")
+_NO_RESULTS = (b"", b"[\n]\n")
 
 
-def _is_same(target: FilePath, other: FilePath) -> bool:
+def _identity(path: FilePath) -> tuple[int, int] | None:
     with suppress(OSError, ValueError):
-        return os.path.samestat(os.stat(target), os.fstat(0) if other == "-" else os.stat(other))
-    return False
+        status = os.fstat(0) if path == "-" else os.stat(path)
+        return status.st_dev, status.st_ino
+    return None
+
+
+def _shares(some: Iterable[FilePath], others: Iterable[FilePath]) -> bool:
+    """Whether a file or folder is in both, under whatever names."""
+    return not ({*map(_identity, some)} - {None}).isdisjoint(map(_identity, others))
 
 
 def check_output(
@@ -28,25 +38,56 @@ def check_output(
         raise TfidfError(f"{target}: cannot write: its folder does not exist")
     if not os.path.isfile(target):
         return
-    is_own = written_by_tfidf(read_head(target))
-    holds = own_format(target) if is_own else None
+    # /dev/stdout is only added to, whatever file it stands for.
+    head = read_head(target, HEAD_BYTES) if descriptor_named(target) is None else b""
+    holds = own_format(target) if likeness(head) else None
     if writes and holds == writes:
         return
-    if any(_is_same(target, path) for path in (*paths, *other_inputs)):
+    if _shares([target], (*paths, *other_inputs)):
         raise TfidfError(f"{target} is an input of this run; choose another name for the output")
     if holds in _WORTH_KEEPING:
         raise TfidfError(f"{target} is a {holds} file; choose another name for the output")
-    if not is_own and not _is_empty_result(target) and _lies_among(target, paths):
-        raise TfidfError(f"{target} is a document among the inputs; choose another name for the output")
+    if head in _NO_RESULTS:
+        return
+    given = context.params if (context := click.get_current_context(silent=True)) else {}
+    is_result = _is_result(head, given.get("keep_fields") or ())
+    if is_result and written_by_tfidf(head, ReadOptions(text_fields=given.get("text_fields") or ())):
+        return
+    # A result that carries the documents' text could be the user's, so in an input folder it is read.
+    if _lies_among(target, paths) or (not is_result and _lies_beside(target, paths)):
+        raise TfidfError(
+            f"{target} is among or beside the inputs, and may be a file of yours; "
+            "delete it, or choose another name for the output"
+        )
 
 
-def _is_empty_result(target: FilePath) -> bool:
-    return read_head(target) in (b"", b"[\n]\n")
+def _is_result(head: bytes, keep_fields: Sequence[str]) -> bool:
+    """Where the shape leaves doubt, this run's --keep-field must account for every other column."""
+    found = likeness(head)
+    kept = {*keep_fields, *(f"source_{name}" for name in keep_fields)}
+    return found is not None and kept.issuperset(found.extra)
+
+
+def _places(path: FilePath) -> list[Path]:
+    """As named, and with links followed."""
+    return [Path(os.path.abspath(path)), Path(os.path.realpath(path))]
 
 
 def _lies_among(target: FilePath, paths: Sequence[str]) -> bool:
-    above = [*Path(target).resolve().parents, *Path(os.path.abspath(target)).parents]
-    if any(_is_same(folder, path) for folder in above for path in paths if os.path.isdir(path)):
+    if _shares(filter(os.path.isdir, paths), (up for place in _places(target) for up in place.parents)):
         return True
     linked = (file.path for file in discover(paths, ReadOptions()) if isinstance(file, InputFile))
-    return any(_is_same(target, path) for path in linked if path)
+    return _shares([target], filter(None, linked))
+
+
+def _lies_beside(target: FilePath, paths: Sequence[str]) -> bool:
+    """As the first file of `-o *.txt` or `-o */index.md` does."""
+    named = [os.path.abspath(path) for path in paths if os.path.isfile(path) or os.path.isdir(path)]
+    # "." names the folder that the user works in, not one of several inputs in the folder above.
+    siblings = [path for path in named if not Path(os.getcwd()).is_relative_to(path)]
+    if _shares(map(os.path.dirname, siblings), (place.parent for place in _places(target))):
+        return True
+    alike = [path for path in named if Path(path).suffix == Path(target).suffix]
+    with suppress(ValueError):  # there are none, or they are on several drives
+        return _places(target)[0].is_relative_to(os.path.commonpath(alike))
+    return False

@@ -12,7 +12,7 @@ from tfidf_cli.cli import options
 from tfidf_cli.cli.help import TopicGroup
 from tfidf_cli.cli.output import Record, flat_view, text_output
 from tfidf_cli.cli.run import Run, started
-from tfidf_cli.documents import TfidfError
+from tfidf_cli.documents import Problem, TfidfError
 from tfidf_cli.statistics import json_file
 from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
 from tfidf_cli.statistics.formulas import DEFAULT_IDF
@@ -32,6 +32,14 @@ def _output_of(run: Run) -> str:
     return run.output
 
 
+def _keep_if_a_path_is_gone(target: str, paths: Sequence[str], problems: Sequence[Problem]) -> None:
+    """Statistics of a part must not replace those of the whole. A drive that is not mounted looks empty."""
+    faulty = {problem.id for problem in problems}
+    for path in paths if os.path.isfile(target) and os.path.getsize(target) else ():
+        if path != "-" and (not os.access(path, os.R_OK) or (os.path.isdir(path) and path in faulty)):
+            raise TfidfError(f"{target} is left as it was, because {path} could not be read")
+
+
 @stats.command(epilog="tfidf stats build posts/ -o site.json\ntfidf keywords draft.md --stats site.json")
 @options.options(options.paths, _target, options.reading, options.analysis, options.idf_by, options.running)
 def build(paths: Sequence[str], replace: bool, **given: Any) -> None:
@@ -45,6 +53,7 @@ def build(paths: Sequence[str], replace: bool, **given: Any) -> None:
         corpus = run.corpus()
         statistics = corpus.statistics()
         run.stop_if_nothing_was_read()
+        _keep_if_a_path_is_gone(target, run.paths, corpus.ledger.problems)
         statistics.save(target, replace=True)
         run.progress.stop()
         run.note(
