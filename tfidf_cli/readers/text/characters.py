@@ -97,7 +97,7 @@ def _normalise_piece(text: str) -> str:
 
 def _unusual_characters(text: str) -> set[str]:
     """All but plain ASCII and common Chinese, found without a Python step for each character."""
-    if text[:20].isascii():  # where most is ASCII, deleting bytes is quicker than a search
+    if max(text[:20], default="") < "\u2e80":  # where most is ASCII, deleting bytes is quicker than a search
         rest = text.encode("utf-8", "surrogatepass").translate(None, _PLAIN_ASCII)
         text = rest.decode("utf-8", "surrogatepass")
     return set(_UNUSUAL.findall(text))

@@ -57,5 +57,7 @@ def parse_plain_text(text: str, title: str = "") -> Document:
 
 def _head(text: str) -> list[re.Match[str]]:
     """A title and its bylines are set aside before unwrapping, which could join them to the text."""
+    if not could_be_title(text[: text.index("\n")].strip()):
+        return []
     lines = list(islice(_LINE.finditer(text), 6))
     return lines[: head_length([line[0].strip() for line in lines])]

@@ -2,6 +2,8 @@
 
 import math
 import re
+from itertools import count
+from string import ascii_lowercase, ascii_uppercase
 
 from tfidf_cli.documents import HAN
 from tfidf_cli.readers.text.characters import pieces
@@ -17,6 +19,7 @@ _CLAUSE_COLUMNS = 25
 _FULL = 0.8  # of the margin: the line surely reached it
 _NEARLY_FULL = 0.6
 
+_LOWER_CASE, _UPPER_CASE = frozenset(ascii_lowercase), frozenset(ascii_uppercase)
 _NOT_LATIN = r"[^\x00-\xff]"  # compiles in a hundredth of the time of the Chinese range
 _CHINESE = re.compile(f"[{HAN}\u2e80-\u33ff\uff00-\uffef]")  # with its punctuation and full-width forms
 _LIST_ITEM = re.compile(
@@ -46,7 +49,7 @@ def append_wrapped(parts: list[str], line: str) -> None:
     if last[-1] == "-" and last[-2:-1].isalnum():
         if last[-2].isalpha() and line[0].islower():
             parts[-1] = last[:-1] + LINE_END_HYPHEN
-    elif (last.isascii() and line.isascii()) or not (_CHINESE.match(last[-1]) or _CHINESE.match(line)):
+    elif max(last[-1], line[0]) < "\u2e80" or not _CHINESE.search(last[-1] + line[0]):
         parts.append(" ")
     parts.append(line)
 
@@ -67,14 +70,14 @@ def unwrap(run: str) -> list[str]:
     wide_enough = min(nearly_full, _CLAUSE_COLUMNS) if is_prose else math.inf
     blocks = []
     parts = [lines[0]]
-    for index, (above, line, above_width) in enumerate(zip(lines, lines[1:], widths, strict=False)):
-        end = above[-1]
-        if "a" <= line[0] <= "z" and end < "\u2e80" and end not in SENTENCE_ENDS and line[1:2] != ")":
+    for index, above, line, above_width in zip(count(), lines, lines[1:], widths, strict=False):
+        end, start = above[-1], line[0]
+        if start in _LOWER_CASE and end < "\u2e80" and end not in SENTENCE_ENDS and line[1:2] != ")":
             if end != "-" and above_width >= wide_enough:
                 parts += (" ", line)
                 continue
             continues = end == "-" and above[-2:-1].isalpha()
-        elif above_width < nearly_full or _LIST_ITEM.match(line):
+        elif above_width < nearly_full or (start not in _UPPER_CASE and _LIST_ITEM.match(line)):
             continues = False
         elif written[index + 1][0] == " " and written[index][0] != " " and not _LIST_ITEM.match(above):
             continues = False  # an indent starts a paragraph
