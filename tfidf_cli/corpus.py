@@ -29,6 +29,7 @@ from tfidf_cli.vectors.similarity import DUPLICATE_THRESHOLD, Copy, Similar
 
 if TYPE_CHECKING:
     from tfidf_cli.keyphrases.training.tuning import Tuning
+    from tfidf_cli.tagging.results import Tagging
 
 
 class Corpus:
@@ -75,7 +76,7 @@ class Corpus:
         check_top_k(top_k)
         if not self._settings.group_by:
             raise TfidfError("groups() needs the option group_by")
-        return groups_of(self._documents, self._ranking, self._settings.group_by[-1], top_k)
+        return groups_of(self._documents, self._ranking, self._settings.group_by, top_k)
 
     def summaries(self, top_k: int = 3) -> Iterator[Summary]:
         """Each document's most informative sentences, in their original order."""
@@ -143,6 +144,25 @@ class Corpus:
             raise TfidfError("--threshold must be above 0 and at most 1")
         return similarity.duplicates(
             self._space.vectors(self._documents, "l2"), threshold, self._settings.jobs
+        )
+
+    def tags(
+        self,
+        top_k: int | None = None,
+        *,
+        to: "Corpus | None" = None,
+        tag_field: str | None = None,
+        include_tagged: bool = False,
+        explain: bool = False,
+        write: bool = False,
+    ) -> "Tagging":
+        """Tags for the documents that have none, or for those of `to`, learned from the others."""
+        from tfidf_cli.tagging.suggestions import suggest
+
+        check_top_k(1 if top_k is None else top_k)
+        posts = to._documents if to else None
+        return suggest(
+            self._documents, self._ranking, top_k, posts, tag_field, include_tagged, explain, write
         )
 
     def statistics(self) -> CorpusStatistics:
