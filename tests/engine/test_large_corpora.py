@@ -8,7 +8,7 @@ from samples import many_texts, scores
 from tfidf_cli import Corpus, CorpusStatistics
 from tfidf_cli.engine import ingest
 from tfidf_cli.keyphrases import themes
-from tfidf_cli.search import postings
+from tfidf_cli.search import segments
 from tfidf_cli.statistics import frequencies, key_counter, spool
 from tfidf_cli.vectors import cosines
 
@@ -34,8 +34,9 @@ def test_batches_and_spilling_to_disk_change_nothing(tmp_path, monkeypatch):
     monkeypatch.setattr(ingest, "_CHUNK_DOCUMENTS", 7)
     monkeypatch.setattr(spool, "BYTES_IN_MEMORY", 20_000)
     monkeypatch.setattr(key_counter, "KEYS_IN_MEMORY", 150)
-    monkeypatch.setattr(postings, "POSTINGS_IN_SEGMENT", 300)
     monkeypatch.setattr(cosines, "_CELLS_IN_BLOCK", 1000)
+    monkeypatch.setattr(segments, "WORDS_IN_SEGMENT", 300)
+    monkeypatch.setattr(segments, "POSTINGS_IN_PAGE", 100)
     monkeypatch.setattr(themes, "_VOTES_IN_MEMORY", 200)
     assert everything(tmp_path / "b.json") == expected
 

@@ -14,7 +14,7 @@ from tfidf_cli.cli.output import Record, View, kept_cells, kept_names, with_fiel
 from tfidf_cli.cli.run import Run, started
 from tfidf_cli.documents import Problem, Source, TfidfError
 from tfidf_cli.readers import InputFile, ReadOptions, discover, read_sources
-from tfidf_cli.search.index import Hit
+from tfidf_cli.search.hits import Hit
 from tfidf_cli.search.scoring import SCORINGS
 from tfidf_cli.statistics.formulas import K1, B
 

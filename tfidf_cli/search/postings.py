@@ -1,111 +1,70 @@
-"""The search index: for each term, the documents that have it. Stored as blocks of bytes by name."""
+"""Reads the postings of a corpus's segments, a page at a time."""
 
-from collections.abc import Callable, Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
-from tfidf_cli.analysis.keys import keys_of
-from tfidf_cli.analysis.records import Batch
-from tfidf_cli.arrays import Array, bounds_of, ranges, run_starts
-from tfidf_cli.search.terms import search_terms
+from tfidf_cli.arrays import Array, bounds_of, run_starts
+from tfidf_cli.search.segments import Page, numbered, unpack_head, unpack_page
 
-POSTING = np.dtype([("document", "<u4"), ("count", "<u4"), ("title_count", "u1")])
-_ENTRY = np.dtype([("key", "<u8"), ("start", "<u4"), ("end", "<u4")])
-POSTINGS_IN_SEGMENT = 3_000_000
-_BUCKET_BITS = 8  # a query reads one bucket of each segment for each of its terms
-
-
-def expanded(batch: Batch, with_parts: bool) -> tuple[Array, Array]:
-    """The key of every search term of every word, and the word's row."""
-    if not with_parts:
-        return batch.words["key"], np.arange(len(batch.words))
-    _, firsts, which = np.unique(batch.words["key"], return_index=True, return_inverse=True)
-    terms = [search_terms(batch.names[row]) for row in firsts.tolist()]
-    bounds = bounds_of(list(map(len, terms)))
-    sizes = np.diff(bounds)[which]
-    keys = keys_of([term for own in terms for term in own])
-    return keys[ranges(bounds[which], sizes)], np.repeat(np.arange(len(which)), sizes)
-
-
-class PostingsWriter:
-    def __init__(self, store: Callable[[list[tuple[str, bytes]]], None], with_parts: bool) -> None:
-        self._store, self._with_parts = store, with_parts
-        self._pending: list[tuple[Array, Array]] = []
-        self._lengths = [np.zeros((0, 2), "<u4")]
-        self._documents = self._segments = 0
-
-    def add(self, batch: Batch) -> None:
-        keys, rows = expanded(batch, self._with_parts)
-        order = np.argsort(keys, kind="stable")
-        keys, rows = keys[order], rows[order]
-        documents = batch.words.document[rows]
-        starts = run_starts(keys + documents.astype(np.uint64))
-        postings = np.zeros(len(starts), POSTING)
-        postings["document"] = documents[starts] + self._documents
-        postings["count"] = np.add.reduceat(batch.words["count"][rows], starts)
-        postings["title_count"] = np.minimum(
-            np.add.reduceat(batch.words["title_count"][rows], starts, dtype=int), 255
-        )
-        self._pending.append((keys[starts], postings))
-        lengths = [np.bincount(documents[starts], postings[n], len(batch)) for n in ("count", "title_count")]
-        self._lengths.append(np.column_stack(lengths).astype("<u4"))
-        self._documents += len(batch)
-        if sum(len(keys) for keys, _ in self._pending) >= POSTINGS_IN_SEGMENT:
-            self._flush()
-
-    def _flush(self) -> None:
-        keys, postings = (np.concatenate(column) for column in zip(*self._pending, strict=True))
-        self._pending = []
-        order = np.argsort(keys, kind="stable")
-        keys, postings = keys[order], postings.take(order)
-        cuts = np.searchsorted(
-            keys >> np.uint64(64 - _BUCKET_BITS), np.arange(1, 1 << _BUCKET_BITS, dtype=np.uint64)
-        )
-        buckets = map(_packed, np.split(keys, cuts), np.split(postings, cuts))
-        self._store([(f"{self._segments}/{number}", bucket) for number, bucket in enumerate(buckets)])
-        self._segments += 1
-
-    def finish(self) -> None:
-        if self._pending:
-            self._flush()
-        self._store(
-            [("lengths", np.concatenate(self._lengths).tobytes()), ("segments", b"%d" % self._segments)]
-        )
-
-
-def _packed(keys: Array, postings: Array) -> bytes:
-    starts = run_starts(keys)
-    entries = np.zeros(len(starts), _ENTRY)
-    entries["key"], entries["start"], entries["end"] = keys[starts], starts, np.append(starts, len(keys))[1:]
-    return len(entries).to_bytes(4, "little") + entries.tobytes() + postings.tobytes()
+_PAGES_IN_MEMORY = 2000  # of about 100 kB
+_NONE = np.zeros((3, 0), np.int32)
 
 
 class Postings:
-    def __init__(self, fetch: Callable[[str], bytes]) -> None:
-        self._fetch = fetch
-        # Of each document and of its title, in search terms.
-        self.lengths, self.title_lengths = np.frombuffer(fetch("lengths"), "<u4").reshape(-1, 2).T
-        self._segments = range(int(fetch("segments")))
+    """Postings are arrays of shape (3, documents): the document, the count and the count in the title."""
 
-    def _bucket(self, segment: int, number: int) -> tuple[Array, Array]:
-        data = self._fetch(f"{segment}/{number}")
-        entries = np.frombuffer(data, _ENTRY, int.from_bytes(data[:4], "little"), 4)
-        return entries, np.frombuffer(data, POSTING, offset=4 + entries.nbytes)
+    def __init__(self, fetch: Callable[[str], bytes], segments: Sequence[str]) -> None:
+        heads = [unpack_head(fetch(f"{name}/0")) for name in segments]
+        firsts = bounds_of([len(head.lengths) for head in heads]).tolist()
+        self._first_terms = [head.first_terms for head in heads]
+        self._read = lambda segment, page: unpack_page(fetch(f"{segments[segment]}/{page}"), firsts[segment])
+        self._page = lru_cache(_PAGES_IN_MEMORY)(self._read)
+        self.documents: int = firsts[-1]
+        # Of each document and of its title, in terms.
+        self.lengths = np.concatenate([np.zeros(0), *(head.lengths for head in heads)])
+        self.title_lengths = np.concatenate([np.zeros(0), *(head.title_lengths for head in heads)])
+        self.languages = sorted({language for head in heads for language in head.languages.tolist()})
 
-    def of(self, key: int) -> Array:
-        """In document order."""
-        found = [np.zeros(0, POSTING)]
-        for segment in self._segments:
-            entries, postings = self._bucket(segment, key >> (64 - _BUCKET_BITS))
-            found += [postings[start:end] for _, start, end in entries[entries["key"] == key]]
-        return np.concatenate(found)
+    def _lists(self, term: str) -> Iterator[Array]:
+        for segment, first_terms in enumerate(self._first_terms):
+            if number := bisect_right(first_terms, term):
+                terms, bounds, postings = self._page(segment, number)
+                place = bisect_left(terms, term)
+                if place < len(terms) and terms[place] == term:
+                    yield postings[:, bounds[place] : bounds[place + 1]]
 
-    def everything(self) -> Iterator[tuple[Array, Array]]:
-        """Every posting with the df of its term, a bucket at a time."""
-        for number in range(1 << _BUCKET_BITS if self._segments else 0):
-            entries, postings = map(
-                np.concatenate, zip(*(self._bucket(s, number) for s in self._segments), strict=True)
+    def has(self, term: str) -> bool:
+        return next(self._lists(term), None) is not None
+
+    def of(self, forms: Sequence[str]) -> Array:
+        """The postings of a query term, in document order. Its forms are counted as one term."""
+        lists = [postings for form in forms for postings in self._lists(form)]
+        if len(lists) < 2:
+            return lists[0] if lists else _NONE
+        postings = np.concatenate(lists, axis=1)
+        if len(forms) == 1:
+            return postings
+        postings = postings[:, np.argsort(postings[0], kind="stable")]
+        starts = run_starts(postings[0])
+        return np.vstack((postings[0, starts], np.add.reduceat(postings[1:], starts, axis=1)))
+
+    def _pages(self) -> Iterator[Page]:
+        for segment, first_terms in enumerate(self._first_terms):
+            for number in range(1, len(first_terms) + 1):
+                yield self._read(segment, number)
+
+    def everything(self) -> Iterator[tuple[Array, Array, Array]]:
+        """All postings a page at a time, with the number and the df of the term of each."""
+        listed = [(page.terms, np.diff(page.bounds)) for page in self._pages()]
+        _, numbers = numbered(chain.from_iterable(terms for terms, _ in listed))
+        df = np.bincount(numbers, np.concatenate([np.zeros(0), *(sizes for _, sizes in listed)]))
+        for page in self._pages():
+            terms, numbers = (
+                np.repeat(numbers[: len(page.terms)], np.diff(page.bounds)),
+                numbers[len(page.terms) :],
             )
-            keys = np.repeat(entries["key"], entries["end"] - entries["start"])
-            _, which, df = np.unique(keys, return_inverse=True, return_counts=True)
-            yield postings, df[which]
+            yield page.postings, terms, df[terms]

@@ -1,32 +1,157 @@
-"""What a word is indexed under besides itself, so that a query finds parts of longer words."""
+"""The terms that a token is indexed under, so that a query finds the parts of longer words too."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
-from tfidf_cli.analysis.languages.language import general_rarity
+import numpy as np
+
+from tfidf_cli.analysis.glossary import user_terms
+from tfidf_cli.analysis.languages import ENGLISH, LANGUAGES
+from tfidf_cli.analysis.languages.language import Language, general_rarity
+from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.settings import AnalysisSettings
+from tfidf_cli.arrays import bounds_of
 from tfidf_cli.documents import HAN
 
-_PART = re.compile(f"[{HAN}]+|[^ {HAN}]+")
-_INNER_MARK = re.compile("[._/]")
-_IS_HAN = re.compile(f"[{HAN}]").match
+NormalForm = Callable[[str], str]
+
+# Scripts that the analysis cannot cut into words.
+_HANGUL, _HIRAGANA, _KATAKANA, _THAI = (
+    "\uac00-\ud7a3",
+    "\u3041-\u309f",
+    "\u30a1-\u30fa\u30fc-\u30ff",
+    "\u0e01-\u0e4e",
+)
+_UNCUT = _HANGUL + _HIRAGANA + _KATAKANA + _THAI
+UNCUT_RUN = re.compile(f"([{_HANGUL}]+|[{_HIRAGANA}]+|[{_KATAKANA}]+|[{_THAI}]+)")
+_IS_HANGUL = re.compile(f"[{_HANGUL}]").match
+
+IS_HAN = re.compile(f"[{HAN}]").match
+NAME_PART = re.compile(f"[{HAN}]+|[^ {HAN}]+")
+IS_PLURAL_ACRONYM = re.compile("[A-Z]{2,6}s").fullmatch
+_HUMP = re.compile("(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z]{2})")
+_ALPHANUMERIC = re.compile(rf"[^\W_{HAN}]+")
+# Where a spelling may hold more than its name shows. The one leading class keeps the scan of a text quick.
+_HAS_PARTS = re.compile(
+    rf"""[A-Z._/@{_UNCUT}]
+    (?: (?<=[a-z][A-Z]) | (?<=[A-Z0-9][A-Z])[a-z] | (?<=[._/@])\w | (?<=[{_UNCUT}])[{_UNCUT}]* )""",
+    re.VERBOSE,
+)
+
+
+@lru_cache(maxsize=32)
+def language_for(settings: AnalysisSettings, number: int) -> Language:
+    return LANGUAGES[number](settings, user_terms(settings))
+
+
+def spaced_language(number: int) -> int:
+    """The language of the words between spaces, in a document of language `number`."""
+    return number if LANGUAGES[number].spaced else ENGLISH
+
+
+def is_ordinary(word: str) -> bool:
+    return word.lower() in general_rarity("en")
 
 
 @lru_cache(maxsize=200_000)
-def search_terms(name: str) -> tuple[str, ...]:
+def name_terms(name: str) -> tuple[str, ...]:
     """The word, the words inside it and each Chinese character: 数据库 gives 数据, 数, 据 and 库 too."""
     name = name.lstrip(" ")
     # "real-time" is indexed as "real time" is, and so not as a whole.
     terms = [] if " " in name else [name]
-    for part in _PART.findall(name):
+    for part in NAME_PART.findall(name):
         inner = [part.lower()]
-        if _IS_HAN(part) and len(part) > 1:
+        if IS_HAN(part) and len(part) > 1:
             common = general_rarity("zh")
-            inner += [part[start : start + 2] for start in range(len(part) - 1)]
-            inner += [found for start in range(len(part) - 2) if (found := part[start : start + 3]) in common]
-            inner += part
-        elif (
-            len(halves := _INNER_MARK.split(inner[0])) > 1 and min(map(len, halves)) > 1 and part[0].isalpha()
-        ):
-            inner += halves  # node.js, user_id
+            inner += [*grams(part, 2), *(gram for gram in grams(part, 3) if gram in common), *part]
         terms += [term for term in dict.fromkeys(inner) if term != name and any(map(str.isalnum, term))]
     return tuple(terms or [name])
+
+
+def grams(run: str, size: int) -> list[str]:
+    return [run[start : start + size] for start in range(len(run) - size + 1)]
+
+
+def gram_size(run: str) -> int:
+    """A Hangul character is a whole syllable; kana and Thai need three to say as much as two of them."""
+    return 2 if _IS_HANGUL(run) else 3
+
+
+def spelling_terms(
+    spelling: str, normal_form: NormalForm, *, in_query: bool = False, at_humps: bool = True
+) -> list[str]:
+    """The parts of user_id, node.js and getInvoiceTotal, and the n-grams of Korean, kana and Thai.
+
+    A document also has the n-grams one shorter, for a query word that is too short for the others.
+    """
+    if not _HAS_PARTS.search(spelling):
+        return []
+    if IS_PLURAL_ACRONYM(spelling):
+        return [] if in_query else [spelling]  # so that a query for "gpus" can learn what it stands for
+    terms = []
+    for place, run in enumerate(UNCUT_RUN.split(spelling)):
+        if place % 2:
+            size = gram_size(run)
+            terms += grams(run, size) or [run]
+            terms += grams(run, size - 1) if len(run) >= size and not in_query else ()
+            continue
+        for word in _ALPHANUMERIC.findall(run):
+            parts = _HUMP.split(word) if at_humps else []
+            # JavaScript is a word of its own, and no more about Java than "carpet" is about cars.
+            parts = [word, *parts] if len(parts) > 1 and not is_ordinary(word) else [word]
+            # A number or a letter counts only beside another script: not in 3.14 or U.S.
+            wanted = (part for part in parts if run != spelling or (len(part) > 1 and not part.isdigit()))
+            terms += (normal_form(part).lstrip(" ").lower() for part in wanted)
+    return terms
+
+
+def tokens_with_parts(batch: Batch, settings: AnalysisSettings) -> list[tuple[int, str, NormalForm]]:
+    """The row in `tokens`, the spelling and the normal form's function of each token that may have parts."""
+    if settings.preset:
+        return []
+    offsets = [match.start() for match in _HAS_PARTS.finditer("\n".join(batch.texts))]
+    if not offsets:
+        return []
+    document = batch.tokens.document
+    starts = batch.tokens["start"] + bounds_of([len(text) + 1 for text in batch.texts])[document]
+    rows = np.unique(np.searchsorted(starts, offsets, "right") - 1)
+    numbers = batch.header["language"][document[rows]].tolist()
+    normal = {number: language_for(settings, spaced_language(number)).normal_form for number in set(numbers)}
+    spellings = batch.written(rows, np.ones_like(rows))
+    return [
+        (row, spelling, normal[number])
+        for row, spelling, number in zip(rows.tolist(), spellings, numbers, strict=True)
+        if is_word(spelling)
+    ]
+
+
+def is_word(spelling: str) -> bool:
+    """Whether a token can be searched for. Punctuation and signs such as ½ cannot."""
+    if spelling.isnumeric():
+        return spelling.isdecimal() or spelling.isalpha()
+    return any(map(str.isalnum, spelling))
+
+
+def further_terms(batch: Batch, settings: AnalysisSettings) -> dict[int, list[str]]:
+    """By row in `tokens`: the terms that a token has besides the `name_terms` of its word."""
+    further = {}
+    known: dict[tuple[str, str, NormalForm], list[str]] = {}
+    for row, spelling, normal_form in tokens_with_parts(batch, settings):
+        word = batch.token_words[row]
+        name = batch.names[word] if word >= 0 else ""
+        if (terms := known.get((name, spelling, normal_form))) is None:
+            terms = spelling_terms(spelling, normal_form)
+            if name:
+                terms = [term for term in terms if term not in name_terms(name)]
+            else:  # an address, or a run too long to be a word
+                terms = [*(whole := name_terms(normal_form(spelling))), *(t for t in terms if t not in whole)]
+            known[name, spelling, normal_form] = terms
+        if terms:
+            further[row] = terms
+    return further
+
+
+def word_terms(names: list[str], settings: AnalysisSettings) -> list[tuple[str, ...]]:
+    """The terms of each name. Under a preset a word is its own only term."""
+    return list(zip(names, strict=True)) if settings.preset else list(map(name_terms, names))

@@ -1,0 +1,192 @@
+"""A query's text to its terms.
+
+The analysis of documents works on arrays, at a fixed cost of milliseconds. A query goes through the same
+Language objects word by word instead, and each distinct word is looked up once.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, lru_cache, partial
+from itertools import pairwise
+from typing import NamedTuple
+
+from tfidf_cli.analysis.analyzer import normaliser, tokenize
+from tfidf_cli.analysis.languages import CHINESE, ENGLISH
+from tfidf_cli.analysis.settings import AnalysisSettings
+from tfidf_cli.analysis.tokens import JoinedText
+from tfidf_cli.analysis.word_classes import Kind
+from tfidf_cli.analysis.word_lists import synonym_group
+from tfidf_cli.documents import HAN, Document
+from tfidf_cli.search.terms import (
+    IS_HAN,
+    IS_PLURAL_ACRONYM,
+    is_ordinary,
+    is_word,
+    language_for,
+    name_terms,
+    spaced_language,
+    spelling_terms,
+)
+
+_REMEMBERED = 50_000  # words
+_HAN_RUN = re.compile(f"([{HAN}]+)")
+_MAY_BE_PLURAL_ACRONYM = re.compile("[A-Za-z]{2,6}[sS]").fullmatch
+_ENDS_LIKE_A_SENTENCE = re.compile(r"[?？]|[.。!！]\s*$").search
+_SENTENCE_WORDS = 5
+# A list of keywords may hold articles, prepositions and conjunctions, but hardly these.
+_ONLY_IN_SENTENCES = (Kind.AUXILIARY, Kind.BE, Kind.SUBJECT, Kind.SUBORDINATOR)
+
+
+class Token(NamedTuple):
+    name: str
+    spelling: str
+
+
+class QueryTerm(NamedTuple):
+    forms: tuple[str, ...]  # terms of the index, which are counted as one
+    shown: str
+
+
+class QueryAnalyzer:
+    """For an index whose documents are in `languages`, and that `has` a term or not."""
+
+    def __init__(
+        self, settings: AnalysisSettings, languages: Iterable[int], has: Callable[[str], bool]
+    ) -> None:
+        self.settings, self._has = settings, lru_cache(_REMEMBERED)(has)
+        self.languages = sorted(set(map(spaced_language, languages))) or [ENGLISH]
+        self._language = lru_cache(None)(partial(language_for, settings))
+        self._pieces = lru_cache(_REMEMBERED)(self._pieces_of)
+        self.terms_of = lru_cache(_REMEMBERED)(self._terms_of)
+
+    def terms(self, text: str) -> list[QueryTerm]:
+        """With repeats. A query is too short to tell its language, so a word has a form in each."""
+        readings = [(number, self.tokens(text, number)) for number in self.languages]
+        joined = self._joined(readings[0][1])
+        if len(readings) == 1:
+            number, tokens = readings[0]
+            return [term for token in tokens for term in self.terms_of(token, number)] + joined
+        merged: dict[tuple[str, int, int], QueryTerm] = {}
+        for number, tokens in readings:
+            seen: Counter[str] = Counter()
+            for token in tokens:
+                seen[token.spelling] += 1
+                for part, term in enumerate(self.terms_of(token, number)):
+                    place = token.spelling, seen[token.spelling], part
+                    forms, shown = merged.get(place, term)
+                    merged[place] = QueryTerm(tuple(sorted({*forms, *term.forms})), shown)
+        return [*merged.values(), *joined]
+
+    def tokens(self, text: str, number: int) -> list[Token]:
+        """The words and marks of a text whose spaced words are in language `number`."""
+        text = " ".join(text.split())
+        if self.settings.preset:
+            found, forms = tokenize(JoinedText.of([Document("", text)]), self.settings)
+            columns = (column[:-1].tolist() for column in (found.form, found.start, found.end))
+            return [
+                Token(forms.names[form], text[start:end]) for form, start, end in zip(*columns, strict=True)
+            ]
+        tokens: list[Token] = []
+        for place, run in enumerate(_HAN_RUN.split(text)):
+            language, start = CHINESE if place % 2 else number, 0
+            for chunk in self._language(language).cut(run) if run else ():
+                pieces = self._pieces(chunk, language)
+                if place % 2 and not run.startswith(chunk, start):  # `cut` has simplified it
+                    for name, spelling in pieces:
+                        tokens.append(Token(name, run[start : (start := start + len(spelling))]))
+                else:
+                    tokens += pieces
+                    start += len(chunk)
+        return self._with_synonyms(tokens) if self.settings.synonyms else tokens
+
+    def _pieces_of(self, chunk: str, number: int) -> list[Token]:
+        language = self._language(number)
+        return [Token(language.normal_form(piece), piece) for piece in language.pieces(chunk)]
+
+    @cached_property
+    def _synonyms(self) -> tuple[dict[str, str], int]:
+        """The name that each spelling is counted under, and the length of the longest."""
+        name_of = normaliser(self.settings)
+        groups = ([*map(name_of, synonym_group(line))] for line in self.settings.synonyms)
+        merged_into = {name: group[0] for group in groups for name in group}
+        return merged_into, max(map(len, merged_into), default=0)
+
+    def _with_synonyms(self, tokens: list[Token]) -> list[Token]:
+        """The leftmost and longest entry wins, as in documents."""
+        merged_into, longest = self._synonyms
+        result, first = [], 0
+        while first < len(tokens):
+            name, end, token = "", first + 1, tokens[first]
+            for last in range(first, len(tokens)):
+                if len(name := name + tokens[last].name) > longest:
+                    break
+                if name in merged_into:
+                    words = (
+                        " " * each.name.startswith(" ") + each.spelling for each in tokens[first : last + 1]
+                    )
+                    end, token = last + 1, Token(merged_into[name], "".join(words).strip())
+            result.append(token)
+            first = end
+        return result
+
+    def _terms_of(self, token: Token, number: int) -> tuple[QueryTerm, ...]:
+        name, spelling = token
+        if self.settings.preset:
+            return (QueryTerm((name,), spelling),)
+        if not is_word(spelling):
+            return ()
+        whole, terms = name.lstrip(" "), name_terms(name)
+        normal_form = self._language(number).normal_form
+        # A name that the documents have is looked for whole, so that GitHub and github find the same.
+        at_humps = not spelling.islower() and not all(map(self._has, terms))
+        parts = spelling_terms(spelling, normal_form, in_query=True, at_humps=at_humps)
+        return tuple(
+            QueryTerm((term, *self._plural_forms(token, number)), spelling)
+            if term == whole
+            else QueryTerm((term,), term)
+            for term in (*terms, *(part for part in parts if part not in terms))
+        )
+
+    def _plural_forms(self, token: Token, number: int) -> list[str]:
+        """No stemmer takes gpus or pcs for a plural. It is one if the documents write GPUs or PCs."""
+        name, spelling = token.name.lstrip(" "), token.spelling
+        if not _MAY_BE_PLURAL_ACRONYM(spelling) or self.settings.stemmer == "none":
+            return []
+        acronym, normal_form = spelling[:-1].upper(), self._language(number).normal_form
+        forms = {normal_form(form).lstrip(" ") for form in (acronym, acronym + "s", spelling.lower())} - {
+            name
+        }
+        is_plural = forms and (
+            IS_PLURAL_ACRONYM(spelling)
+            or self._has(acronym + "s")
+            or not (self._has(name) or is_ordinary(spelling))
+        )
+        return sorted(forms) if is_plural else []
+
+    def _joined(self, tokens: Sequence[Token]) -> list[QueryTerm]:
+        """Chinese neighbours that are one word in the documents, such as 不 and 耐用."""
+        if self.settings.preset:
+            return []
+        return [
+            QueryTerm((name,), first.spelling + second.spelling)
+            for first, second in pairwise(tokens)
+            if first.name[0] != " " and IS_HAN(second.name) and self._has(name := first.name + second.name)
+        ]
+
+    def is_sentence(self, text: str) -> bool:
+        """Whether text reads as prose, rather than as a list of keywords."""
+        words = [
+            token.spelling.lower()
+            for token in self.tokens(text, self.languages[0])
+            if is_word(token.spelling)
+        ]
+        if _ENDS_LIKE_A_SENTENCE(text):
+            return True
+        lists = [language_for(AnalysisSettings(), number).listed for number in (*self.languages, CHINESE)]
+        kinds = [
+            listed[word] for listed in lists for word in words if listed.get(word, Kind.NOUN) < Kind.NOUN
+        ]
+        return any(kind in _ONLY_IN_SENTENCES for kind in kinds) or bool(
+            kinds and len(words) >= _SENTENCE_WORDS
+        )

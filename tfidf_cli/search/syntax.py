@@ -1,0 +1,82 @@
+"""The query language: "a phrase", -word, -"a phrase" and word^2."""
+
+import re
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import NamedTuple
+
+_QUOTED = "|".join(
+    (
+        r'(?<![0-9A-Za-z])"[^"“”]*["”]',  # the mark in 27" opens nothing
+        r'[“”„][^"“”]*["“”]',
+        "「[^「」]*」",
+        "『[^『』]*』",
+        "«[^«»]*»",
+    )
+)
+_BOOST = r"\^(\d{1,6}(?:\.\d+)?)(?![\d.])"
+_OPERATOR = re.compile(
+    rf"""(?: (?<!\S)(?P<minus>-) )? (?P<quoted>{_QUOTED}) (?:{_BOOST})?
+    | (?<!\S) - (?P<excluded> [^\W\d_]\S* )      # not real-time, -5 or --force
+    | (?<![^\s^]) (?P<boosted>[^\s^]+) {_BOOST}""",
+    re.VERBOSE,
+)
+_MAY_HAVE_OPERATOR = re.compile(r'["“”„「『«^]|-(?<!\S-)').search
+_WIDE_QUOTES = str.maketrans("＂｢｣〝〞", '"「」“”')
+
+
+class Role(Enum):
+    OPTIONAL = auto()
+    REQUIRED = auto()
+    EXCLUDED = auto()
+
+
+class Clause(NamedTuple):
+    text: str
+    role: Role = Role.OPTIONAL
+    boost: float = 1.0
+
+
+def parse(query: str, is_sentence: Callable[[str], bool]) -> tuple[list[Clause], bool]:
+    """The clauses, and whether they are prose, in which quotation marks and dashes may be mere punctuation.
+
+    `is_sentence` judges the words that no operator takes.
+    """
+    if not query.isascii():
+        query = query.translate(_WIDE_QUOTES)
+    if not _MAY_HAVE_OPERATOR(query):
+        return [Clause(query)], False
+    clauses: list[Clause] = []
+    dashed, plain, start = [], [], 0
+    for match in _OPERATOR.finditer(query):
+        plain.append(query[start : match.start()])
+        clauses.append(Clause(plain[-1]))
+        start, boost = match.end(), float(match[3] or match[6] or 1)
+        if match["quoted"]:
+            clauses.append(
+                Clause(match["quoted"][1:-1], Role.EXCLUDED if match["minus"] else Role.REQUIRED, boost)
+            )
+        elif match["excluded"]:
+            dashed.append(len(clauses))
+            clauses.append(Clause(match["excluded"], Role.EXCLUDED))
+        else:
+            clauses.append(Clause(match["boosted"], boost=boost))
+    clauses.append(Clause(query[start:]))
+    prose = any(_asks(clauses[place].text) for place in dashed) or is_sentence(
+        " ".join([*plain, query[start:]])
+    )
+    if prose:
+        # Inside a sentence a dash is part of it: what does rm -rf do?
+        end = max(
+            place
+            for place, clause in enumerate(clauses)
+            if not place or (clause.text.strip() if clause.role is not Role.EXCLUDED else _asks(clause.text))
+        )
+        for place in dashed:
+            if place <= end:
+                clauses[place] = Clause(clauses[place].text)
+    return [clause for clause in clauses if clause.text.strip()], prose
+
+
+def _asks(text: str) -> bool:
+    return text.endswith(("?", "？"))
