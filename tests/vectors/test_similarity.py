@@ -10,6 +10,7 @@ from scipy.sparse.csgraph import connected_components
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from tfidf_cli import Analyzer, Corpus
+from tfidf_cli.vectors import near_copies
 
 MANY = [*TEXTS, "", *many_texts(60), TEXTS[0]]
 
@@ -84,3 +85,39 @@ def test_duplicates_prints_groups_and_changes_no_file(tfidf, cli, posts):
     assert [copy["id"] for copy in group["documents"]] == ["posts/bees.txt", "posts/copy.txt"]
     assert {path.name: path.read_text("utf-8") for path in posts.iterdir()} == files
     assert_refused(cli("duplicates", "posts", "--threshold", 90), "--threshold")
+
+
+@pytest.mark.parametrize("to", ["posts/bees.txt", "./posts/../posts/bees.txt", "{}/bees.txt", "link.txt"])
+def test_a_document_of_the_corpus_is_not_its_own_neighbour_but_its_copy_is(cli, posts, to):
+    write_files(posts, {"copy.txt": POSTS["bees.txt"], "wax.txt": "Honey and wax."})
+    Path("link.txt").symlink_to("posts/bees.txt")
+    (record,) = cli("similar", "posts", "--to", to.format(posts), "-k", 2, "-f", "jsonl").records
+    assert [other["id"] for other in record["similar"]] == ["posts/copy.txt", "posts/wax.txt"]
+
+
+@pytest.mark.parametrize("ids", [{}, {"id": "same"}])
+def test_nor_is_a_row_of_a_file_in_the_corpus(tmp_path, ids):
+    write_rows(tmp_path / "a.jsonl", [{"text": "A kiln.", **ids}])
+    write_rows(tmp_path / "b.jsonl", [{"text": "A kiln, a pot.", **ids}, {"text": "A kiln, a jar.", **ids}])
+    found = Corpus(tmp_path).similar(to=Corpus(f"{tmp_path}/./b.jsonl"))
+    assert [[other.position for other in row.similar] for row in found] == [[0, 2], [0, 1]]
+
+
+def test_an_equal_text_from_elsewhere_is_a_neighbour():
+    (found,) = Corpus(texts=TEXTS).similar(1, to=Corpus(texts=TEXTS[:1]))
+    assert (found.similar[0].position, found.similar[0].score) == (0, approx(1))
+
+
+def test_of_equal_neighbours_the_first_come_first():
+    found = Corpus(texts=["A kiln and a pot."] * 8).similar(2)
+    assert [[other.position for other in row.similar] for row in found] == [[1, 2], [0, 2], *[[0, 1]] * 6]
+
+
+def test_equal_documents_are_compared_once(monkeypatch):
+    compared, linked = [], near_copies._linked
+    monkeypatch.setattr(
+        near_copies, "_linked", lambda rows, *rest: compared.append(rows) or linked(rows, *rest)
+    )
+    groups = Corpus(texts=["A kiln and a pot.", "The anvil.", "the"] * 200).duplicates()
+    assert [[copy.score for copy in group] for group in groups] == [[1] * 200] * 2
+    assert [rows.shape[0] for rows in compared] == [3]

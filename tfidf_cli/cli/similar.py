@@ -26,7 +26,9 @@ tfidf similar posts/ -k 3
 cat draft.md | tfidf similar posts/ --to -
 """)
 @options.options(options.paths, options.top_k("Neighbours for each document."))
-@option(MAIN, "--to", type=FILE, help="Find the neighbours of this document only; - is stdin.")
+@option(
+    MAIN, "--to", type=FILE, help="Find the neighbours of this document only, other than itself; - is stdin."
+)
 @_comparing
 def similar(paths: Sequence[str], top_k: int, **given: Any) -> None:
     """Print each document's nearest neighbours, by cosine."""
