@@ -44,7 +44,8 @@ def density(batch: Batch, frequencies: Frequencies) -> Array:
     """(documents,): the mean over a document's words of relative idf squared, times novelty."""
     words = batch.words
     total = frequencies.documents[words.document]
-    idf = blended_idf(total, np.maximum(frequencies.word_df, 1), words["rarity"].astype(float))
+    general = np.where(words["rarity"] > 0, words["rarity"], _HIGHEST_RARITY)  # the presets record none
+    idf = blended_idf(total, np.maximum(frequencies.word_df, 1), general.astype(float))
     # Squared, as in a vector's length: a string of stock phrases is dense in middling words.
     weights = np.minimum(idf / blended_idf(total, np.ones(1), np.full(1, _HIGHEST_RARITY)), 1) ** 2
     stream = batch.token_words[batch.token_words >= 0]
