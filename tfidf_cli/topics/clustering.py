@@ -20,6 +20,7 @@ _PATIENCE = 4  # counts tried after the best so far
 _LIKENESS_COST = 0.15  # modularity lost if two topics have the same centre
 _AS_GOOD = 0.02  # modularity
 _STARTS, _STARTS_WHILE_CHOOSING = 12, 4
+_POINTS_WHILE_CHOOSING = 4000
 _LOOSEST_FIT = 0.25  # of the median in the topic
 
 
@@ -49,10 +50,14 @@ def cluster(matrix: Matrix, count: int | None, threads: int = 1) -> tuple[Array,
 
 def _sample(matrix: Matrix, copies: Array) -> Array:
     """Rows that share a term with another document."""
-    rows = np.flatnonzero(np.diff(_shared_terms_only(matrix, copies).indptr))
-    if len(rows) <= _SAMPLE:
-        return rows
-    return np.sort(np.random.default_rng(0).choice(rows, _SAMPLE, replace=False))
+    rows = _at_most(_SAMPLE, np.flatnonzero(np.diff(_shared_terms_only(matrix, copies).indptr)))
+    return rows[np.diff(_shared_terms_only(matrix[rows], copies[rows]).indptr) > 0]
+
+
+def _at_most(count: int, rows: Array) -> Array:
+    return (
+        rows if len(rows) <= count else np.sort(np.random.default_rng(0).choice(rows, count, replace=False))
+    )
 
 
 def _shared_terms_only(matrix: Matrix, copies: Array) -> Matrix:
@@ -87,6 +92,8 @@ def _smoothed(vectors: Array, graph: Matrix) -> Array:
 
 
 def _best_count(points: Array, graph: Matrix) -> int:
+    some = _at_most(_POINTS_WHILE_CHOOSING, np.arange(len(points)))
+    points, graph = points[some], graph[some][:, some]
     if not graph.nnz:
         return min(len(points), _COUNTS_TRIED[-1])  # unrelated texts, each with its copies
     scores: list[float] = []

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.word_classes import Kind, among
 from tfidf_cli.arrays import Array, bounds_of, find
 from tfidf_cli.documents import HAN
 from tfidf_cli.engine.collection import Collection
@@ -21,7 +22,10 @@ from tfidf_cli.topics.kmeans import membership
 _KEYWORDS = 15  # of each document
 # A verb or adjective is seldom a document's keyword, but may name a topic: "cancelled", "rude".
 _MERE_MENTION = 0.35
-_ONE_CHARACTER = 0.4  # 买 or 本 says little out of context
+_VAGUE = 0.4  # for a single character, or a word of these kinds, which says little out of context
+_IS_VAGUE = among(
+    Kind.ADVERB, Kind.GENERIC_NOUN, Kind.ZH_CIRCUMSTANCE, Kind.ZH_GENERIC_NOUN, Kind.ZH_GENERIC_VERB
+)
 _PHRASE_SHARE = 0.25  # of a term's documents, from which a phrase that holds it is shown in its place
 _SPELLINGS = 30  # mentions that decide how a term is spelt
 _HAN = re.compile(f"[{HAN}]")
@@ -54,7 +58,9 @@ def votes_of(ranking: Ranking, batch: Batch, frequencies: Frequencies) -> Array:
     )
     weights *= (_MERE_MENTION + (1 - _MERE_MENTION) * strength) / np.maximum(norms, 1)[terms.document]
     starts, ends = batch.spans(terms.token, terms.size)
-    weights[ends - starts == 1] *= _ONE_CHARACTER
+    weights[(ends - starts == 1) | (_IS_VAGUE[batch.tokens["kind"][terms.token]] & (terms.size == 1))] *= (
+        _VAGUE
+    )
 
     kept = np.flatnonzero(terms.in_vectors(True) & ranking.weighting.allows(df, total))
     votes = np.zeros(len(kept), VOTE)
