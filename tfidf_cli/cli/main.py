@@ -23,6 +23,8 @@ _MODULES = {
     "similar": "similar",
     "duplicates": "similar",
     "summarize": "summarize",
+    "topics": "topics",
+    "informativeness": "informativeness",
     "report": "report",
     "vectors": "vectors",
     "stats": "stats",
