@@ -54,7 +54,7 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[Source | Skipped | 
     else:
         head = next(chunks, b"")
         kind = sniffing.named_format(head, FORMATS[file.format], options)
-    if file.in_folder and written_by_tfidf(head[:4096]):
+    if file.in_folder and written_by_tfidf(head, options):
         yield Skipped(file.id, "written by tfidf")
         return
     if kind is PLAIN_TEXT:

@@ -16,6 +16,7 @@ _REPLACED_ONE_BY_ONE = 16  # beyond this many kinds of character, one str.transl
 _ESCAPE_CODE = re.compile(
     r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]+[0-~]|[0-?@-Zc])"
 )
+_WIDE = re.compile(r"[^\x00-\u2e7f]")
 _SPACED_RUN = re.compile(r" [^\x00-\u2e7f] [^\x00-\u2e7f] [^\x00-\u2e7f]")
 _OVERSTRIKE = re.compile(".\x08")
 _WIDE_POINT_IN_NAME = re.compile("．(?<=[0-9A-Za-z]．)(?=[0-9a-z])")
@@ -97,10 +98,16 @@ def _normalise_piece(text: str) -> str:
 
 def _unusual_characters(text: str) -> set[str]:
     """All but plain ASCII and common Chinese, found without a Python step for each character."""
-    if max(text[:20], default="") < "\u2e80":  # where most is ASCII, deleting bytes is quicker than a search
-        rest = text.encode("utf-8", "surrogatepass").translate(None, _PLAIN_ASCII)
-        text = rest.decode("utf-8", "surrogatepass")
-    return set(_UNUSUAL.findall(text))
+    return set(_UNUSUAL.findall(_without_ascii(text)))
+
+
+def _without_ascii(text: str) -> str:
+    """Shortens English for a search. Text that starts in Chinese would gain nothing, and is left whole."""
+    if not text[:3].isascii():
+        return text
+    return (
+        text.encode("utf-8", "surrogatepass").translate(None, _PLAIN_ASCII).decode("utf-8", "surrogatepass")
+    )
 
 
 def _composed(text: str, accents: str) -> str:
@@ -113,7 +120,7 @@ def _composed(text: str, accents: str) -> str:
 
 def join_spaced_han(text: str) -> str:
     """OCR, and letter-spaced headings, put a space after each Chinese character. Spaces are single."""
-    if text.isascii() or not _SPACED_RUN.search(text):
+    if text.isascii() or not (_WIDE.search(_without_ascii(text)) and _SPACED_RUN.search(text)):
         return text
     return "\n".join(map(_joined_line, text.split("\n")))
 
