@@ -68,9 +68,10 @@ def test_plain_text_can_be_compared_with_rows_that_need_field_options(cli, to):
 
 
 def test_a_missing_document_for_to_leaves_the_old_output(cli, posts):
-    Path("out.csv").write_text("old")
+    cli("similar", "posts", "-o", "out.csv")
+    old = Path("out.csv").read_bytes()
     assert_refused(cli("similar", "posts", "--to", "draft.txt", "-o", "out.csv"), "draft.txt")
-    assert Path("out.csv").read_text() == "old"
+    assert Path("out.csv").read_bytes() == old
 
 
 def test_one_document_has_no_neighbours(cli):

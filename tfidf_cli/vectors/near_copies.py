@@ -44,7 +44,7 @@ def _linked(matrix: Matrix, threshold: float, threads: int) -> tuple[Array, Arra
 
     count, lowest = matrix.shape[0], threshold - ROUNDING
     rare, left_out = _without_commonest_terms(matrix, 0.6 * threshold)
-    by_term = matrix.T.tocsr()
+    by_term, ones = matrix.T.tocsr(), np.ones(matrix.shape[1])
 
     def links(block: slice) -> tuple[Array, Array, Array]:
         # What the common terms can add is at most their norm, so few pairs need the exact cosine.
@@ -55,7 +55,8 @@ def _linked(matrix: Matrix, threshold: float, threads: int) -> tuple[Array, Arra
         if len(rows) > _CROWDED * count * partial.shape[0]:
             cosines = (matrix[block] @ by_term).toarray()[rows - block.start, columns]
         else:
-            sums = (products.sum(axis=1).A1 for products in term_products(matrix, rows, matrix, columns))
+            # Added in the same order as in the product, so that both ways give the same last digit.
+            sums = (products @ ones for products in term_products(matrix, rows, matrix, columns))
             cosines = np.concatenate((np.zeros(0), *sums))
         close = cosines >= lowest
         return rows[close], columns[close], np.minimum(cosines[close], 1)
