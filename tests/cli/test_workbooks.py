@@ -42,7 +42,9 @@ def test_a_workbook_says_what_the_tsv_says(cli, posts, command):
                 assert (value or "") == text
 
 
-def test_users_text_is_never_a_formula_a_link_or_markup(cli):
+@pytest.mark.parametrize("in_memory", [2, 100])
+def test_users_text_is_never_a_formula_a_link_or_markup(cli, monkeypatch, in_memory):
+    monkeypatch.setattr(workbook, "ROWS_IN_MEMORY", in_memory)
     texts = ["=1+1", "{=A1}", "+A1", "@SUM(A1)", "http://localhost/x", "<r><t>a</t></r>", "#N/A", "a & <b>"]
     cells, _ = kept(cli, texts)
     assert [(cell.value, cell.data_type, cell.hyperlink) for cell in cells] == [(t, "s", None) for t in texts]
@@ -95,3 +97,12 @@ def test_a_file_and_a_pipe_get_the_same_bytes_with_no_trace_of_the_time(cli, pos
 
 def test_an_old_excel_format_is_refused_before_any_reading(cli):
     assert_refused(cli("keywords", "missing", "-o", "out.xls"), "use .xlsx")
+
+
+def test_our_workbook_is_replaced_and_not_read_until_someone_edits_it(cli, posts):
+    expected = cli("keywords", "posts").stdout
+    for _ in range(2):
+        assert cli("keywords", "posts", "-o", "posts/out.xlsx").returncode == 0
+    assert cli("keywords", "posts").stdout == expected
+    openpyxl.load_workbook("posts/out.xlsx").save("posts/out.xlsx")
+    assert_refused(cli("keywords", "posts", "-o", "posts/out.xlsx"), "out.xlsx")

@@ -135,3 +135,17 @@ def test_among_news_a_name_is_a_theme_like_any_other():
     texts = {"a": "The council of Denver met on the budget.", "b": "The council of Oslo met on the budget."}
     rows = [{"desk": desk, "text": text} for desk, text in texts.items() for _ in range(40)]
     assert terms(rows, group_by="desk") == {"a": ["Denver"], "b": ["Oslo"]}
+
+
+def test_several_fields_make_a_group_of_each_combination(cli):
+    rows = "shop,year,text\na,2023,A kiln.\na,2024,An anvil.\nb,2023,A hive.\na,2023,Two kilns.\n"
+    command = ("keywords", "--group-by", "shop", "--group-by", "year", "-k", 1)
+    records = cli(*command, "-f", "jsonl", stdin=rows).records
+    assert [(r["group"], r["documents"]) for r in records] == [
+        ("a / 2023", 2),
+        ("a / 2024", 1),
+        ("b / 2023", 1),
+    ]
+    assert records[2]["fields"] == {"shop": "b", "year": "2023"}
+    lines = cli(*command, "-f", "csv", stdin=rows).stdout.splitlines()
+    assert lines[0].endswith(",group_documents,shop,year") and lines[1].endswith(",2,a,2023")

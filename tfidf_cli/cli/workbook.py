@@ -1,15 +1,14 @@
 """Writes rows as an Excel workbook, in which users' text is never a formula or a link."""
 
-import os
 import re
 import shutil
 import struct
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from datetime import datetime
 from functools import cache
 from itertools import chain, count, islice
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile, gettempdir
 from typing import IO, Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -21,6 +20,7 @@ from tfidf_cli.documents import TfidfError
 
 # Excel's limits. It counts a cell's characters in UTF-16 units.
 ROWS_IN_SHEET, CELL_CHARACTERS = 1_048_576, 32_767
+ROWS_IN_MEMORY = 50_000
 _ROWS_MEASURED, _NARROWEST, _WIDEST = 2000, 8, 80
 # An extra field of the first zip member, where readers/own_files.py looks. A spreadsheet program drops it on
 # saving, so a workbook that someone has edited is theirs, and is not overwritten.
@@ -37,28 +37,33 @@ class Sheet(NamedTuple):
     shares: Sequence[str] = ()  # the columns that are shown as percentages
 
 
-def write_workbook(sheets: Iterable[Sheet], file: IO[bytes]) -> list[str]:
-    """Returns notes on what did not fit. The rows are not held in memory."""
-    with TemporaryDirectory(prefix="tfidf-") as folder:
-        draft, marked = os.path.join(folder, "draft"), os.path.join(folder, "marked")
-        book = xlsxwriter.Workbook(draft, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+def write_workbook(sheets: Sequence[Sheet], file: IO[bytes]) -> list[str]:
+    """Returns notes on what did not fit."""
+    rows = [iter(sheet.rows) for sheet in sheets]
+    tops = [list(islice(each, ROWS_IN_MEMORY)) for each in rows]
+    with ExitStack() as stack:
+        draft, marked = stack.enter_context(TemporaryFile()), stack.enter_context(TemporaryFile())
+        # The library's own temporary files have names, and so outlive a kill. Only a big workbook has them.
+        storage: dict[str, Any] = {"in_memory": True}
+        if any(len(top) == ROWS_IN_MEMORY for top in tops):
+            folder = stack.enter_context(TemporaryDirectory(prefix="tfidf-"))
+            storage = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
+        book = xlsxwriter.Workbook(draft, storage)
         book.set_properties({"created": datetime(2000, 1, 1)})  # so that every run gives the same bytes
         writer = _Writer(book)
+        for sheet, top, rest in zip(sheets, tops, rows, strict=True):
+            writer.add(sheet._replace(rows=chain(top, rest)))
         try:
-            for sheet in sheets:
-                writer.add(sheet)
-        finally:
-            try:
-                book.close()
-            except FileCreateError as error:
-                raise TfidfError(f"{folder}: cannot write the workbook's draft: {error}") from error
+            book.close()
+        except FileCreateError as error:
+            raise TfidfError(f"cannot write the workbook's draft in {gettempdir()}: {error}") from error
         _copy_with_mark(draft, marked)
-        with open(marked, "rb") as finished:
-            shutil.copyfileobj(finished, file)
+        marked.seek(0)
+        shutil.copyfileobj(marked, file)
     return writer.notes()
 
 
-def _copy_with_mark(draft: str, target: str) -> None:
+def _copy_with_mark(draft: IO[bytes], target: IO[bytes]) -> None:
     with ZipFile(draft) as old, ZipFile(target, "w") as new:
         for place, member in enumerate(old.infolist()):
             copy = ZipInfo(member.filename)
