@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from samples import POSTS, write_files
 
 from tfidf_cli import Corpus, report
@@ -17,14 +18,45 @@ def test_the_command_writes_one_page_in_which_text_stays_text(tfidf, posts):
 
 
 def test_the_page_gets_what_the_other_commands_print(posts, monkeypatch):
-    monkeypatch.setattr(report, "render", lambda themes, entries, *_: (themes, list(entries)))
-    for name in ("Entry", "Mark", "Bar"):
-        monkeypatch.setattr(report, name, lambda *values: values)
+    monkeypatch.setattr(report, "render", lambda content: content)
     corpus = Corpus(posts)
-    themes, entries = corpus.report(3)
-    assert [theme[1] for theme in themes[:5]] == [theme.term for theme in corpus.themes(5)]
-    for entry, found, near in zip(entries, corpus.keywords(3), corpus.similar(5), strict=True):
-        name, _, text, language, marks, _, neighbours = entry
-        assert (name, text, language) == (found.id, found.text, "en" if text.isascii() else "zh")
-        assert [mark[1] for mark in marks] == [keyword.term for keyword in found.keywords]
-        assert neighbours == [(other.position, other.score) for other in near.similar]
+    content = corpus.report(3)
+    assert [theme.term for theme in content.themes[:5]] == [theme.term for theme in corpus.themes(5)]
+    for entry, found, near in zip(content.entries, corpus.keywords(3), corpus.similar(5), strict=True):
+        assert (entry.label.shown, entry.text) == (Path(found.id).name, found.text)
+        assert entry.language == ("en" if entry.text.isascii() else "zh")
+        assert [mark.term for mark in entry.keywords] == [keyword.term for keyword in found.keywords]
+        assert entry.similar == [(other.position, other.score) for other in near.similar]
+    for theme in content.themes:
+        assert sum(theme.key in entry.mentions for entry in content.entries) == theme.documents
+
+
+@pytest.mark.parametrize(
+    ("paths", "name", "shown"),
+    [
+        (["blog"], "blog", ["a/1.txt", "a/2.txt", "b/3.txt", "b/4.txt"]),
+        (["blog/posts/a/../a/"], "a", ["1.txt", "2.txt"]),
+        (["blog/posts/a/1.txt"], "1", ["1.txt"]),
+        (["blog/posts/a", "notes"], "a, notes", ["a/1.txt", "a/2.txt", "notes/rows.csv:2"]),
+        (["notes/rows.csv"], "rows", ["rows.csv:2"]),
+        (
+            [f"blog/posts/{name}.txt" for name in ("a/1", "a/2", "b/3", "b/4")],
+            "posts",
+            ["a/1.txt", "a/2.txt", "b/3.txt", "b/4.txt"],
+        ),
+    ],
+)
+def test_names_are_short_and_hide_the_folders_above(tmp_path, monkeypatch, paths, name, shown):
+    files = {f"blog/posts/{each}.txt": "A kiln." for each in ("a/1", "a/2", "b/3", "b/4")}
+    home = write_files(tmp_path / "private", files | {"notes/rows.csv": "text\nA hive.\n"})
+    corpus = Corpus([f"{home}/{path}" for path in paths])
+    assert "private" not in corpus.report()
+    monkeypatch.setattr(report, "render", lambda content: content)
+    content = corpus.report()
+    assert (content.name, [entry.label.shown for entry in content.entries]) == (name, shown)
+
+
+def test_the_home_folder_is_no_name(posts, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(posts))
+    assert "<title>Documents" in Corpus(posts).report()

@@ -1,22 +1,14 @@
 """The report page: its bytes, and how it behaves in a real browser."""
 
 import re
-import shutil
 from dataclasses import replace
 from itertools import combinations
 
 import pytest
 
-from tfidf_cli.report import MAX_DOCUMENTS, Bar, Entry, Mark, limits, render
+from tfidf_cli.report import MAX_DOCUMENTS, limits, render
+from tfidf_cli.report.content import Bar, Entry, Label, Mark, Report
 
-BROWSER_FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 PHONE = {"width": 320, "height": 640}
 # Neighbouring keys this large are one and the same number in JavaScript.
 KEYS = {}
@@ -26,13 +18,18 @@ def key_of(term):
     return KEYS.setdefault(term.lower(), 2**63 + len(KEYS))
 
 
+def spans_of(term, text):
+    return [match.span() for match in re.finditer(re.escape(term), text, re.IGNORECASE)]
+
+
 def entry(title, body, terms=(), *, language="en", mentions=(), similar=()):
     text = f"{title}\n{body}" if title else body
     keywords = []
     for rank, term in enumerate(terms, 1):
-        spans = [match.span() for match in re.finditer(re.escape(term), text, re.IGNORECASE)]
+        spans = spans_of(term, text)
         keywords.append(Mark(key_of(term), term, 1 / rank, len(spans), spans))
-    return Entry(f"docs/{title}.txt", title, text, language, keywords, list(map(key_of, mentions)), similar)
+    mentioned = {key_of(term): spans_of(term, text) for term in mentions}
+    return Entry(Label(f"{title}.txt", f"{title}.txt"), title, text, language, keywords, mentioned, similar)
 
 
 def themes_of(*terms):
@@ -54,51 +51,16 @@ ENTRIES = [
 ]
 
 
-@pytest.fixture(scope="module")
-def playwright():
-    return pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
-
-
-@pytest.fixture(scope="module")
-def expect(playwright):
-    return playwright.expect
-
-
-@pytest.fixture(scope="module")
-def tab(playwright):
-    executable = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
-    if executable is None:
-        pytest.skip("there is no chromium on PATH")
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=executable, args=BROWSER_FLAGS)
-        yield browser.new_page()
-        browser.close()
+def page_of(entries, themes, total=None, name="pantry"):
+    return render(Report(name, total or len(entries), entries, themes))
 
 
 @pytest.fixture
-def show(tab, tmp_path):
-    """Open a report, and fail the test if it logs anything, throws, or asks for any other resource."""
-    path = tmp_path / "report.html"
-    problems, requests = [], []
-    listeners = {
-        "console": lambda message: problems.append(message.text),
-        "pageerror": lambda error: problems.append(error),
-        "request": lambda request: requests.append(request.url),
-    }
-    for event, listener in listeners.items():
-        tab.on(event, listener)
+def show(browse):
+    def open_report(entries=ENTRIES, themes=THEMES, *, total=None, name="pantry", **how):
+        return browse(page_of(entries, themes, total, name), **how)
 
-    def open_report(entries=ENTRIES, themes=THEMES, *, at="", total=None, name="pantry", viewport=None):
-        path.write_text(render(themes, entries, total or len(entries), name), encoding="utf-8")
-        tab.set_viewport_size(viewport or {"width": 1200, "height": 700})
-        tab.goto(path.as_uri() + at)
-        return tab
-
-    yield open_report
-    for event, listener in listeners.items():
-        tab.remove_listener(event, listener)
-    assert problems == []
-    assert {url.partition("#")[0] for url in requests} == {path.as_uri()}
+    return open_report
 
 
 def titles(page):
@@ -106,7 +68,7 @@ def titles(page):
 
 
 def test_page_names_its_generator_early_and_forbids_the_network():
-    page = render(THEMES, ENTRIES, 4, "名" * 500).encode()
+    page = page_of(ENTRIES, THEMES, 4, "名" * 500).encode()
     assert b'<meta name="generator" content="tfidf-cli">' in page[:300]
     assert b"default-src 'none'" in page
     assert b"unsafe-inline" not in page
@@ -114,8 +76,8 @@ def test_page_names_its_generator_early_and_forbids_the_network():
 
 def test_bytes_do_not_depend_on_the_values_of_keys():
     def page(key):
-        document = replace(ENTRIES[1], keywords=[Mark(key, "yeast", 1.0, 1, [])], themes=[key])
-        return render([Bar(key, "yeast", 1.0, 1)], iter([document]), 1, "pantry")
+        document = replace(ENTRIES[1], keywords=[Mark(key, "yeast", 1.0, 1, [])], mentions={key: []})
+        return page_of([document], [Bar(key, "yeast", 1.0, 1)])
 
     assert page(-5) == page(2**64 - 1)
 
@@ -136,7 +98,7 @@ def test_a_theme_lists_documents_by_score_and_then_mentions(show, expect):
 
 
 def test_a_document_shows_bars_overlapping_marks_and_listed_neighbours(show, expect):
-    page = show(at="#document/0")
+    page = show(at="#document=Bread.txt")
     expect(page.locator(".text p")).to_have_text(["Wild yeast lifts flour.", "Feed the yeast."])
     expect(page.locator(".text mark")).to_have_text(["Wild ", "yeast", "flour", "yeast"])
     widths = page.locator(".keywords .bar").evaluate_all(
@@ -149,11 +111,13 @@ def test_a_document_shows_bars_overlapping_marks_and_listed_neighbours(show, exp
 
 
 def test_marks_stay_in_place_after_astral_characters(show, expect):
-    page = show([entry("😀", "𠮷野家😀的绿茶，𠮷野家", ["绿茶", "𠮷野家"], language="zh")], at="#document/0")
+    page = show(
+        [entry("😀", "𠮷野家😀的绿茶，𠮷野家", ["绿茶", "𠮷野家"], language="zh")], at="#document=😀.txt"
+    )
     expect(page.locator(".text mark")).to_have_text(["𠮷野家", "绿茶", "𠮷野家"])
 
 
-def test_filter_finds_names_keywords_and_text_literally(show, expect):
+def test_filter_finds_titles_and_text_and_takes_no_patterns(show, expect):
     page = show()
     for query, found in [("WINE", ["Wine"]), ("绿色", ["杀青"]), ("(barley yeast", ["Beer"]), (".*", [])]:
         page.get_by_role("searchbox").fill(query)
@@ -163,7 +127,7 @@ def test_filter_finds_names_keywords_and_text_literally(show, expect):
 
 def test_keyboard_reaches_everything_and_back_restores_the_place(show, expect):
     page = show(viewport=PHONE)
-    for key in ["Tab"] * 4 + ["ArrowRight", "Enter"]:
+    for key in ["Tab"] * 7 + ["ArrowRight", "Enter"]:
         page.keyboard.press(key)
     expect(page.get_by_role("heading", level=1, name="绿茶")).to_be_focused()
     page.go_back()
@@ -174,6 +138,7 @@ def test_keyboard_reaches_everything_and_back_restores_the_place(show, expect):
     scroll = page.evaluate("scrollY")
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", level=1, name="Beer")).to_be_focused()
+    expect(page.locator("mark.lit")).to_have_text(["Beer"])
     page.keyboard.press("Tab")
     expect(page.locator("mark.lit")).to_have_text(["Yeast"])
     page.go_back()
@@ -195,7 +160,7 @@ def test_hostile_text_stays_text(show, expect):
 
 
 def test_interface_follows_the_main_language(show, expect):
-    page = show([ENTRIES[3], ENTRIES[3], ENTRIES[1]], at="#document/2")
+    page = show([ENTRIES[3], ENTRIES[3], ENTRIES[1]], at="#document=Wine.txt")
     expect(page.locator("html")).to_have_attribute("lang", "zh")
     expect(page.locator("h2")).to_have_text(["关键词", "相似文档"])
     expect(page.locator(".text")).to_have_attribute("lang", "en")
@@ -230,11 +195,12 @@ def test_everything_fits_a_phone_and_cloud_words_never_overlap(show, expect):
 
 
 def test_an_empty_document_and_an_unknown_address_are_explained(show, expect):
-    page = show([Entry("", "", "", "en", [], [], [])], [], at="#document/99")
+    page = show([Entry(Label("", "~0"), "", "", "en", [], {}, [])], [], at="#document/99")
+    expect(page.get_by_role("alert")).to_contain_text("leads nowhere")
     expect(titles(page)).to_have_text(["Untitled"])
     titles(page).click()
     expect(page.locator(".empty")).to_have_text(
-        ["No keywords were found.", "This document is empty.", "No similar documents were found."]
+        ["No keywords were found.", "No similar documents were found.", "This document is empty."]
     )
 
 
@@ -250,13 +216,15 @@ def test_the_page_says_what_it_left_out(show, expect):
 
 
 def test_five_thousand_documents_are_listed_a_batch_at_a_time(show, expect):
-    page = show([replace(ENTRIES[0], id=f"row:{n}.") for n in range(5000)], at="#documents")
+    page = show(
+        [replace(ENTRIES[0], label=Label(f"row{n}", f"row{n}", "row")) for n in range(5000)], at="#documents"
+    )
     expect(page.get_by_role("status")).to_have_text("5,000 in all")
     expect(page.get_by_role("searchbox")).to_be_in_viewport()
     expect(titles(page)).to_have_count(30)
     page.locator(".documents .more").click()
     expect(titles(page).nth(30)).to_be_focused()
-    page.get_by_role("searchbox").fill("row:4999.")
+    page.get_by_role("searchbox").fill("row4999")
     expect(page.get_by_role("status")).to_have_text("1 of 5,000")
     page.locator(".chip").first.click()
     expect(page.locator(".facts")).to_contain_text("A keyword of 5,000 documents")

@@ -1,11 +1,13 @@
 """One self-contained HTML page for browsing a corpus. This file gathers what it shows."""
 
+from collections import defaultdict
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
 from tfidf_cli.analysis.languages import CODES
+from tfidf_cli.analysis.occurrences import occurrences
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.arrays import Array
 from tfidf_cli.engine.collection import Collection
@@ -13,44 +15,68 @@ from tfidf_cli.engine.tasks import Chunk
 from tfidf_cli.keyphrases.extraction import extract
 from tfidf_cli.keyphrases.scoring import Ranking
 from tfidf_cli.keyphrases.themes import groups_of
-from tfidf_cli.report.content import Bar, Entry, Mark
+from tfidf_cli.readers import InputFile
+from tfidf_cli.report.content import Bar, Entry, Mark, Report, Spans
 from tfidf_cli.report.limits import MAX_DOCUMENTS
+from tfidf_cli.report.names import corpus_name, labels_of
 from tfidf_cli.report.page import render
 from tfidf_cli.statistics.frequencies import Frequencies
+from tfidf_cli.topics.model import find_topics
 from tfidf_cli.vectors.matrix import VectorSpace
 from tfidf_cli.vectors.similarity import nearest
 
 _THEMES, _NEIGHBOURS = 50, 5
 
 
-def report_of(documents: Collection, ranking: Ranking, space: VectorSpace, top_k: int) -> str:
-    themes = [theme for group in groups_of(documents, ranking, None, _THEMES) for theme in group.keywords]
-    matrix = space.vectors(documents, "l2").matrix
-    listed = matrix[:MAX_DOCUMENTS]
-    neighbours = nearest(listed, listed, _NEIGHBOURS, documents.settings.jobs)
-    keywords = extract(documents, ranking, top_k, offsets=True)
-    facts = chain.from_iterable(documents.map(partial(_facts, np.array([t.key for t in themes], np.uint64))))
-    entries = (
+def report_of(
+    documents: Collection,
+    ranking: Ranking,
+    space: VectorSpace,
+    top_k: int,
+    title: str | None = None,
+    topic_count: int | None = None,
+) -> str:
+    settings = documents.settings
+    vectors = space.vectors(documents, "l2")
+    topics = find_topics(documents, ranking, vectors, topic_count)
+    themes = [theme for group in groups_of(documents, ranking, (), _THEMES) for theme in group.keywords]
+    keys = [*(theme.key for theme in themes), *(each.key for topic in topics for each in topic.keywords)]
+    listed = vectors.matrix[:MAX_DOCUMENTS]
+    neighbours = nearest(listed, listed, _NEIGHBOURS, settings.jobs)
+    found = list(islice(extract(documents, ranking, top_k, offsets=True), MAX_DOCUMENTS))
+    facts = chain.from_iterable(documents.map(partial(_facts, np.array(keys, np.uint64))))
+    files = [file for file in documents.found if isinstance(file, InputFile)]
+    labels = labels_of([each.id for each in found], [each.text for each in found], documents.paths, files)
+    entries = [
         Entry(
-            found.id,
-            found.title,
-            found.text,
+            label,
+            each.title,
+            each.text,
             language,
-            [Mark(k.key, k.term, k.score, k.count, k.offsets or ()) for k in found.keywords],
-            mentioned,
+            [Mark(k.key, k.term, k.score, k.count, k.offsets or ()) for k in each.keywords],
+            mentions,
             similar,
         )
-        for similar, found, (language, mentioned) in zip(neighbours, keywords, facts, strict=False)
-    )
+        for label, each, similar, (language, mentions) in zip(labels, found, neighbours, facts, strict=False)
+    ]
     bars = [Bar(theme.key, theme.term, theme.score, theme.documents) for theme in themes]
-    return render(bars, entries, matrix.shape[0], ", ".join(documents.paths))
+    name = (title or "").strip() or corpus_name(documents.paths)
+    return render(Report(name, len(vectors.ids), entries, bars, topics, settings.where, settings.analysis))
 
 
 def _facts(
-    themes: Array, chunk: Chunk, batch: Batch, frequencies: Frequencies
-) -> list[tuple[str, list[int]]]:
-    """Each document's language, and the keys of the themes that it mentions."""
-    facts: list[tuple[str, list[int]]] = [(CODES[language], []) for language in batch.header["language"]]
-    for row in np.flatnonzero(np.isin(batch.terms.key, themes)).tolist():
-        facts[batch.terms.document[row]][1].append(int(batch.terms.key[row]))
-    return facts
+    keys: Array, chunk: Chunk, batch: Batch, frequencies: Frequencies
+) -> list[tuple[str, dict[int, Spans]]]:
+    """Each document's language, and where it mentions the terms that have these keys."""
+    rows, firsts, sizes = occurrences(batch, np.flatnonzero(np.isin(batch.candidates["key"], keys)))
+    # A word is mentioned even in a document where it could not be a keyword.
+    tokens = np.flatnonzero(np.append(np.isin(batch.words["key"], keys), False)[batch.token_words])
+    found = np.concatenate((batch.candidates["key"][rows], batch.words["key"][batch.token_words[tokens]]))
+    firsts, sizes = np.concatenate((firsts, tokens)), np.concatenate((sizes, np.ones_like(tokens)))
+    columns = (batch.tokens.document[firsts], *batch.spans(firsts, sizes), found)
+    mentions: list[dict[int, list[tuple[int, int]]]] = [defaultdict(list) for _ in chunk.ids]
+    for document, start, end, key in sorted(set(zip(*(c.tolist() for c in columns), strict=True))):
+        mentions[document][key].append((start, end))
+    return [
+        (CODES[number], dict(own)) for number, own in zip(batch.header["language"], mentions, strict=True)
+    ]

@@ -1,7 +1,12 @@
 """What a report shows. A `key` names one keyword everywhere, however each document spells it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from tfidf_cli.analysis.settings import AnalysisSettings
+from tfidf_cli.topics.model import Topic
+
+Spans = Sequence[tuple[int, int]]  # [start, end) in code points; they may overlap other keywords'
 
 
 @dataclass(frozen=True)
@@ -16,23 +21,43 @@ class Bar:
 
 @dataclass(frozen=True)
 class Mark:
-    """A keyword of one document. Offsets are [start, end) in code points, and may overlap other marks'."""
+    """A keyword of one document."""
 
     key: int
     term: str
     score: float
     count: int
-    offsets: Sequence[tuple[int, int]]
+    offsets: Spans
+
+
+@dataclass(frozen=True)
+class Label:
+    """What the page calls a document."""
+
+    shown: str
+    link: str  # unique, and the same when the report is made again with more documents
+    kind: str = "file"  # or "row", where it has an id of its own; or "place", where it has only a number
 
 
 @dataclass(frozen=True)
 class Entry:
     """A document. Its text has one paragraph a line, and starts with the title if there is one."""
 
-    id: str
+    label: Label
     title: str
     text: str
-    language: str  # "zh" or "en"
+    language: str  # an ISO 639-1 code
     keywords: Sequence[Mark]
-    themes: Sequence[int]  # keys of the themes that it mentions
+    mentions: Mapping[int, Spans]  # of the themes and the topics' keywords, by key
     similar: Sequence[tuple[int, float]]  # a neighbour's position among the entries, and its cosine
+
+
+@dataclass(frozen=True)
+class Report:
+    name: str  # may be empty
+    total: int  # documents, of which `entries` are the first
+    entries: Sequence[Entry]
+    themes: Sequence[Bar]
+    topics: Sequence[Topic] = ()
+    where: Sequence[str] = ()
+    analysis: AnalysisSettings = field(default_factory=AnalysisSettings)

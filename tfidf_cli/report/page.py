@@ -3,30 +3,27 @@
 import re
 import tomllib
 from base64 import b64encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from hashlib import sha256
 from importlib.resources import files
-from itertools import islice
 
-from tfidf_cli.report.content import Bar, Entry
-from tfidf_cli.report.limits import MAX_DOCUMENTS, shorten_name
+from tfidf_cli.report.content import Entry, Report
+from tfidf_cli.report.limits import shorten_name
 from tfidf_cli.report.payload import build_payload
 
 # Joined into one module, so each may use what the earlier ones define.
-_SCRIPTS = ("corpus.js", "elements.js", "cloud.js", "highlight.js", "list.js", "views.js", "router.js")
+_SCRIPTS = "corpus matching addresses elements cloud highlight list topics views reading router"
 # Undecodable file names and JSON escapes both produce these, and UTF-8 cannot store them.
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def render(themes: Iterable[Bar], entries: Iterable[Entry], total: int, name: str) -> str:
-    """Return the page for a corpus called `name`, of whose `total` documents `entries` are the first."""
+def render(report: Report) -> str:
     from jinja2 import Environment, StrictUndefined
 
-    listed = list(islice(entries, MAX_DOCUMENTS))
-    language = _main_language(listed)
+    language = _main_language(report.entries)
     labels = tomllib.loads(_asset("labels.toml"))[language]
     style = _asset("page.css")
-    script = "\n".join(map(_asset, _SCRIPTS))
+    script = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS.split())
 
     environment = Environment(autoescape=True, undefined=StrictUndefined, keep_trailing_newline=True)
     environment.policies["json.dumps_kwargs"] = {
@@ -35,10 +32,10 @@ def render(themes: Iterable[Bar], entries: Iterable[Entry], total: int, name: st
         "separators": (",", ":"),
     }
     page = environment.from_string(_asset("page.html.jinja")).render(
-        name=shorten_name(name),
+        name=shorten_name(report.name) or labels["documents"],
         language=language,
         labels=labels,
-        payload=build_payload(list(themes), listed, total),
+        payload=build_payload(report),
         style=style,
         style_hash=_policy_hash(style),
         script=script,

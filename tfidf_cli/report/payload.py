@@ -1,4 +1,4 @@
-"""Themes and entries as the compact JSON that assets/corpus.js reads."""
+"""A report as the compact JSON that assets/corpus.js reads."""
 
 import re
 from bisect import bisect_left
@@ -7,61 +7,92 @@ from collections.abc import Sequence
 from itertools import count
 from typing import Any
 
-from tfidf_cli.report.content import Bar, Entry, Mark
-from tfidf_cli.report.limits import MAX_KEYWORDS, shorten_name, shorten_texts
+from tfidf_cli.report.content import Entry, Report, Spans
+from tfidf_cli.report.limits import MAX_GROUPS, MAX_KEYWORDS, shorten_name, shorten_texts
+from tfidf_cli.report.spellings import spellings_of
+from tfidf_cli.topics.model import Topic
 
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
-def build_payload(themes: Sequence[Bar], entries: Sequence[Entry], total: int) -> dict[str, Any]:
+def build_payload(report: Report) -> dict[str, Any]:
     # JavaScript cannot hold a 64-bit key exactly, so keys are numbered as they are met.
     numbers: dict[int, int] = defaultdict(count().__next__)
+    entries = report.entries
     texts = shorten_texts([entry.text for entry in entries])
+    searched = [(e.language, f"{e.label.shown}\n{text}") for e, text in zip(entries, texts, strict=True)]
     return {
-        "total": total,
+        "total": report.total,
+        "where": list(report.where),
         "keywordLimit": MAX_KEYWORDS if any(len(e.keywords) > MAX_KEYWORDS for e in entries) else None,
         "themes": [
             [numbers[theme.key], shorten_name(theme.term), _rounded(theme.score), int(theme.documents)]
-            for theme in themes
+            for theme in report.themes
         ],
+        "topics": [_topic(topic, numbers, len(entries)) for topic in report.topics],
         "documents": [
             _document(entry, text, numbers, len(entries)) for entry, text in zip(entries, texts, strict=True)
         ],
+        "spellings": spellings_of(searched, report.analysis),
+    }
+
+
+def _topic(topic: Topic, numbers: dict[int, int], listed: int) -> dict[str, Any]:
+    members = sorted((each for each in topic.members if each.position < listed), key=lambda each: -each.score)
+    largest = sorted(topic.groups, key=lambda group: -group.group_documents)[:MAX_GROUPS]
+    return {
+        "number": int(topic.number),
+        "size": topic.documents,
+        "keywords": [{"key": numbers[each.key], "term": shorten_name(each.term)} for each in topic.keywords],
+        "examples": [
+            [int(example.position) if example.position < listed else None, example.text]
+            for example in topic.examples
+        ],
+        "members": [member.position for member in members],
+        "groups": [
+            [shorten_name(group.group), group.documents, group.group_documents]
+            for group in sorted(largest, key=lambda group: -group.share)
+        ],
+        "groupCount": len(topic.groups),
     }
 
 
 def _document(entry: Entry, text: str, numbers: dict[int, int], listed: int) -> list[Any]:
     astral = [match.start() for match in _ASTRAL.finditer(text)]
-    keywords = [
-        [
-            numbers[mark.key],
-            shorten_name(mark.term),
-            _rounded(mark.score),
-            int(mark.count),
-            _utf16_offsets(mark, len(text), astral),
-        ]
-        for mark in entry.keywords[:MAX_KEYWORDS]
-    ]
+    marks = entry.keywords[:MAX_KEYWORDS]
+    own = {mark.key for mark in marks}
+    shown = shorten_name(entry.label.shown)
     return [
-        shorten_name(entry.id),
+        shown,
+        None if entry.label.link == shown else entry.label.link,
+        entry.label.kind,
         shorten_name(entry.title),
         entry.language,
         text,
         len(entry.text) - len(text),
-        keywords,
-        [numbers[key] for key in entry.themes],
+        [
+            [
+                numbers[mark.key],
+                shorten_name(mark.term),
+                _rounded(mark.score),
+                int(mark.count),
+                _utf16_offsets(mark.offsets, len(text), astral),
+            ]
+            for mark in marks
+        ],
+        [
+            [numbers[key], _utf16_offsets(spans, len(text), astral)]
+            for key, spans in entry.mentions.items()
+            if key not in own
+        ],
         [[int(position), _rounded(cosine)] for position, cosine in entry.similar if 0 <= position < listed],
     ]
 
 
-def _utf16_offsets(mark: Mark, length: int, astral: list[int]) -> list[int]:
+def _utf16_offsets(spans: Spans, length: int, astral: Sequence[int]) -> list[int]:
     """Starts and ends in turn, as JavaScript counts: two units for a character such as 𠮷 or an emoji."""
-    return [
-        int(offset) + bisect_left(astral, offset)
-        for start, end in mark.offsets
-        if start < end <= length
-        for offset in (start, end)
-    ]
+    offsets = [offset for start, end in spans if start < end <= length for offset in (start, end)]
+    return [offset + bisect_left(astral, offset) for offset in offsets] if astral else offsets
 
 
 def _rounded(score: float) -> float:

@@ -6,9 +6,9 @@ const WORD_GAP = 9;
 const INKED_SHARE = 0.29;
 
 function wordCloud() {
-  const words = themes.map(({ key, term, mentions }, rank) =>
+  const words = themes.map(({ term, mentions }, rank) =>
     element(`a.tone-${rank % 4}`, {
-      href: termAddress(key),
+      href: termAddress(term),
       lang: languageOf(term),
       title: `${term} · ${say("document_count", mentions)}`,
       tabindex: rank ? -1 : 0,

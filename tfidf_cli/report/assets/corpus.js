@@ -6,21 +6,44 @@ const payload = embedded("payload");
 const themes = payload.themes.map(([key, term, score, mentions]) => ({ key, term, score, mentions }));
 
 const entries = payload.documents.map(
-  ([id, title, language, text, omitted, keywords, themeKeys, similar], position) => ({
-    position, id, title, language, text, omitted, themeKeys, similar,
+  ([id, link, kind, title, language, text, omitted, keywords, mentions, similar]) => ({
+    id, link: link ?? id, kind, title, language, text, omitted, similar,
     keywords: keywords.map(([key, term, score, count, offsets]) => ({ key, term, score, count, offsets })),
+    mentions: mentions.map(([key, offsets]) => ({ key, offsets })),
   }),
 );
+const entriesByLink = new Map(entries.map((entry) => [entry.link, entry]));
+
+// The last topic, numbered 0, holds the documents that fit no other. Alone, it says nothing.
+const topics = payload.topics.some((topic) => topic.number) ? payload.topics : [];
+for (const topic of topics) {
+  topic.members = topic.members.map((position) => Object.assign(entries[position], { topic }));
+}
 
 const keywordOf = (entry, key) => entry.keywords.find((keyword) => keyword.key === key);
+
+/** [start, end] of each place where the entry has a term with one of these keys. */
+function spansOfKeys(entry, keys) {
+  return [...entry.keywords, ...entry.mentions]
+    .filter(({ key }) => keys.includes(key))
+    .flatMap(({ offsets }) => pairs(offsets));
+}
+
+const pairs = (offsets) => Array.from({ length: offsets.length / 2 }, (_, n) => offsets.slice(2 * n, 2 * n + 2));
+
+/** The keyword that is spelt so, or else so in another case. */
+function keywordSpelt(term) {
+  const known = [...themes, ...topics.flatMap((topic) => topic.keywords), ...entries.flatMap((entry) => entry.keywords)];
+  const lower = term.toLowerCase();
+  return known.find((each) => each.term === term) ?? known.find((each) => each.term.toLowerCase() === lower);
+}
 
 /** Entries that have the keyword, best score first, and then those that only mention it. */
 function entriesWith(key) {
   const having = entries
     .filter((entry) => keywordOf(entry, key))
     .sort((a, b) => keywordOf(b, key).score - keywordOf(a, key).score);
-  const mentioning = entries.filter((entry) => entry.themeKeys.includes(key) && !keywordOf(entry, key));
-  return { having, mentioning };
+  return { having, mentioning: entries.filter((entry) => entry.mentions.some((each) => each.key === key)) };
 }
 
 /** The keywords of these entries, each once, the most widely shared first. */
@@ -34,23 +57,6 @@ function sharedKeywords(among) {
   }
   return [...tally.values()].sort((a, b) => b.entries - a.entries);
 }
-
-/** Entries that hold every word; those that need their text to match come last. */
-function filterEntries(among, words) {
-  if (!words.length) return among;
-  const patterns = words.map(literalPattern);
-  const byName = [];
-  const byText = [];
-  for (const entry of among) {
-    entry.names ??= [entry.id, entry.title, ...entry.keywords.map((keyword) => keyword.term)].join("\n");
-    const missing = patterns.filter((pattern) => !pattern.test(entry.names));
-    if (!missing.length) byName.push(entry);
-    else if (missing.every((pattern) => pattern.test(entry.text))) byText.push(entry);
-  }
-  return byName.concat(byText);
-}
-
-const literalPattern = (word) => new RegExp(word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i");
 
 /** Where the text starts once its title line is passed over; 0 if it has none. */
 function bodyStart(entry) {

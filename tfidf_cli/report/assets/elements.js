@@ -3,10 +3,10 @@
 const labels = embedded("labels");
 const corpusName = document.getElementById("name").textContent;
 
-function say(label, ...numbers) {
+function say(label, ...values) {
   const forms = labels[label];
-  const form = Array.isArray(forms) ? forms[numbers[0] === 1 ? 0 : 1] : forms;
-  return form.replace(/\{(\d)\}/g, (_, index) => numbers[index].toLocaleString("en"));
+  const form = Array.isArray(forms) ? forms[values[0] === 1 ? 0 : 1] : forms;
+  return form.replace(/\{(\d)\}/g, (_, index) => values[index].toLocaleString("en"));
 }
 
 /** `element("a.chip", {href}, ...children)`; false, null and undefined children are skipped. */
@@ -22,32 +22,38 @@ function element(selector, attributes = {}, ...children) {
 }
 
 const languageOf = (text) => (/\p{Script=Han}/u.test(text) ? "zh" : "en");
-const nameOf = (entry) => entry.title || entry.id || say("untitled");
-const termAddress = (key) => `#keyword/${key}`;
-const entryAddress = (entry, key) => `#document/${entry.position}${key === undefined ? "" : `/${key}`}`;
+// An untitled row, such as a review, is better known by its first words than by its number.
+const goesByText = (entry) => !entry.title && entry.kind !== "file" && entry.text !== "";
+const nameOf = (entry) => entry.title || (goesByText(entry) && opening(entry.text)) || entry.id || say("untitled");
+const opening = (text) => text.slice(0, 200).replace(/^(.{60}).+$/su, "$1…");
+const percent = (share) => `${(100 * share).toFixed(share > 0 && share < 0.0095 ? 1 : 0)}%`;
 const bestScore = (items) => Math.max(...items.map((item) => item.score));
 const formatScore = (score) => (score >= 100 ? score.toFixed(0) : score.toPrecision(3));
 
 function chips(keywords, currentKey) {
   const chip = ({ key, term }) =>
-    element(key === currentKey ? "a.chip.current" : "a.chip", { href: termAddress(key), lang: languageOf(term) }, term);
+    element(key === currentKey ? "a.chip.current" : "a.chip", { href: termAddress(term), lang: languageOf(term) }, term);
   return element("div.chips", {}, keywords.map(chip));
 }
 
+function bar(share) {
+  const node = element("span.bar", { "aria-hidden": true });
+  node.style.setProperty("--share", share > 0 ? Math.min(share, 1) : 0);
+  return node;
+}
+
 function barRow({ href, label, share, note, figure }) {
-  const bar = element("span.bar", { "aria-hidden": true });
-  bar.style.setProperty("--share", share > 0 ? Math.min(share, 1) : 0);
   return element("li", {},
-    element("a", { href },
+    element(href ? "a" : "div", href ? { href } : {},
       element("span.label", { lang: languageOf(label) }, label),
       note && element("span.note", {}, note),
       element("span.figure", {}, figure),
-      bar));
+      bar(share)));
 }
 
 function panel(selector, heading, hint, ...content) {
   return element(`section.panel${selector}`, {},
-    element("header", {}, element("h2", {}, say(heading)), hint && element("p.hint", {}, say(hint))),
+    element("header", {}, element("h2", { tabindex: -1 }, say(heading)), hint && element("p.hint", {}, hint)),
     ...content);
 }
 
@@ -62,7 +68,15 @@ function paged(list, items, toRow, first, batch) {
     button.textContent = say("show_more", Math.min(left, batch));
     return rows;
   };
-  button.addEventListener("click", () => extend(batch)[0].querySelector("a").focus());
+  button.addEventListener("click", () => extend(batch)[0].querySelector("a")?.focus({ preventScroll: true }));
   extend(first);
   return button;
+}
+
+function introduction(kind, heading, facts, ...more) {
+  return element("header.introduction", {},
+    element("p.kind", {}, say(kind)),
+    element("h1", { tabindex: -1, lang: languageOf(heading) }, heading),
+    element("p.facts", {}, facts.filter(Boolean).map((fact) => element("span", {}, fact))),
+    ...more);
 }

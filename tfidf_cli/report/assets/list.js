@@ -4,31 +4,38 @@ const ROWS_PER_BATCH = 30;
 const CHIPS_PER_ROW = 5;
 const EXCERPT_LENGTH = 240;
 
-/** `subject` is the keyword, {key, term}, that these entries were chosen for, if any. */
-function documentList(among, subject) {
+/** `list` is what `listAt` gives. Typing in the filter changes its `query`, and the address with it. */
+function documentList(list) {
   const input = element("input", {
     type: "search",
     placeholder: say("filter"),
     "aria-label": say("filter"),
     "aria-keyshortcuts": "/",
     autocomplete: "off",
+    value: list.query,
   });
   const status = element("p.hint", { role: "status" });
   const results = element("div");
 
   function update() {
-    const words = input.value.split(/\s+/).filter(Boolean);
-    const found = filterEntries(among, words);
-    const list = element("ol.rows");
-    const toRow = (entry) => documentRow(entry, subject, words[0]);
-    const more = paged(list, found, toRow, ROWS_PER_BATCH, ROWS_PER_BATCH);
-    status.textContent = words.length ? say("matches", found.length, among.length) : say("in_all", among.length);
-    if (found.length) results.replaceChildren(list, more);
-    else results.replaceChildren(element("p.empty", {}, say(among.length ? "no_matches" : "no_documents")));
+    const { among, query } = list;
+    const words = query ? parseFilter(query) : [];
+    const found = filterEntries(among, query, words);
+    const rows = element("ol.rows");
+    const more = paged(rows, found, (entry) => documentRow(entry, list, words), ROWS_PER_BATCH, ROWS_PER_BATCH);
+    const started = words.find((word) => word.asStart);
+    status.textContent = query ? say("matches", found.length, among.length) : say("in_all", among.length);
+    if (!found.length) results.replaceChildren(element("p.empty", {}, say(among.length ? "no_matches" : "no_documents")));
+    else results.replaceChildren(...(started ? [element("p.notice", {}, say("word_starts", started.typed))] : []), rows, more);
+  }
+  function typed() {
+    list.query = input.value.trim();
+    update();
+    history.replaceState(history.state, "", addressOf({ ...list.parts, q: list.query }));
   }
   // While an input method is composing, the box holds pinyin and not yet the word.
-  input.addEventListener("input", (event) => event.isComposing || update());
-  input.addEventListener("compositionend", update);
+  input.addEventListener("input", (event) => event.isComposing || typed());
+  input.addEventListener("compositionend", typed);
   update();
 
   return element("section.documents", {},
@@ -36,28 +43,44 @@ function documentList(among, subject) {
     results);
 }
 
-function documentRow(entry, subject, word) {
-  const keyword = subject && keywordOf(entry, subject.key);
-  const sought = word ?? keyword?.term ?? subject?.term;
+function documentRow(entry, list, words) {
+  const href = entryAddress(entry, list);
+  const own = list.keyword && keywordOf(entry, list.keyword.key);
+  const badge = list.keyword && element("span.badge", {}, own ? formatScore(own.score) : say("mention"));
+  const passage = excerpt(entry, soughtSpans(entry, list, words));
+  const keywords = chips(entry.keywords.slice(0, CHIPS_PER_ROW), list.keyword?.key);
+  if (goesByText(entry)) {
+    return element("li.untitled", {},
+      element("div.about", {},
+        element("h3", {}, element("a", { href, lang: entry.language }, passage)),
+        element("p.path", {}, entry.id, badge)),
+      keywords);
+  }
   return element("li", {},
     element("div.about", {},
-      element("h3", {},
-        element("a", { href: entryAddress(entry, keyword?.key), lang: languageOf(nameOf(entry)) }, nameOf(entry)),
-        subject && element("span.badge", {}, keyword ? formatScore(keyword.score) : say("mention"))),
+      element("h3", {}, element("a", { href, lang: languageOf(nameOf(entry)) }, nameOf(entry)), badge),
       entry.title !== "" && element("p.path", {}, entry.id)),
-    element("p.excerpt", { lang: entry.language }, excerpt(entry, sought)),
-    chips(entry.keywords.slice(0, CHIPS_PER_ROW), subject?.key));
+    element("p.excerpt", { lang: entry.language }, passage),
+    keywords);
 }
 
-/** The start of the body, or the place where `sought` first occurs in it. */
+/** The start of the body, or the place of the first of the spans that is in it, with those marked. */
 function excerpt(entry, sought) {
-  const body = entry.text.slice(bodyStart(entry));
-  const match = sought && literalPattern(sought).exec(body);
-  if (!match) return [body.slice(0, EXCERPT_LENGTH)];
-  const end = match.index + match[0].length;
-  const context = entry.language === "zh" ? 16 : 40;
-  let before = body.slice(0, match.index);
-  // Start at a whole word, and never on the second half of a surrogate pair.
-  if (before.length > context) before = "…" + before.slice(-context).replace(/^(\w*\s+|[\udc00-\udfff])/, "");
-  return [before, element("mark", {}, match[0]), body.slice(end, end + EXCERPT_LENGTH)];
+  const { text } = entry;
+  const body = bodyStart(entry);
+  const spans = merged(sought).filter(([start]) => start >= body);
+  const context = (entry.language === "zh" ? 16 : 40) * (goesByText(entry) ? 2 : 1);
+  const nodes = [];
+  let at = body;
+  if (spans.length && spans[0][0] - body > context) {
+    // Start at a whole word, and never on the second half of a surrogate pair.
+    at = spans[0][0] - text.slice(spans[0][0] - context, spans[0][0]).replace(/^(\w*\s+|[\udc00-\udfff])/, "").length;
+    nodes.push("…");
+  }
+  const stop = at + EXCERPT_LENGTH;
+  for (const [start, end] of spans.filter(([first]) => first < stop)) {
+    nodes.push(text.slice(at, start), element("mark", {}, text.slice(start, end)));
+    at = end;
+  }
+  return [...nodes, text.slice(at, stop).replace(/[\ud800-\udbff]$/, ""), stop < text.length && "…"];
 }

@@ -1,15 +1,30 @@
-// Show the view that the address names. Going back restores its filter, scroll position and focus.
+// Show the view that the address names. Going back restores its open lists, scroll position and focus.
 
-const REMEMBERED_VIEWS = 30;
+const REMEMBERED_VIEWS = 30; // of each kind, so that reading on does not forget the list
+const SECTIONS = ["topics", "themes", "documents"];
+const PARAMETERS = ["topic", "keyword", "q", "document", ...SECTIONS];
 const main = document.querySelector("main");
 const visited = new Map();
 let shown;
 
-function viewAt(hash) {
-  const [, kind, number, key] = /^#(keyword|document)\/(\d+)(?:\/(\d+))?$/.exec(hash) ?? [];
-  if (kind === "keyword") return keywordView(Number(number)) ?? corpusView();
-  if (kind === "document") return documentView(Number(number), key) ?? corpusView();
-  return corpusView();
+function viewAt(parameters) {
+  const list = listAt(parameters);
+  const everything = listAt(new URLSearchParams());
+  const lost = (label, name, sought) => {
+    const search = sought && element("a", { href: addressOf({ q: sought }) }, say("look_for"));
+    return { ...corpusView(everything, element("p.notice.lost", { role: "alert" }, say(label, name), " ", search)), isLost: true };
+  };
+  if (parameters.has("document")) {
+    const link = parameters.get("document");
+    if (entriesByLink.has(link)) return documentView(entriesByLink.get(link), list ?? everything);
+    return link.startsWith("~") ? lost("missing_row") : lost("missing_document", link, link.split("/").at(-1));
+  }
+  if (!list) {
+    const kind = parameters.has("topic") ? "topic" : "keyword";
+    return lost(`missing_${kind}`, parameters.get(kind), parameters.get(kind));
+  }
+  if (parameters.size && !PARAMETERS.some((name) => parameters.has(name))) return lost("missing_page");
+  return list.topic ? topicView(list) : list.keyword ? keywordView(list) : corpusView(list);
 }
 
 function showAddress() {
@@ -18,11 +33,10 @@ function showAddress() {
 
   // A history entry with no state is a new visit, even to an address seen before.
   if (!history.state) history.replaceState(Math.random().toString(36), "");
-  const visit = history.state + location.hash;
-  const remembered = visited.get(visit);
-  shown = remembered ?? viewAt(location.hash);
-  visited.set(visit, shown);
-  if (visited.size > REMEMBERED_VIEWS) visited.delete(visited.keys().next().value);
+  const parameters = new URLSearchParams(location.hash.slice(1));
+  const remembered = visited.get(history.state);
+  shown = remembered ?? viewAt(parameters);
+  remember(history.state, shown);
 
   main.replaceChildren(shown.node);
   arrangeCloud();
@@ -30,17 +44,30 @@ function showAddress() {
   if (remembered) {
     shown.focus.focus({ preventScroll: true });
     scrollTo(0, shown.scroll);
-  } else if (location.hash === "#documents") {
-    goToList();
-  } else {
-    if (previous) main.querySelector("h1").focus({ preventScroll: true });
-    scrollTo(0, 0);
+    return;
   }
+  if (previous) main.querySelector("h1").focus({ preventScroll: true });
+  scrollTo(0, 0);
+  if (shown.isDocument) revealSought();
+  else if (!shown.isLost) goTo(parameters.has("q") ? "documents" : SECTIONS.find((name) => parameters.has(name)));
 }
 
-function goToList() {
-  main.querySelector(".documents")?.scrollIntoView();
-  main.querySelector(".documents h2")?.focus({ preventScroll: true });
+function remember(visit, view) {
+  visited.delete(visit);
+  visited.set(visit, view);
+  const alike = [...visited].filter(([, other]) => other.isDocument === view.isDocument);
+  if (alike.length > REMEMBERED_VIEWS) visited.delete(alike[0][0]);
+}
+
+function revealSought() {
+  const mark = main.querySelector("mark.lit");
+  if (mark && mark.getBoundingClientRect().bottom > innerHeight) mark.scrollIntoView({ block: "center" });
+}
+
+function goTo(section) {
+  const node = section && main.querySelector(`.${section}`);
+  if (section !== "topics") node?.scrollIntoView();
+  node?.querySelector("h2").focus({ preventScroll: true });
 }
 
 function goToFilter(event) {
@@ -51,9 +78,14 @@ function goToFilter(event) {
 }
 
 history.scrollRestoration = "manual";
-addEventListener("hashchange", showAddress);
+// Not hashchange: typing in the filter can give two neighbouring history entries one address.
+addEventListener("popstate", showAddress);
 addEventListener("resize", arrangeCloud);
 addEventListener("keydown", goToFilter);
-// Following a link to the current address fires no hashchange.
-document.querySelector('a[href="#documents"]').addEventListener("click", goToList);
+for (const section of SECTIONS) {
+  const link = document.querySelector(`.masthead a[href="#${section}"]`);
+  link.hidden = section === "topics" && !topics.length;
+  // A link to the current address may not count as a new visit.
+  link.addEventListener("click", () => location.hash === link.hash && goTo(section));
+}
 showAddress();
