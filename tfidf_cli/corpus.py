@@ -17,7 +17,9 @@ from tfidf_cli.keyphrases.themes import Group, Theme, groups_of
 from tfidf_cli.keyphrases.training.gold import Evaluation
 from tfidf_cli.options import Options, check_top_k, resolve
 from tfidf_cli.readers import Text, listed
-from tfidf_cli.search.index import Hit, SearchEngine
+from tfidf_cli.search.fusion import FUSE_WEIGHT, OtherHits
+from tfidf_cli.search.hits import Hits
+from tfidf_cli.search.index import SearchEngine
 from tfidf_cli.statistics import formulas
 from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
 from tfidf_cli.topics.informativeness import Informativeness, informativeness
@@ -95,9 +97,12 @@ class Corpus:
         scoring: str = "bm25",
         k1: float = formulas.K1,
         b: float = formulas.B,
-    ) -> list[Hit]:
+        fuse: OtherHits | None = None,
+        fuse_weight: float = FUSE_WEIGHT,
+    ) -> Hits:
+        """The best documents for a query. `fuse` is another engine's hits for it, to blend with ours."""
         check_top_k(top_k)
-        return self._search_engine.search(query, top_k, scoring, k1, b)
+        return self._search_engine.search(query, top_k, scoring, k1, b, fuse, fuse_weight)
 
     @cached_property
     def _space(self) -> VectorSpace:
