@@ -157,10 +157,20 @@ def test_other_settings_find_the_same_topics(options):
     assert [topic.documents for topic in Corpus(texts=complaints(), **options).topics(3)] == [60, 40, 20]
 
 
+def test_words_that_the_statistics_lack_still_make_topics():
+    statistics = Corpus(texts=["A bad kiln.", "An anvil."]).statistics()
+    assert [topic.documents for topic in Corpus(texts=complaints(), stats=statistics).topics()] == [
+        60,
+        40,
+        20,
+    ]
+
+
 def test_wrong_usage(cli, rows):
     assert cli("topics", "rows.jsonl", "--topics", 0).returncode == 2
     assert_refused(cli("topics", "rows.jsonl", "--keep-field", "shop"), "--per-document")
     assert_refused(cli("topics", "rows.jsonl", "--per-document", "--group-by", "shop"), "--group-by")
     assert_refused(cli("topics", "rows.jsonl", "--group-by", "colour"), "colour")
+    assert_refused(cli("topics", "rows.jsonl", "-k", 10**6), "--top-k")
     with pytest.raises(TfidfError, match="--topics"):
         Corpus(texts=["A kiln."]).topics(10**6)

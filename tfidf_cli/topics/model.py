@@ -19,10 +19,10 @@ from tfidf_cli.topics.clustering import NO_TOPIC, cluster
 from tfidf_cli.topics.examples import Example, examples_of, typical
 from tfidf_cli.topics.informativeness import density
 from tfidf_cli.topics.naming import Mentions, TopicKeyword, keywords_of, votes_of
-from tfidf_cli.vectors.matrix import Vectors
+from tfidf_cli.vectors.matrix import Vectors, VectorSpace
 
 MOST_TOPICS = 200
-TOPIC_KEYWORDS = 6
+TOPIC_KEYWORDS, _MOST_KEYWORDS = 6, 200
 _IN_NAME = 3  # keywords
 
 
@@ -68,8 +68,13 @@ def find_topics(
     """The topics, largest first, and then topic 0 if any document fits none. `vectors` have length 1."""
     if count is not None and not 1 <= count <= MOST_TOPICS:
         raise TfidfError(f"--topics must be from 1 to {MOST_TOPICS}")
+    if top_k > _MOST_KEYWORDS:
+        raise TfidfError(f"--top-k must be at most {_MOST_KEYWORDS} for topics")
     if not vectors.ids:
         return []
+    if documents.settings.frozen:
+        # A new subject comes in words that the statistics have no column for.
+        vectors = VectorSpace(documents, own_terms=True).vectors(documents, "l2")
     labels, fit = cluster(vectors.matrix, count, documents.settings.jobs)
     votes, densities = zip(*documents.map(partial(_evidence, ranking)), strict=True)
     mentions, says = Mentions(votes, list(map(len, densities))), np.concatenate(densities)
@@ -83,7 +88,9 @@ def find_topics(
                 Member(vectors.ids[row], score, row, vectors.fields[row])
                 for row, score in zip(rows.tolist(), fit[rows].tolist(), strict=True)
             ]
-            name = ", ".join(keyword.term for keyword in own[:_IN_NAME]) or "(no topic)"
+            name = ", ".join(keyword.term for keyword in own[:_IN_NAME]) or (
+                "(no topic)" if label < 0 else "(unnamed)"
+            )
             topics.append(Topic(label + 1, name, len(rows), len(rows) / len(labels), own[:top_k], members))
             main = own[:TOPIC_KEYWORDS]
             merit = _merit(main, mentions, rows, fit[rows], says[rows])

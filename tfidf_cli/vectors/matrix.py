@@ -71,10 +71,12 @@ def labels_path(path: FilePath) -> Path:
 class VectorSpace:
     """The columns that a corpus's statistics define, in order of the terms' names."""
 
-    def __init__(self, corpus: Collection) -> None:
+    def __init__(self, corpus: Collection, own_terms: bool = False) -> None:
+        """With `own_terms`, the columns are the documents' terms, and --stats gives only the idf."""
         self._corpus = corpus
         settings = corpus.settings
-        whole = corpus.statistics(settings.phrases_in_vectors).whole()
+        statistics = corpus.own_statistics if own_terms else corpus.statistics
+        whole = statistics(settings.phrases_in_vectors).whole()
         terms = dict(whole.phrases) if settings.phrases_in_vectors else {}
         terms |= {name: whole.words[name] for name in whole.content}
         names = sorted(terms)
