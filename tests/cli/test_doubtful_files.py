@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from samples import POSTS, assert_refused, many_rows, write_files, write_rows
 
-from tfidf_cli.readers import own_files
+from tfidf_cli.readers import ReadOptions, own_files
 
 LOOKALIKES = {
     "letters.csv": "group,id,score,text\na,1,5,A kiln.\na,2,5,A bowl.\n",
@@ -70,4 +70,4 @@ def test_a_result_is_known_wherever_its_head_ends(cli, monkeypatch, command, ext
     result = Path(f"out.{extension}").read_bytes()
     for size in range(250, min(len(result), 2000), 13):
         monkeypatch.setattr(own_files, "HEAD_BYTES", size)
-        assert own_files.written_by_tfidf(result[:size]), result[:size]
+        assert own_files.written_by_tfidf(result[:size], ReadOptions()), result[:size]

@@ -2,9 +2,11 @@
 
 import os
 import random
+import re
 import shutil
 import sqlite3
-from contextlib import closing
+import zlib
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
@@ -17,7 +19,13 @@ SECRET = "The zeppelin leaves at dawn."
 
 
 def stored(cache_dir):
-    return b"".join(path.read_bytes() for path in cache_dir.iterdir())
+    """The cache's bytes, and whatever inflates from anywhere in them."""
+    data = b"".join(path.read_bytes() for path in cache_dir.iterdir())
+    found = [data]
+    for start in re.finditer(rb"\x78[\x01\x5e\x9c\xda]", data):
+        with suppress(zlib.error):
+            found.append(zlib.decompressobj().decompress(data[start.start() : start.start() + 16384]))
+    return b"".join(found)
 
 
 def analysed(path):

@@ -54,8 +54,13 @@ class FieldMap:
         """`place` is the id of a row that has none."""
         row_id = "" if self.id is None else as_text(values[self.id]).strip()
         title = "" if self.title is None else as_text(values[self.title])
-        text = "\n\n".join([part for index in self.text if (part := as_text(values[index]))])
-        kept = {name: None if index is None else values[index] for name, index in self.kept.items()}
+        if len(self.text) == 1:
+            text = as_text(values[self.text[0]])
+        else:
+            text = "\n\n".join([part for index in self.text if (part := as_text(values[index]))])
+        kept = (
+            {name: None if at is None else values[at] for name, at in self.kept.items()} if self.kept else {}
+        )
         return Source(row_id or place, "row", text, title, kept)
 
 

@@ -57,12 +57,12 @@ _TABLE = (
     Format("epub", "epub", _CONVERTED, PACKED_BYTES, ZIP),
     Format("jsonl", "jsonl ndjson", "rows.json_rows:read_jsonl", rows=True),
     Format("json", "json", "rows.json_rows:read_json", rows=True),
-    Format("csv", "csv", "rows.tables:read_csv", rows=True),
-    Format("tsv", "tsv", "rows.tables:read_tsv", rows=True),
+    Format("csv", "csv", "rows.delimited:read_csv", rows=True),
+    Format("tsv", "tsv", "rows.delimited:read_tsv", rows=True),
     Format("xlsx", "xlsx xlsm", _WORKBOOK, PACKED_BYTES, ZIP, rows=True),
     Format("xls", "xls", _WORKBOOK, PACKED_BYTES, OLE, rows=True),
     Format("ods", "ods", _WORKBOOK, PACKED_BYTES, ZIP, rows=True),
-    Format("lines", "", "rows.tables:read_lines", rows=True),
+    Format("lines", "", "rows.delimited:read_lines", rows=True),
 )
 # Files made of text that is not prose, by how they start. They are named instead of being read.
 UNREADABLE = {

@@ -90,10 +90,10 @@ class Likeness(NamedTuple):
     extra: Sequence[str] = ()  # those that are either kept fields or a sign that the file is the user's
 
 
-def written_by_tfidf(head: bytes, options: ReadOptions | None = None) -> bool:
+def written_by_tfidf(head: bytes, options: ReadOptions) -> bool:
     """Whether to pass over a file in a folder. A doubtful one is read, if it has any text to read."""
     found = likeness(head)
-    return bool(found and (found.is_certain or not FieldMap(found.names, options or ReadOptions()).text))
+    return bool(found and (found.is_certain or not FieldMap(found.names, options).text))
 
 
 def likeness(head: bytes) -> Likeness | None:

@@ -54,6 +54,8 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[Source | Skipped | 
     else:
         head = next(chunks, b"")
         kind = sniffing.named_format(head, FORMATS[file.format], options)
+        if kind.max_bytes is None and kind.name != "lines" and sniffing.FENCE.match(head):
+            head = sniffing.unfenced(read_all(chain([head], chunks), limits.TEXT_BYTES))
     if file.in_folder and written_by_tfidf(head, options):
         yield Skipped(file.id, "written by tfidf")
         return

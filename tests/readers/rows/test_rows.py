@@ -20,6 +20,8 @@ SAVED_FORMS = {
     "titled.csv": "Export of reviews,,\n,,\n" + CSV.replace("\n2", "\n\n,,\nid,title,text\n2"),
     "spaced.csv": CSV.replace("id,title,text", " ID , Title, CONTENT ").replace(',"', ', "'),
     "chinese.csv": CSV.replace("id,title,text", "编号,标 题,正文"),
+    "fenced.csv": f"```csv\n{CSV}```\n",
+    "fenced.json": f"```json\n{json.dumps(RECORDS)}\n```",
     "plain.tsv": TSV,
     "utf16.tsv": TSV.encode("utf-16"),
     "table.dat": CSV,

@@ -1,169 +1,112 @@
-"""Tables have a header near the top, then one document a row. CSV and TSV are read here."""
+"""A table has a header near the top, then one document a row. CSV files and workbooks share this."""
 
-import csv
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+import re
+from collections.abc import Iterable, Iterator
 
 from tfidf_cli.documents import Problem, Source, TfidfError
-from tfidf_cli.readers import limits
-from tfidf_cli.readers.decoding import UNDECODED, UNDECODED_REASON, split_lines
-from tfidf_cli.readers.fields import FieldMap, missing_fields
+from tfidf_cli.readers.discovery import Skipped
+from tfidf_cli.readers.fields import FieldMap, field_key, missing_fields
 from tfidf_cli.readers.options import ReadOptions
+from tfidf_cli.readers.rows.headers import filled, is_column_name, is_number
 
-HEADER_ROWS = 50  # how far down a header is looked for
-DELIMITERS = ",\t;|"
-_HEADER_CHARACTERS = 100_000
+Rows = Iterable[tuple[int, list[str] | TfidfError]]  # each with its line number
+Items = Iterator[Source | Skipped | Problem]
 
-
-def filled(cells: Sequence[str]) -> int:
-    return sum(1 for cell in cells if cell.strip())
-
-
-def header_fields(cells: Sequence[str], above: Sequence[str], options: ReadOptions) -> FieldMap | None:
-    """A header names the text column. A row that does so under an equally wide row is only data."""
-    fields = FieldMap(cells, options)
-    if not fields.text:
-        return None
-    if filled(above) >= filled(cells) > 1 and fields.id is None and fields.title is None:
-        return None
-    return fields if filled(cells) > 1 or filled(above) <= 1 else None
+_TOTAL = r"(?:(?:grand|sub)[ -]?)?totals?|sum|average|[合总總小共累] *[计計]|汇总|匯總|总和|總和|平均值?"
+_COUNT = r"共? ?[\d,.]+ ?[^\W\d]{0,12}"  # "25 reviews"
+_TOTAL_LABEL = re.compile(rf"(?i)(?:{_TOTAL})(?: *[:：]| *[:：(（]? *{_COUNT}[)）]?)?")
+_UNIT = re.compile(r"(?:[(\[（].{1,20}[)\]）]|-)?")
+_FIGURE = re.compile(rf"{_COUNT}|[-–—/]+")
 
 
-def no_header(rows: Iterable[Sequence[str]], options: ReadOptions) -> TfidfError:
-    return TfidfError(missing_fields(options.text_fields, max(rows, key=filled, default=[])))
-
-
-def table_sources(
-    name: str, fields: FieldMap, rows: Iterable[tuple[int, list[str] | TfidfError]]
-) -> Iterator[Source | Problem]:
+def table_sources(name: str, fields: FieldMap, rows: Rows, options: ReadOptions, titles: int = 0) -> Items:
+    """`titles` is how many rows stood above the header. Exports that were joined repeat both."""
     if fields.missing:
         raise TfidfError(missing_fields(fields.missing, fields.columns))
-    header = list(fields.columns)
-    size, last_text = len(header), max(fields.text)
-    for number, cells in rows:
-        place = f"{name}:{number}"
+    size = len(fields.columns)
+    # Most rows are known to be data by their first cell, which keeps this loop fast.
+    names = "|".join(re.escape(column.strip()[:200]) for column in fields.columns[:1000])
+    may_not_be_data = re.compile(rf"(?i)\s*(?:(?:{names}|)\s*\Z|{_TOTAL})").match
+    held: list[tuple[int, list[str]]] = []  # titles, if a header comes next
+    for place, (number, cells) in enumerate(rows):
         if isinstance(cells, TfidfError):
-            yield Problem(place, str(cells))
-        elif not any(map(str.strip, cells)) or cells == header:  # joined exports repeat the header
+            yield from (_document(name, fields, *row) for row in held)
+            held = []
+            yield Problem(f"{name}:{number}", str(cells))
             continue
+        if not cells or may_not_be_data(cells[0]):
+            if not filled(cells):
+                continue
+            if again := _header_again(cells, fields, options):
+                fields, size, held = again, len(cells), []
+                continue
+            if _is_totals(cells, fields):
+                yield Skipped(f"{name}:{number}", "totals row")
+                continue
+            if _is_units(cells, fields, place == 0):
+                yield Skipped(f"{name}:{number}", "row of units")
+                continue
+        if titles and size > 1:
+            held.append((number, cells))
+            while len(held) > (titles if filled(cells) == 1 else 0):
+                yield _document(name, fields, *held.pop(0))
         elif len(cells) == size:
-            yield fields.source(cells, place)
-        elif len(cells) > last_text and not filled(cells[size:]):
-            yield fields.source(cells + [""] * (size - len(cells)), place)
+            yield fields.source(cells, f"{name}:{number}")
         else:
-            yield Problem(place, f"the header has {size} cells and this row has {len(cells)}")
+            yield _document(name, fields, number, cells)
+    yield from (_document(name, fields, *row) for row in held)
 
 
-def read_lines(name: str, texts: Iterator[str], options: ReadOptions) -> Iterator[Source | Problem]:
-    for number, line in enumerate(split_lines(texts), 1):
-        if UNDECODED in line:
-            yield Problem(f"{name}:{number}", UNDECODED_REASON)
-        elif line.strip():
-            yield Source(f"{name}:{number}", "row", line)
+def _document(name: str, fields: FieldMap, number: int, cells: list[str]) -> Source | Problem:
+    place, size = f"{name}:{number}", len(fields.columns)
+    if len(cells) > max(fields.text) and not filled(cells[size:]):
+        return fields.source(cells + [""] * (size - len(cells)), place)
+    return Problem(place, f"the header has {size} cells and this row has {len(cells)}")
 
 
-def read_tsv(name: str, texts: Iterator[str], options: ReadOptions) -> Iterator[Source | Problem]:
-    return read_csv(name, texts, options, "\t" + DELIMITERS)
+def _header_again(cells: list[str], fields: FieldMap, options: ReadOptions) -> FieldMap | None:
+    """A later export may spell its header differently, or put the columns in another order."""
+    if cells == fields.columns:
+        return fields
+    keys = [field_key(cell) for cell in cells if cell.strip()]
+    known = set(keys).intersection(map(field_key, fields.columns))
+    if 2 * len(known) <= len(keys) or (len(keys) == 1 and filled(fields.columns) > 1):
+        return None
+    again = FieldMap(cells, options)
+    return again if again.text and not again.missing else None
 
 
-def read_csv(
-    name: str, texts: Iterator[str], options: ReadOptions, delimiters: str = DELIMITERS
-) -> Iterator[Source | Problem]:
-    csv.field_size_limit(max(csv.field_size_limit(), limits.TEXT_BYTES))
-    lines = split_lines(texts)
-    top: list[str] = []
-    for line in islice(lines, HEADER_ROWS):
-        top.append(line[:_HEADER_CHARACTERS] + "\n")
-        if header := find_header(top, delimiters, options):
-            fields, delimiter = header
-            yield from table_sources(name, fields, _rows(lines, len(top), delimiter, len(fields.columns)))
-            return
-    tables = [_loose_rows(top, delimiter) for delimiter in delimiters]
-    if any(filled(row) for row in tables[0]):
-        raise no_header(max(tables, key=_regularity), options)
+def _is_totals(cells: list[str], fields: FieldMap) -> bool:
+    """Figures only, after a label such as "Total" or in a row with neither an id nor text."""
+    first, *others = (cell.strip() for cell in cells if cell.strip())
+    if not all(is_number(cell) or _FIGURE.fullmatch(cell) for cell in others):
+        return False
+    if _TOTAL_LABEL.fullmatch(first):
+        return len(fields.columns) > 1 or any(map(str.isdigit, first))
+    return fields.id is not None and is_number(first) and _has_no_id_or_text(cells, fields)
 
 
-def find_header(top: list[str], delimiters: str, options: ReadOptions) -> tuple[FieldMap, str] | None:
-    """The fields and delimiter, if the last of these lines ends a header."""
-    for delimiter in delimiters:
-        *before, cells = _loose_rows(top, delimiter)
-        is_unfinished = bool(cells) and cells[-1].endswith("\n")
-        if is_unfinished or (len(cells) == 1 and any(other in cells[0] for other in delimiters)):
-            continue
-        if fields := header_fields(cells, before[-1] if before else [], options):
-            return fields, delimiter
-    return None
+def _is_units(cells: list[str], fields: FieldMap, is_first: bool) -> bool:
+    """Such as "kg" or "(1 to 5)" under the names of the other columns."""
+    is_marked = all(map(_UNIT.fullmatch, map(str.strip, cells)))
+    return _has_no_id_or_text(cells, fields) and (is_marked or (is_first and fields.id is not None))
 
 
-def _loose_rows(lines: list[str], delimiter: str) -> list[list[str]]:
-    return list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+def _has_no_id_or_text(cells: list[str], fields: FieldMap) -> bool:
+    wanted = (fields.id, fields.title, *fields.text)
+    return not filled([cells[index] for index in wanted if index is not None and index < len(cells)])
 
 
-def _regularity(rows: list[list[str]]) -> int:
-    """How many rows have the commonest number of cells, among those that were split at all."""
-    sizes = [len(row) for row in rows if len(row) > 1]
-    return max(map(sizes.count, sizes), default=0)
-
-
-class _LineBuffer:
-    """Gives lines to the csv module, and takes back those that a stray quote swallowed."""
-
-    def __init__(self, lines: Iterator[str]) -> None:
-        self._lines = lines
-        self.returned: deque[str] = deque()
-        self.taken: list[str] = []  # for the row being read
-        self.size = 0
-
-    def __iter__(self) -> "_LineBuffer":
-        return self
-
-    def __next__(self) -> str:
-        if self.size > limits.TEXT_BYTES:
-            raise csv.Error
-        line = self.returned.popleft() if self.returned else next(self._lines)
-        self.taken.append(line)
-        self.size += len(line) + 64  # what a line costs to hold, however short
-        return line + "\n"
-
-
-def _rows(
-    lines: Iterator[str], number: int, delimiter: str, columns: int
-) -> Iterator[tuple[int, list[str] | TfidfError]]:
-    feed = _LineBuffer(lines)
-    reader = csv.reader(feed, delimiter=delimiter, skipinitialspace=True, strict=True)
-    credit = 0  # how many lines may be read a second time; the cap keeps the time linear
-    while True:
-        feed.taken, feed.size = [], 0
-        is_fresh = not feed.returned
-        row: list[str] | TfidfError
-        try:
-            row = next(reader)
-        except StopIteration:
-            return
-        except csv.Error:
-            swallowed = feed.taken[1:]
-            credit += 10 * len(swallowed) if is_fresh else -len(swallowed)
-            if credit >= 0 or is_fresh:
-                feed.returned.extendleft(reversed(swallowed))
-                del feed.taken[1:]
-                row = _misquoted(feed.taken[0], delimiter, columns)
+def prose_sources(name: str, column: int, rows: Rows, options: ReadOptions) -> Items:
+    """For a table whose only column has no usual name, or no header at all."""
+    rows = iter(rows)
+    for number, cells in rows:
+        if isinstance(cells, TfidfError):
+            yield Problem(f"{name}:{number}", str(cells))
+        elif filled(cells):
+            fields = FieldMap([*[""] * column, "text"], options)
+            if is_column_name(cells[column]):
+                yield Skipped(f"{name}:{number}", f"taken for the header ({cells[column].strip()!r})")
             else:
-                row = TfidfError(f"unbalanced quotes from here to line {number + len(feed.taken)}")
-        if any(UNDECODED in line for line in feed.taken):
-            row = TfidfError(UNDECODED_REASON)
-        elif columns == 1 and isinstance(row, list) and filled(row[1:]):
-            row = ["\n".join(feed.taken)]  # a single column is often typed without quotes
-        yield number + 1, row
-        number += len(feed.taken)
-
-
-def _misquoted(line: str, delimiter: str, columns: int) -> list[str] | TfidfError:
-    """Many exports never quote, so that `"Best" phone` is just text. The cell count tells."""
-    cells = line.split(delimiter)
-    if len(cells) == columns and (delimiter == "\t" or line.count('"') % 2 == 0):
-        return cells
-    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    if len(cells) == columns and line.count('"') % 2 == 0:
-        return cells
-    return TfidfError("a quote is not closed, or is not doubled inside a quoted cell")
+                yield from table_sources(name, fields, [(number, cells)], options)
+            yield from table_sources(name, fields, rows, options)
