@@ -9,7 +9,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from tfidf_cli.arrays import Array, find, ranges
-from tfidf_cli.tagging.mentions import Mentions
+from tfidf_cli.tagging.mentions import Mentions, earliness
 from tfidf_cli.tagging.ridge import Ridge
 from tfidf_cli.tagging.tag_set import TagSet
 from tfidf_cli.tagging.texts import Texts
@@ -130,7 +130,7 @@ class Features:
             "tfidf_to_best": to_best(np.log1p(mention["count"] + 2 * titled) * idf, 1),
             "idf": mentioned * idf / np.log(len(self._texts) + 1),
             "in_title": titled,
-            "early": (mention["depth"] > 0) / (1 + np.log1p(mention["depth"] / 10)),
+            "early": earliness(mention),
             "name_length": mentioned * np.log(mentions.words[tags].clip(0.5)),
             "precision": mentioned * np.log((led[0] + 0.3) / (seen[0] + 1.5)),
             "title_precision": titled * np.log(title_precision / (1 - title_precision)),

@@ -30,6 +30,11 @@ _LONGEST = 30  # units; a longer tag is a sentence, and is found by its beginnin
 MENTION = np.dtype([("count", "u4"), ("in_title", "?"), ("depth", "u4"), ("start", "u4"), ("end", "u4")])
 
 
+def earliness(mentions: Array) -> Array:
+    """1 for a mention that opens the body, falling towards 0 for a late one."""
+    return (mentions["depth"] > 0) / (1 + np.log1p(mentions["depth"] / 10))
+
+
 @lru_cache(maxsize=200_000)
 def _units_of(name: str) -> tuple[str, ...]:
     """Punctuation is the empty string."""

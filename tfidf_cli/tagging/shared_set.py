@@ -1,66 +1,91 @@
 """A small set of tags for a site that has few or none, from the keywords that recur in it."""
 
 import heapq
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
-from tfidf_cli.arrays import Array, bounds_of, owners
-from tfidf_cli.tagging.tag_set import overlap
+from tfidf_cli.analysis.keys import keys_of
+from tfidf_cli.arrays import Array, run_starts
+from tfidf_cli.tagging.mentions import Mentions, earliness
+from tfidf_cli.tagging.results import Tag
+from tfidf_cli.tagging.tag_set import TagNames, overlap
 from tfidf_cli.tagging.texts import Texts
 
 _TAGS_PER_ROOT = 4  # a site of n documents gets at most this many times the square root of n
+_CANDIDATES = 5000
 _PER_DOCUMENT = 3
-_WEAKEST = 0.3  # a keyword that scores under this share of a document's best does not describe it
-_WIDEST = 0.5  # a keyword of more of the documents than this sets none apart
+_LEAST_PROMINENCE = 0.5  # more than a passing mention or two
+_LEAST_FIT = 0.3  # as a share of the weight of the document's best candidate
+_WIDEST = 0.5  # a tag on more of the documents than this sets none apart
 
 
-def shared_tags(
-    texts: Texts, site_keys: Array, is_closed: bool, top_k: int | None
-) -> list[list[tuple[str, int, float]]]:
-    """Each document's tags, best first: the spelling, the key, and the score beside its best keyword's.
+def shared_tags(texts: Texts, names: TagNames, on_site: Sequence[str], top_k: int | None) -> list[list[Tag]]:
+    """Each document's tags, best first. Those `on_site` and in the user's vocabulary are always in the set."""
+    given = names.vocabulary | {names.name(tag): tag for tag in on_site}
+    candidates = given if names.vocabulary else _recurring(texts, names) | given
+    terms, is_given = list(candidates.values()), np.array([name in given for name in candidates], bool)
+    if not terms:
+        return [[] for _ in range(len(texts))]
+    documents, tags, weights = _weighted_mentions(texts, list(candidates))
+    best = np.zeros(len(texts))
+    np.maximum.at(best, documents, weights)
+    fit = weights / best[documents]
 
-    `site_keys` are tags already. If the user's vocabulary has closed the set, every keyword is in it.
-    """
-    keywords, documents = texts.keywords, owners(texts.bounds)
-    ids: Array = texts.keyword_ids
-    fit = keywords["share"] / keywords["share"][texts.bounds[documents]].clip(1e-9)
-    strong = np.flatnonzero((fit >= _WEAKEST) | is_closed)
-    given = set(ids[strong if is_closed else np.isin(keywords["key"], site_keys)].tolist())
-    order = strong[np.argsort(ids[strong], kind="stable")]
-    bounds = bounds_of(np.bincount(ids[strong], minlength=len(texts.keyword_df)))
-    sizes = np.diff(bounds)
-    recurring = np.flatnonzero((sizes > 1) & (sizes <= max(_WIDEST * len(texts), 3)))
-    rows_of = {number: order[bounds[number] : bounds[number + 1]] for number in {*recurring.tolist(), *given}}
-    chosen = _cover(
-        {number: (documents[rows], fit[rows]) for number, rows in rows_of.items()}, given, len(texts)
-    )
-    spellings: dict = {
-        number: _commonest(texts.terms[row] for row in rows_of[number].tolist())
-        for number in chosen
-        if len(rows_of[number])
+    rows = np.flatnonzero(fit >= _LEAST_FIT)
+    rows = rows[np.argsort(tags[rows], kind="stable")]
+    groups = (rows[start:end] for start, end in pairwise([*run_starts(tags[rows]), len(rows)]))
+    usable = {
+        int(tags[group[0]]): (documents[group], fit[group])
+        for group in groups
+        if is_given[tags[group[0]]] or 1 < len(group) <= max(_WIDEST * len(texts), 3)
     }
+    chosen = _cover(usable, set(np.flatnonzero(is_given).tolist()), len(texts))
+
+    rows = rows[np.argsort(-weights[rows], kind="stable")]
     while True:
-        assigned: list[list[int]] = [[] for _ in range(len(texts))]
-        for row in strong[np.isin(ids[strong], list(spellings))].tolist():
-            own = assigned[documents[row]]
-            repeats = any(overlap(spellings[ids[row]], spellings[ids[other]]) for other in own)
-            if len(own) < (top_k or _PER_DOCUMENT) and not repeats:
-                own.append(row)
-        uses = Counter(ids[row] for own in assigned for row in own)
-        lonely = [number for number, count in uses.items() if count == 1 and number not in given]
-        if not lonely:
-            return [
-                [(spellings[ids[row]], int(keywords["key"][row]), min(float(fit[row]), 1.0)) for row in own]
-                for own in assigned
-            ]
-        for number in map(int, lonely):
-            del spellings[number]
+        rows = rows[np.isin(tags[rows], chosen)]
+        assigned: list[dict[int, float]] = [{} for _ in range(len(texts))]
+        for document, tag, weight in zip(*(each[rows].tolist() for each in (documents, tags, weights)), strict=True):
+            own = assigned[document]
+            if len(own) < (top_k or _PER_DOCUMENT) and not any(overlap(terms[tag], terms[other]) for other in own):
+                own[tag] = weight
+        uses = Counter(tag for own in assigned for tag in own)
+        chosen = [tag for tag in chosen if uses[tag] != 1 or is_given[tag]]
+        if uses.keys() <= set(chosen):
+            break
+    known = set(on_site)
+    return [
+        [Tag(terms[tag], round(weight / (weight + 1), 3), terms[tag] not in known) for tag, weight in own.items()]
+        for own in assigned
+    ]
 
 
-def _commonest(spellings: Iterable[str]) -> str:
-    return Counter(spellings).most_common(1)[0][0]
+def _recurring(texts: Texts, names: TagNames) -> dict[str, str]:
+    """The commonest spelling of each keyword of several documents, by name."""
+    commonest = np.argsort(-texts.keyword_df, kind="stable")[:_CANDIDATES]
+    spellings: dict[int, Counter[str]] = defaultdict(Counter)
+    for row in np.flatnonzero(np.isin(texts.keyword_ids, commonest[texts.keyword_df[commonest] > 1])).tolist():
+        spellings[int(texts.keyword_ids[row])][texts.terms[row]] += 1
+    terms = sorted(counts.most_common(1)[0][0] for counts in spellings.values())
+    return {names.name(term): term for term in terms}
+
+
+def _weighted_mentions(texts: Texts, candidates: Sequence[str]) -> tuple[Array, Array, Array]:
+    """The document, candidate and weight of each prominent mention."""
+    mentions = Mentions(texts, candidates)
+    cells = mentions.places(np.arange(len(texts))).tocoo()
+    found, documents, tags = mentions.rows[cells.data], cells.row, cells.col
+    ranks = texts.keyword_ranks(keys_of(candidates))[documents, tags].A1 if cells.nnz else np.zeros(0)
+    prominence = found["count"] / (found["count"] + 4) + 0.75 * found["in_title"] + 0.3 * earliness(found)
+    prominence += 0.5 * (ranks > 0) / np.sqrt(ranks.clip(1))
+    # A word that is seldom a keyword where it occurs is generic. Tags are broad, so idf counts for little.
+    keyness = (np.bincount(tags, ranks > 0, len(candidates)) + 0.5) / (mentions.df + 3)
+    idf = np.log((len(texts) + 1) / (mentions.df + 0.5))
+    kept = prominence >= _LEAST_PROMINENCE
+    return documents[kept], tags[kept], (prominence * (keyness * idf)[tags] ** 0.35)[kept]
 
 
 def _cover(candidates: dict[int, tuple[Array, Array]], given: set[int], documents: int) -> list[int]:

@@ -50,12 +50,7 @@ class Tagger:
         if tagged >= _FEW or (tagged and 4 * tagged >= len(self._texts)):
             return self._learned(existing, top_k, offers_new=True)
         found = self._learned(existing, None, offers_new=False)
-        shared = shared_tags(self._texts, self.tag_set.keys, bool(self._names.vocabulary), top_k)
-        on_site = dict(zip(self.tag_set.keys.tolist(), self.tag_set.spellings, strict=True))
-        seeds = [
-            [Tag(on_site.get(key, term), score, key not in on_site) for term, key, score in own]
-            for own in shared
-        ]
+        seeds = shared_tags(self._texts, self._names, self.tag_set.spellings, top_k)
         for document, own in existing.items():
             if top_k or not own:
                 found[document] = self._distinct([*found[document], *seeds[document]], own, top_k)

@@ -11,7 +11,7 @@ from scipy import sparse
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.surface_forms import SurfaceForms
 from tfidf_cli.analysis.word_classes import Drop
-from tfidf_cli.arrays import Array, bounds_of, owners
+from tfidf_cli.arrays import Array, bounds_of, find, owners
 from tfidf_cli.engine.collection import Collection
 from tfidf_cli.engine.tasks import Chunk, Result, Task
 from tfidf_cli.keyphrases.extraction import keywords_of, ranked
@@ -61,6 +61,13 @@ class Texts:
     def map(self, task: Task[Result]) -> Iterator[Result]:
         for collection in self.collections:
             yield from collection.map(task, self.collections[0].doc_freqs)
+
+    def keyword_ranks(self, keys: Array) -> Matrix:
+        """documents x keys: each term's rank among the document's keywords."""
+        order = np.argsort(keys)
+        places = find(keys[order], self.keywords["key"])
+        cells = (owners(self.bounds)[places >= 0], order[places[places >= 0]])
+        return sparse.csr_matrix((self.keywords["rank"][places >= 0].astype(float), cells), (len(self), len(keys)))
 
     def _vectors(self, parts: list[_Part]) -> Matrix:
         keys, columns = np.unique(np.concatenate([part.word_keys for part in parts]), return_inverse=True)
