@@ -19,6 +19,7 @@ from tfidf_cli.version import __version__
 # Each command, in the order of --help, and its module in this folder.
 _MODULES = {
     "keywords": "keywords",
+    "tag": "tag",
     "search": "search",
     "similar": "similar",
     "duplicates": "similar",

@@ -16,7 +16,7 @@ from tfidf_cli.tagging.tag_set import TagNames, TagSet, overlap, same
 from tfidf_cli.tagging.texts import Texts
 
 CONFIDENT = 0.3  # the least chance at which a tag is offered unasked
-CONFIDENT_ADDITION = 0.6  # the same for a tagged document, whose author has passed the tag over once
+CONFIDENT_ADDITION = 0.8  # the same for a tagged document, whose author has passed the tag over once
 _FEW = 20  # tagged documents
 _FEWEST_TO_JUDGE = 5
 _JUDGED = 3  # suggestions

@@ -67,7 +67,9 @@ class Texts:
         order = np.argsort(keys)
         places = find(keys[order], self.keywords["key"])
         cells = (owners(self.bounds)[places >= 0], order[places[places >= 0]])
-        return sparse.csr_matrix((self.keywords["rank"][places >= 0].astype(float), cells), (len(self), len(keys)))
+        return sparse.csr_matrix(
+            (self.keywords["rank"][places >= 0].astype(float), cells), (len(self), len(keys))
+        )
 
     def _vectors(self, parts: list[_Part]) -> Matrix:
         keys, columns = np.unique(np.concatenate([part.word_keys for part in parts]), return_inverse=True)
