@@ -84,6 +84,32 @@ def test_jieba_term_for_term(source, extract_tags):
         assert found == approx(expected)
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "向量数据库 5000 product\n绿茶的茶叶 technical",
+        "数据库 0\n沸水 0 n\n茶叶 0\nkiln 0",
+        "杭研 0\n水温 0\n水温 900",
+        "冲泡 1\n批量写入\nwood kiln",
+    ],
+)
+def test_a_dictionary_under_the_jieba_preset_acts_as_in_jieba(extract_tags, tmp_path, monkeypatch, lines):
+    import jieba.analyse
+
+    monkeypatch.setattr(jieba.finalseg, "Force_Split_Words", set())
+    text = "".join(TEXTS) + "他来到了网易杭研大厦"
+    (tmp_path / "words.txt").write_text(lines, "utf-8")
+    [found] = scores([text], preset="jieba", user_dict=tmp_path / "words.txt")
+    assert not jieba.finalseg.Force_Split_Words
+    plain = dict(extract_tags(text))
+    oracle = jieba.analyse.TFIDF()
+    oracle.tokenizer = jieba.Tokenizer()
+    oracle.tokenizer.tmp_dir = str(tmp_path)
+    oracle.tokenizer.load_userdict(lines.split("\n"))
+    assert found == approx(dict(oracle.extract_tags(text, None, withWeight=True)))
+    assert found.keys() != plain.keys()
+
+
 def test_presets_on_stdin(tfidf, cli, extract_tags):
     text = "\n".join(AWKWARD)
 

@@ -46,16 +46,26 @@ def _jieba(settings: AnalysisSettings) -> Split:
     tokenizer = chinese.private_jieba()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
+        from jieba import finalseg, re_userdict
         from jieba.analyse.tfidf import KeywordExtractor
-    for term, frequency in map(dictionary_entry, settings.user_dict):
-        tokenizer.add_word(term, frequency or None)
+    deleted = set()
+    for line in settings.user_dict:
+        term, frequency = dictionary_entry(line) if "\t" in line else re_userdict.match(line).group(1, 2)
+        if frequency is None or int(frequency):
+            tokenizer.add_word(term, frequency)
+        else:
+            # add_word would also put the word in a set that every jieba in this process shares.
+            tokenizer.FREQ[term] = 0
+            deleted.add(term)
+    # jieba splits a deleted Chinese word into characters, which are too short to be terms.
+    deleted = {term for term in deleted if finalseg.re_han.fullmatch(term) and not tokenizer.FREQ[term]}
     stop_words = {word.lower() for word in settings.stopwords}
     if not settings.replace_stopwords:
         stop_words |= KeywordExtractor.STOP_WORDS
     return lambda text: (
         token
         for token in tokenizer.tokenize(text)
-        if len(token[0].strip()) >= 2 and token[0].lower() not in stop_words
+        if len(token[0].strip()) >= 2 and token[0].lower() not in stop_words and token[0] not in deleted
     )
 
 
