@@ -24,7 +24,7 @@ _WIDEST = 0.5  # a tag on more of the documents than this sets none apart
 
 
 def shared_tags(texts: Texts, names: TagNames, on_site: Sequence[str], top_k: int | None) -> list[list[Tag]]:
-    """Each document's tags, best first. Those `on_site` and in the user's vocabulary are always in the set."""
+    """Each document's tags, best first. The set holds all that are `on_site` or in the vocabulary."""
     given = names.vocabulary | {names.name(tag): tag for tag in on_site}
     candidates = given if names.vocabulary else _recurring(texts, names) | given
     terms, is_given = list(candidates.values()), np.array([name in given for name in candidates], bool)
