@@ -87,10 +87,8 @@ def test_jieba_term_for_term(source, extract_tags):
 @pytest.mark.parametrize(
     "lines",
     [
-        "向量数据库 5000 product\n绿茶的茶叶 technical",
-        "数据库 0\n沸水 0 n\n茶叶 0\nkiln 0",
-        "杭研 0\n水温 0\n水温 900",
-        "冲泡 1\n批量写入\nwood kiln",
+        "向量数据库 5000 product\n绿茶的茶叶 technical\n冲泡 1\n批量写入\nwood kiln",
+        "数据库 0\n沸水 0 n\n茶叶 0\nkiln 0\n杭研 0\n水温 0\n水温 900",
     ],
 )
 def test_a_dictionary_under_the_jieba_preset_acts_as_in_jieba(extract_tags, tmp_path, monkeypatch, lines):
