@@ -1,5 +1,7 @@
 """tfidf search"""
 
+import re
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -8,24 +10,54 @@ from typing import Any
 import click
 
 from tfidf_cli.cli import options
-from tfidf_cli.cli.help import command
+from tfidf_cli.cli.help import TopicCommand
 from tfidf_cli.cli.options import FILE, SCORING, choice, option
-from tfidf_cli.cli.output import Record, View, kept_cells, kept_names, with_fields
-from tfidf_cli.cli.run import Run, started
+from tfidf_cli.cli.output import FORMATS, Record, View, kept_cells, kept_names, with_fields
+from tfidf_cli.cli.run import Run, say, started
 from tfidf_cli.documents import Problem, Source, TfidfError
-from tfidf_cli.readers import InputFile, ReadOptions, discover, read_sources
+from tfidf_cli.readers import InputFile, ReadOptions, discover, read_sources, read_text
+from tfidf_cli.readers.decoding import decode
+from tfidf_cli.search.fusion import FUSE_WEIGHT, HitsFile
 from tfidf_cli.search.hits import Hit
 from tfidf_cli.search.scoring import SCORINGS
 from tfidf_cli.statistics.formulas import K1, B
 
 _NO_MATCH = 1
+_EXAMPLES = """
+tfidf search '"sourdough starter" rye^2 -pizza' posts/
+tfidf search 向量数据库 posts/ --scoring hybrid --explain
+tfidf search --queries queries.jsonl corpus.jsonl --fuse theirs.jsonl -f jsonl
+"""
+# '-snake python' and -40, but not the short options '-k 3' and '-omy hits.csv'.
+_IS_DASHED_QUERY = re.compile(
+    r"""-\d.*|-["“「].*|(?!-[a-z]\s\S+$|-o.*\.\w+$)-+[^\s=]*\s.*""", re.DOTALL
+).fullmatch
+_IS_DASHED_WORD = re.compile(rf"(?!-f(?:{'|'.join(FORMATS)})$)-[^\W\d_]{{2,}}").fullmatch
 
 
-@command("""
-tfidf search "sourdough starter^2" posts/
-tfidf search 向量数据库 posts/ --explain
-tfidf search --queries queries.jsonl corpus.jsonl -f jsonl
-""")
+class _SearchCommand(TopicCommand):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Tells a query's dash from an option's: -oak must not write a file named "ak"."""
+        take_values = {
+            name
+            for param in self.params
+            if isinstance(param, click.Option) and not param.is_flag
+            for name in param.opts
+        }
+        args = list(args)
+        for place, argument in enumerate(args[: args.index("--")] if "--" in args else args):
+            if ctx.resilient_parsing or (place and args[place - 1] in take_values):
+                continue
+            if _IS_DASHED_QUERY(argument):
+                args[place] = " " + argument
+            elif _IS_DASHED_WORD(argument):
+                raise TfidfError(
+                    f"{argument} is not an option; to exclude it, quote the whole query: 'words {argument}'"
+                )
+        return super().parse_args(ctx, args)
+
+
+@click.command(cls=_SearchCommand, epilog=_EXAMPLES)
 @click.argument("arguments", nargs=-1, type=options.PATH, metavar="QUERY [PATH]...")
 @options.options(
     options.top_k("Hits for each query."), options.printing, options.explain, options.keep_fields
@@ -53,6 +85,20 @@ tfidf search --queries queries.jsonl corpus.jsonl -f jsonl
     metavar="X",
     help=f"How much BM25 corrects for length. [default: {B}]",
 )
+@option(
+    SCORING,
+    "--fuse",
+    type=FILE,
+    help="Blend our ranking with another engine's hits, given as search writes them with -f jsonl.",
+)
+@option(
+    SCORING,
+    "--fuse-weight",
+    type=click.FloatRange(0, 1),
+    default=FUSE_WEIGHT,
+    metavar="W",
+    help=f"The share of the score that comes from --fuse, from 0 to 1. [default: {FUSE_WEIGHT}]",
+)
 @options.options(options.title_weight, options.reading, options.analysis, options.running)
 def search(
     arguments: Sequence[str],
@@ -61,38 +107,60 @@ def search(
     scoring: str | None,
     k1: float,
     b: float,
+    fuse_weight: float,
     **given: Any,
 ) -> None:
     """Rank documents for a query.
 
-    word^2 doubles a word's weight. The exit status is 1 if nothing matches.
+    "A phrase" is required, -word and -"a phrase" are excluded, and word^2 doubles a word's weight.
+    The exit status is 1 if nothing matches.
     """
     if not arguments and not given["queries"]:
         raise TfidfError("give a query and where to look, such as: tfidf search 'solar panel' posts/")
     matched = False
     with started(arguments if given["queries"] else arguments[1:], given) as run:
-        if str(given["queries"]) == "-" and "-" in run.paths:
-            raise TfidfError("--queries - reads stdin, so give the corpus as files or folders")
+        readers = [f"--{name} -" for name in ("queries", "fuse") if str(given[name]) == "-"]
+        if len(readers) + ("-" in run.paths) > 1:
+            raise TfidfError(f"{readers[0]} reads stdin, so give the other input as files or folders")
+        theirs = _hits_file(given["fuse"], bool(given["queries"])) if given["fuse"] else None
         corpus = run.corpus()
         queries = (
             _queries(given["queries"], run) if given["queries"] else [("1", options.typed(arguments[0]))]
         )
 
+        def hits_of(query_id: str, query: str) -> list[Hit]:
+            fuse = theirs.of(query_id) if theirs else None
+            if given["queries"] and not query.strip():
+                run.problem(Problem(query_id, "the query is empty"))
+                return []
+            hits = corpus.search(
+                query, top_k, scoring=scoring or "bm25", k1=k1, b=b, fuse=fuse, fuse_weight=fuse_weight
+            )
+            for note in hits.notes:
+                run.note(f"{query_id}: {note}" if given["queries"] else note)
+            if theirs:
+                theirs.unknown_ids |= dict.fromkeys(hits.unknown_ids)
+            return hits
+
         def records() -> Iterator[Record]:
             nonlocal matched
             for query_id, query in queries:
-                if given["queries"] and not query.strip():
-                    run.problem(Problem(query_id, "the query is empty"))
-                    hits = []
-                else:
-                    hits = corpus.search(query, top_k, scoring=scoring or "bm25", k1=k1, b=b)
+                hits = hits_of(query_id, query)
                 matched = matched or bool(hits)
                 yield {"query_id": query_id, "hits": [_entry(hit, explain) for hit in hits]}
 
         run.write(records(), _view(run.keep_fields, bool(explain), bool(given["queries"])))
+        for note in theirs.notes() if theirs else ():
+            say(note)
     if not matched:
         run.note("no document matches")
         raise SystemExit(_NO_MATCH)
+
+
+def _hits_file(path: Path, batch: bool) -> HitsFile:
+    if str(path) == "-":
+        return HitsFile(decode(sys.stdin.buffer.read(), None), "stdin", batch)
+    return HitsFile(read_text(path), str(path), batch)
 
 
 def _queries(path: Path, run: Run) -> Iterator[tuple[str, str]]:
@@ -125,7 +193,8 @@ def _explained(entry: Record) -> list[str]:
         return []
     line = "{term}: {score:.3g} = tf {tf:.3g} (count {count}) × idf {idf:.3g} (df {df})"
     line += " × {query_weight:.3g} × {norm:.3g}"
-    return ["; ".join(line.format_map(match) for match in entry["explain"])]
+    blended = "{term}: {score:.3g} = {tf:.3g} × {query_weight:.3g} × {norm:.3g}"  # LSA or --fuse: no df
+    return ["; ".join((line if match["df"] else blended).format_map(match) for match in entry["explain"])]
 
 
 def _view(keep_fields: Sequence[str], explain: bool, batch: bool) -> View:

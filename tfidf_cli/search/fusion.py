@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from numbers import Integral
 from typing import Any
 
@@ -14,6 +14,7 @@ from tfidf_cli.search.hits import Hit
 
 FUSE_WEIGHT = 0.5
 FUSED = "(fused)"  # its name in an explanation
+_MOST_NAMED = 5  # ids, in a note
 # Scores by id; or hits, each of which is (id, score), {"id": ..., "score": ...}, a Hit, or only an id.
 OtherHits = Mapping[Any, float] | Iterable[Any]
 
@@ -55,7 +56,36 @@ def scaled(scores: Array) -> Array:
     return ((halves - halves.min()) / spread * (len(scores) - 1) + 1) / len(scores)
 
 
-def read_hits(text: str, name: str) -> dict[str, dict[str, float]]:
+class HitsFile:
+    """The hits of several queries, and what in them does not fit the queries or the corpus."""
+
+    def __init__(self, text: str, name: str, by_query_id: bool) -> None:
+        self._name, self._scores = name, _scores_by_query(text, name)
+        if not by_query_id:
+            if len(self._scores) > 1:
+                raise TfidfError(
+                    f"{name} has hits for {len(self._scores):,} queries; give those with --queries"
+                )
+            self._scores = dict(zip(["1"], self._scores.values(), strict=False))  # a lone query's id
+        self._asked: dict[str, None] = {}
+        self.unknown_ids: dict[str, None] = {}
+
+    def of(self, query_id: str) -> dict[str, float] | None:
+        self._asked[query_id] = None
+        return self._scores.get(query_id)
+
+    def notes(self) -> Iterator[str]:
+        for what, ids in (
+            ("ids that are not in the corpus were left out", list(self.unknown_ids)),
+            ("queries that it lacks were not fused", [q for q in self._asked if q not in self._scores]),
+            ("queries that were not asked were left out", [q for q in self._scores if q not in self._asked]),
+        ):
+            if ids:
+                more = f" and {len(ids) - _MOST_NAMED:,} more" * (len(ids) > _MOST_NAMED)
+                yield f"{self._name}: {what}: {', '.join(ids[:_MOST_NAMED])}{more}"
+
+
+def _scores_by_query(text: str, name: str) -> dict[str, dict[str, float]]:
     """Each query's scores, from what `tfidf search` writes as JSONL or JSON."""
     found: dict[str, dict[str, float]] = {}
     is_array = text.lstrip().startswith("[")

@@ -6,20 +6,21 @@ from typing import TYPE_CHECKING, Any
 
 from tfidf_cli.search.scoring import Match
 
-# Given the name of an attribute and the hit's id: that attribute, and others that are made with it.
-Read = Callable[[str, str], dict[str, Any]]
+# From a document's number and id, and an attribute's name: that attribute, and others that are made with it.
+Read = Callable[[int, str, str], dict[str, Any]]
 
 
 class _Lazy:
-    __slots__ = ("_read",)
-    _read: Read
+    __slots__ = ("_source",)
+    _source: tuple[Read, int, str]
 
     if not TYPE_CHECKING:  # or a misspelt attribute would pass the type checker
 
         def __getattr__(self, name: str) -> Any:
             if name not in self.__dataclass_fields__:
                 raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
-            for each, value in self._read(name, self.id).items():
+            read, document, id = self._source
+            for each, value in read(document, id, name).items():
                 try:
                     object.__getattribute__(self, each)
                 except AttributeError:
@@ -39,14 +40,18 @@ class Hit(_Lazy):
     explain: list[Match] = field(repr=False)
     fields: dict[str, Any] = field(repr=False)
 
-    @classmethod
-    def lazy(cls, id: str, score: float, read: Read) -> "Hit":
-        hit = cls.__new__(cls)
-        hit.id, hit.score, hit._read = id, score, read
-        return hit
-
     def __reduce__(self) -> tuple[Any, ...]:
         return Hit, tuple(getattr(self, each.name) for each in fields(self))
+
+
+def lazy_hits(documents: list[int], ids: list[str], scores: list[float], read: Read) -> list[Hit]:
+    hits = []
+    for document, id, score in zip(documents, ids, scores, strict=True):
+        hit = Hit.__new__(Hit)
+        hit.id, hit.score = id, score
+        hit._source = read, document, id  # type: ignore[misc]  # mypy misses an inherited slot
+        hits.append(hit)
+    return hits
 
 
 class Hits(list[Hit]):

@@ -3,7 +3,7 @@
 import weakref
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from threading import RLock
 from typing import Any, TypeVar
 
@@ -12,7 +12,7 @@ from tfidf_cli.engine.collection import Collection
 from tfidf_cli.engine.ingest import cache_for
 from tfidf_cli.readers import normalise
 from tfidf_cli.search.fusion import FUSE_WEIGHT, OtherHits, scores_by_id
-from tfidf_cli.search.hits import Hit, Hits
+from tfidf_cli.search.hits import Hits, lazy_hits
 from tfidf_cli.search.ranking import Fused, Ranker
 from tfidf_cli.search.scoring import TITLE_WEIGHT, Explain, SearchSettings
 from tfidf_cli.search.snapshot import Snapshot
@@ -21,6 +21,7 @@ from tfidf_cli.search.store import Incomplete, StoredIndex
 
 Answer = TypeVar("Answer")
 _LONGEST_QUERY = 100_000
+_settings = lru_cache(maxsize=8)(SearchSettings)
 
 
 class SearchEngine:
@@ -60,7 +61,7 @@ class SearchEngine:
         fuse_weight: float = FUSE_WEIGHT,
     ) -> Hits:
         title_weight = self._settings.weighting.title_weight
-        settings = SearchSettings(scoring, k1, b, TITLE_WEIGHT if title_weight is None else title_weight)
+        settings = _settings(scoring, k1, b, TITLE_WEIGHT if title_weight is None else title_weight)
         if not query.strip():
             raise TfidfError("the query is empty")
         if len(query) > _LONGEST_QUERY:
@@ -73,18 +74,14 @@ class SearchEngine:
         def hits(ranker: Ranker) -> Hits:
             documents, scores, explain, notes = ranker.rank(query, k, settings, fused)
             index = ranker.index
-            found = [
-                Hit.lazy(index.id_of(document), score, partial(self._read, index, document, explain))
-                for document, score in zip(documents, scores, strict=True)
-            ]
-            return Hits(
-                found, notes, [name for name in fused.scores if name not in index.by_id] if fused else ()
-            )
+            found = lazy_hits(documents, index.ids_of(documents), scores, partial(self._read, index, explain))
+            unknown = [name for name in fused.scores if name not in index.by_id] if fused else ()
+            return Hits(found, notes, unknown)
 
         return self._with_index(hits)
 
     def _read(
-        self, index: StoredIndex, document: int, explain: Explain, name: str, id: str
+        self, index: StoredIndex, explain: Explain, document: int, id: str, name: str
     ) -> dict[str, Any]:
         """A hit's attribute `name`, and those that are made together with it."""
         if name == "explain":

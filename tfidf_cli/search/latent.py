@@ -69,8 +69,9 @@ class LatentSpace:
         """(documents,): from 0 to 1. `scores` is by BM25, and 0 for a document that may not be a hit."""
         if not scores.any():
             return np.zeros(len(scores))
-        weights = zip(query.items(), self._scorer.weighed(list(query)), strict=True)
-        weighed = {forms: formulas.weigh(weight, term.idf) for (forms, weight), term in weights}
+        weighed = {
+            forms: formulas.weigh(own, self._scorer.weighed(forms).idf) for forms, own in query.items()
+        }
         overlaps = self._scorer.score(weighed, {}).values * self._scales
         # The query q folds in as (D'D)^-1 D' A q, where A is the matrix and D holds the documents' vectors.
         folded = self._inverse @ ((overlaps / (overlaps.max() or 1)).astype(np.float32) @ self._directions)

@@ -1,6 +1,6 @@
 """Reads the postings of a corpus's segments, a page at a time."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
@@ -10,7 +10,7 @@ import numpy as np
 from tfidf_cli.arrays import Array, bounds_of, run_starts
 from tfidf_cli.search.segments import Page, numbered, unpack_head, unpack_page
 
-_PAGES_IN_MEMORY = 2000  # of about 100 kB
+PAGES_IN_MEMORY = 1000  # of about 100 kB
 _NONE = np.zeros((3, 0), np.int32)
 
 
@@ -22,31 +22,32 @@ class Postings:
         firsts = bounds_of([len(head.lengths) for head in heads]).tolist()
         self._first_terms = [head.first_terms for head in heads]
         self._read = lambda segment, page: unpack_page(fetch(f"{segments[segment]}/{page}"), firsts[segment])
-        self._page = lru_cache(_PAGES_IN_MEMORY)(self._read)
+        self._page = lru_cache(PAGES_IN_MEMORY)(self._read)
         self.documents: int = firsts[-1]
         # Of each document and of its title, in terms.
         self.lengths = np.concatenate([np.zeros(0), *(head.lengths for head in heads)])
         self.title_lengths = np.concatenate([np.zeros(0), *(head.title_lengths for head in heads)])
         self.languages = sorted({language for head in heads for language in head.languages.tolist()})
 
-    def _lists(self, term: str) -> Iterator[Array]:
+    def places(self, term: str) -> list[tuple[Page, slice]]:
+        """Where the term's postings are, in each segment that has it."""
+        found = []
         for segment, first_terms in enumerate(self._first_terms):
             if number := bisect_right(first_terms, term):
-                terms, bounds, postings = self._page(segment, number)
-                place = bisect_left(terms, term)
-                if place < len(terms) and terms[place] == term:
-                    yield postings[:, bounds[place] : bounds[place + 1]]
+                page = self._page(segment, number)
+                place = bisect_right(page.terms, term) - 1
+                if page.terms[place] == term:
+                    found.append((page, slice(*page.bounds[place : place + 2].tolist())))
+        return found
 
     def has(self, term: str) -> bool:
-        return next(self._lists(term), None) is not None
+        return bool(self.places(term))
 
     def of(self, forms: Sequence[str]) -> Array:
         """The postings of a query term, in document order. Its forms are counted as one term."""
-        lists = [postings for form in forms for postings in self._lists(form)]
-        if len(lists) < 2:
-            return lists[0] if lists else _NONE
-        postings = np.concatenate(lists, axis=1)
-        if len(forms) == 1:
+        lists = [page.postings[:, own] for form in forms for page, own in self.places(form)]
+        postings = np.concatenate([_NONE, *lists], axis=1)
+        if len(forms) == 1 or len(lists) < 2:
             return postings
         postings = postings[:, np.argsort(postings[0], kind="stable")]
         starts = run_starts(postings[0])

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache, partial
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from tfidf_cli.analysis.analyzer import normaliser, tokenize
@@ -21,6 +21,7 @@ from tfidf_cli.documents import HAN, Document
 from tfidf_cli.search.terms import (
     IS_HAN,
     IS_PLURAL_ACRONYM,
+    has_parts,
     is_ordinary,
     is_word,
     language_for,
@@ -30,6 +31,7 @@ from tfidf_cli.search.terms import (
 )
 
 _REMEMBERED = 50_000  # words
+_LONGEST_REMEMBERED = 16  # characters: more is seldom a word, and seldom comes again
 _HAN_RUN = re.compile(f"([{HAN}]+)")
 _MAY_BE_PLURAL_ACRONYM = re.compile("[A-Za-z]{2,6}[sS]").fullmatch
 _ENDS_LIKE_A_SENTENCE = re.compile(r"[?？]|[.。!！]\s*$").search
@@ -58,12 +60,24 @@ class QueryAnalyzer:
         self.languages = sorted(set(map(spaced_language, languages))) or [ENGLISH]
         self._language = lru_cache(None)(partial(language_for, settings))
         self._pieces = lru_cache(_REMEMBERED)(self._pieces_of)
+        self._terms_in_chunk = lru_cache(_REMEMBERED)(self._terms_in)
         self.terms_of = lru_cache(_REMEMBERED)(self._terms_of)
 
     def terms(self, text: str) -> list[QueryTerm]:
-        """With repeats. A query is too short to tell its language, so a word has a form in each."""
+        """With repeats."""
+        if self.settings.synonyms or self.settings.preset:  # a synonym may hold spaces
+            return self._terms_in(text)
+        terms: list[QueryTerm] = []
+        for chunk in text.split():
+            terms += (
+                self._terms_in_chunk(chunk) if len(chunk) <= _LONGEST_REMEMBERED else self._terms_in(chunk)
+            )
+        return terms
+
+    def _terms_in(self, text: str) -> list[QueryTerm]:
+        """A query is too short to tell its language, so a word has a form in each language of the index."""
         readings = [(number, self.tokens(text, number)) for number in self.languages]
-        joined = self._joined(readings[0][1])
+        joined = [] if text.isascii() or self.settings.preset else self._negated(readings[0][1])
         if len(readings) == 1:
             number, tokens = readings[0]
             return [term for token in tokens for term in self.terms_of(token, number)] + joined
@@ -89,15 +103,14 @@ class QueryAnalyzer:
             ]
         tokens: list[Token] = []
         for place, run in enumerate(_HAN_RUN.split(text)):
-            language, start = CHINESE if place % 2 else number, 0
-            for chunk in self._language(language).cut(run) if run else ():
-                pieces = self._pieces(chunk, language)
-                if place % 2 and not run.startswith(chunk, start):  # `cut` has simplified it
-                    for name, spelling in pieces:
-                        tokens.append(Token(name, run[start : (start := start + len(spelling))]))
-                else:
-                    tokens += pieces
-                    start += len(chunk)
+            if run:
+                language = CHINESE if place % 2 else number
+                chunks = self._language(language).cut(run)
+                own = [token for chunk in chunks for token in self._pieces(chunk, language)]
+                if place % 2 and "".join(chunks) != run:  # `cut` has simplified it
+                    spans = pairwise(accumulate((len(token.spelling) for token in own), initial=0))
+                    own = [Token(t.name, run[start:end]) for t, (start, end) in zip(own, spans, strict=True)]
+                tokens += own
         return self._with_synonyms(tokens) if self.settings.synonyms else tokens
 
     def _pieces_of(self, chunk: str, number: int) -> list[Token]:
@@ -137,16 +150,15 @@ class QueryAnalyzer:
         if not is_word(spelling):
             return ()
         whole, terms = name.lstrip(" "), name_terms(name)
-        normal_form = self._language(number).normal_form
-        # A name that the documents have is looked for whole, so that GitHub and github find the same.
-        at_humps = not spelling.islower() and not all(map(self._has, terms))
-        parts = spelling_terms(spelling, normal_form, in_query=True, at_humps=at_humps)
-        return tuple(
-            QueryTerm((term, *self._plural_forms(token, number)), spelling)
-            if term == whole
-            else QueryTerm((term,), term)
-            for term in (*terms, *(part for part in parts if part not in terms))
-        )
+        found = [QueryTerm((term,), term) for term in terms]
+        if terms[0] == whole:
+            found[0] = QueryTerm((whole, *self._plural_forms(token, number)), spelling)
+        if has_parts(spelling):
+            # A name that the documents have is looked for whole, so that GitHub and github find the same.
+            at_humps, normal_form = not all(map(self._has, terms)), self._language(number).normal_form
+            parts = spelling_terms(spelling, normal_form, in_query=True, at_humps=at_humps)
+            found += [QueryTerm((part,), part) for part in parts if part not in terms]
+        return tuple(found)
 
     def _plural_forms(self, token: Token, number: int) -> list[str]:
         """No stemmer takes gpus or pcs for a plural. It is one if the documents write GPUs or PCs."""
@@ -154,35 +166,32 @@ class QueryAnalyzer:
         if not _MAY_BE_PLURAL_ACRONYM(spelling) or self.settings.stemmer == "none":
             return []
         acronym, normal_form = spelling[:-1].upper(), self._language(number).normal_form
-        forms = {normal_form(form).lstrip(" ") for form in (acronym, acronym + "s", spelling.lower())} - {
-            name
-        }
-        is_plural = forms and (
-            IS_PLURAL_ACRONYM(spelling)
-            or self._has(acronym + "s")
-            or not (self._has(name) or is_ordinary(spelling))
-        )
-        return sorted(forms) if is_plural else []
-
-    def _joined(self, tokens: Sequence[Token]) -> list[QueryTerm]:
-        """Chinese neighbours that are one word in the documents, such as 不 and 耐用."""
-        if self.settings.preset:
+        is_plural = IS_PLURAL_ACRONYM(spelling) or self._has(acronym + "s")
+        if not is_plural and (self._has(name) or is_ordinary(spelling)):
             return []
+        forms = {normal_form(form).lstrip(" ") for form in (acronym, acronym + "s", spelling.lower())}
+        return sorted(forms - {name})
+
+    @cached_property
+    def _negations(self) -> frozenset[str]:
+        return frozenset(
+            word for word, kind in self._language(CHINESE).listed.items() if kind == Kind.NEGATION
+        )
+
+    def _negated(self, tokens: Sequence[Token]) -> list[QueryTerm]:
+        """Documents have a Chinese negation and its word as one term too: 不耐用."""
+        negations = self._negations
         return [
             QueryTerm((name,), first.spelling + second.spelling)
             for first, second in pairwise(tokens)
-            if first.name[0] != " " and IS_HAN(second.name) and self._has(name := first.name + second.name)
+            if first.name in negations and IS_HAN(second.name) and self._has(name := first.name + second.name)
         ]
 
     def is_sentence(self, text: str) -> bool:
         """Whether text reads as prose, rather than as a list of keywords."""
-        words = [
-            token.spelling.lower()
-            for token in self.tokens(text, self.languages[0])
-            if is_word(token.spelling)
-        ]
         if _ENDS_LIKE_A_SENTENCE(text):
             return True
+        words = [word.lower() for _, word in self.tokens(text, self.languages[0]) if is_word(word)]
         lists = [language_for(AnalysisSettings(), number).listed for number in (*self.languages, CHINESE)]
         kinds = [
             listed[word] for listed in lists for word in words if listed.get(word, Kind.NOUN) < Kind.NOUN

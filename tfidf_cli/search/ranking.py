@@ -49,10 +49,12 @@ class Ranker:
         return latent.LatentSpace(postings, self.index.derived("lsa", lambda: latent.fit(postings)))
 
     def rank(self, query: str, k: int, settings: SearchSettings, fused: Fused | None) -> Ranked:
-        if settings != self._settings:
+        if settings is not self._settings:
             self._settings, self._scorer = settings, Scorer(self.index.postings, settings)
         clauses, is_prose = parse(query, self._analyzer.is_sentence)
         ranked = self._rank(clauses, k, fused)
+        if ranked.documents:
+            return ranked
         if clauses and all(clause.role is Role.EXCLUDED for clause in clauses) and not fused:
             ranked.notes.append("the query only excludes; add a word to look for")
         for role, note in (
@@ -67,7 +69,8 @@ class Ranker:
         return ranked if ranked.documents or not is_prose else ranked._replace(notes=[])
 
     def _rank(self, clauses: Sequence[Clause], k: int, fused: Fused | None) -> Ranked:
-        allowed, conditions = self._conditions(clauses)
+        strict = [clause for clause in clauses if clause.role is not Role.OPTIONAL]
+        allowed, conditions = self._conditions(strict) if strict else (None, [])
         scores = self._scores(clauses, allowed, fused)
         values = scores.values if allowed is None else scores.values * allowed
         documents = self._qualifying(values, k, conditions) if conditions else best_first(values, k)
@@ -97,7 +100,7 @@ class Ranker:
     def _conditions(self, clauses: Sequence[Clause]) -> tuple[Array | None, list[Condition]]:
         """The documents that the postings allow, and the phrases that must be looked for in their text."""
         allowed, conditions = None, []
-        for text, role in dict.fromkeys(clause[:2] for clause in clauses if clause.role is not Role.OPTIONAL):
+        for text, role in dict.fromkeys(clause[:2] for clause in clauses):
             phrase, required = Phrase(text, self._analyzer), role is Role.REQUIRED
             if phrase.is_empty:
                 continue

@@ -1,9 +1,9 @@
 """Scores every document for a query's terms, from postings alone."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from tfidf_cli.analysis.settings import check_choice
 from tfidf_cli.arrays import Array
 from tfidf_cli.documents import TfidfError
-from tfidf_cli.search.postings import Postings
+from tfidf_cli.search.postings import PAGES_IN_MEMORY, Postings
 from tfidf_cli.statistics import formulas
 
 # Each scoring's tf, idf and norm.
@@ -24,6 +24,9 @@ SCORINGS = {
 }
 TITLE_WEIGHT = 2.0
 _POSTINGS_IN_MEMORY = 5_000_000
+_LEAST_ROOM = 100  # postings that a remembered term counts as, since it may keep a page alive
+_FEWEST_DENSE = 200  # postings
+_FIRST_DOCUMENT, _NO_WEIGHT = np.zeros(1, np.int32), np.zeros(1)  # so that there is always a posting to add
 
 Forms = tuple[str, ...]
 
@@ -68,7 +71,7 @@ class Weighed(NamedTuple):
     """One query term. The arrays have one value for each document that has it, in document order."""
 
     documents: Array
-    counts: Array
+    postings: Array
     tf: Array
     idf: float
     weights: Array  # tf x idf
@@ -82,6 +85,11 @@ class Scorer:
         self._lengths, self._titles = postings.lengths, postings.title_lengths
         self._average_length = self._lengths.sum() / max(len(self._lengths), 1)
         self._average_title = self._titles.sum() / max(np.count_nonzero(self._titles), 1)
+        # NumPy's cost is mostly by the call, so tf is worked out for a whole page, and terms are remembered.
+        self._page_tf = lru_cache(PAGES_IN_MEMORY)(lambda page: self.tf_of(page.postings))
+        self._idfs = formulas.idf_of(
+            self._idf, postings.documents, np.arange(postings.documents + 1)
+        )  # by df
         self._known: dict[Forms, Weighed] = {}
         self._room = _POSTINGS_IN_MEMORY
 
@@ -107,46 +115,46 @@ class Scorer:
             np.add.at(squares, postings[0], weights**2)
         return formulas.NORM[self._norm](np.sqrt(squares), np.arange(len(squares)), self._lengths)
 
-    def weighed(self, terms: Sequence[Forms]) -> list[Weighed]:
-        """Terms are remembered, and the new ones are weighed together: NumPy's cost is mostly by the call."""
+    def weighed(self, forms: Forms) -> Weighed:
+        if known := self._known.get(forms):
+            return known
+        places = self._postings.places(forms[0]) if len(forms) == 1 else []
+        if len(places) == 1:
+            page, own = places[0]
+            postings, tf = page.postings[:, own], self._page_tf(page)[own]
+        elif places:
+            postings = np.concatenate([page.postings[:, own] for page, own in places], axis=1)
+            tf = np.concatenate([self._page_tf(page)[own] for page, own in places])
+        else:
+            postings = self._postings.of(forms)
+            tf = self.tf_of(postings) if postings.size else np.zeros(0)
+        documents, idf, total = postings[0], self._idfs[len(tf)], len(self._lengths)
+        weights = formulas.weigh(tf, idf)
+        dense = np.bincount(documents, weights, total) if len(tf) > max(total / 4, _FEWEST_DENSE) else None
+        self._room -= max(len(tf), _LEAST_ROOM)
         if self._room < 0:
             self._known, self._room = {}, _POSTINGS_IN_MEMORY
-        if new := [forms for forms in terms if forms not in self._known]:
-            lists, total = list(map(self._postings.of, new)), len(self._lengths)
-            postings, df = np.concatenate(lists, axis=1), [own.shape[1] for own in lists]
-            tf, idf = self.tf_of(postings), formulas.idf_of(self._idf, total, np.array(df))
-            documents, weights = postings[0].astype(np.intp), formulas.weigh(tf, idf.repeat(df))
-            start = 0
-            for forms, size, own_idf in zip(new, df, idf.tolist(), strict=True):
-                own = slice(start, start := start + size)
-                dense = np.bincount(documents[own], weights[own], total) if size > total / 4 else None
-                self._known[forms] = Weighed(
-                    documents[own], postings[1, own], tf[own], own_idf, weights[own], dense
-                )
-            self._room -= start + 20 * len(new)
-        return [self._known[forms] for forms in terms]
+        self._known[forms] = known = Weighed(documents, postings, tf, float(idf), weights, dense)
+        return known
 
     def score(self, query: dict[Forms, float], shown: dict[Forms, str]) -> Scores:
         """`query` has each term's weight."""
-        found = [
-            (forms, term, query[forms])
-            for forms, term in zip(query, self.weighed(list(query)), strict=True)
-            if len(term.documents)
-        ]
+        found = list(zip(query, map(self.weighed, query), query.values(), strict=True))
         if self._norm == "l2":
-            length = math.hypot(*(formulas.weigh(weight, term.idf) for _, term, weight in found))
-            found = [
-                (forms, term, formulas.weigh(weight, term.idf) / length) for forms, term, weight in found
-            ]
-        sparse = [(term, weight) for _, term, weight in found if term.dense is None]
-        values: Array = np.zeros(len(self._lengths))
-        if sparse:
-            documents = np.concatenate([term.documents for term, _ in sparse])
-            weights = np.concatenate([term.weights if w == 1 else term.weights * w for term, w in sparse])
-            values = np.bincount(documents, weights, len(values))
+            found = [(f, term, formulas.weigh(w, term.idf)) for f, term, w in found if len(term.tf)]
+            length = math.hypot(*(weight for _, _, weight in found))
+            found = [(forms, term, weight / length) for forms, term, weight in found]
+        documents, weights, dense = [_FIRST_DOCUMENT], [_NO_WEIGHT], []
         for _, term, weight in found:
-            if term.dense is not None:
-                values += term.dense if weight == 1 else term.dense * weight
+            if term.dense is None:
+                documents.append(term.documents)
+                weights.append(term.weights if weight == 1 else term.weights * weight)
+            else:
+                dense.append(term.dense if weight == 1 else term.dense * weight)
+        total = len(self._lengths)
+        values: Array = np.bincount(np.concatenate(documents), np.concatenate(weights), total)[:total]
+        for each in dense:
+            values += each
         norms = self._norms
         if self._norm != "none":
             values *= norms
@@ -157,7 +165,7 @@ class Scorer:
             for forms, term, weight in found:
                 place, df = term.documents.searchsorted(document), len(term.documents)
                 if place < df and term.documents[place] == document:
-                    count, tf = int(term.counts[place]), float(term.tf[place])
+                    count, tf = int(term.postings[1, place]), float(term.tf[place])
                     share = formulas.weigh(tf, term.idf) * weight * norm
                     matches[forms] = Match(shown[forms], count, tf, df, term.idf, weight, norm, share)
             return matches

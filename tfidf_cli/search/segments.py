@@ -133,7 +133,8 @@ class Head(NamedTuple):
     languages: Array  # that occur
 
 
-class Page(NamedTuple):
+@dataclass(eq=False)
+class Page:
     terms: list[str]
     bounds: Array  # (terms + 1,): where each term's postings start
     postings: Array  # (3, postings): document, count and count in the title

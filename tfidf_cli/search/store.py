@@ -124,8 +124,9 @@ class StoredIndex:
 
         return cls(cache, snapshot.signature, blocks.__getitem__, records)
 
-    def id_of(self, document: int) -> str:
-        return self._labels(document // _DOCUMENTS_IN_BLOCK).ids[document % _DOCUMENTS_IN_BLOCK]
+    def ids_of(self, documents: Iterable[int]) -> list[str]:
+        labels, size = self._labels, _DOCUMENTS_IN_BLOCK
+        return [labels(document // size).ids[document % size] for document in documents]
 
     def fields_of(self, document: int) -> dict[str, Any]:
         return dict(self._labels(document // _DOCUMENTS_IN_BLOCK).fields[document % _DOCUMENTS_IN_BLOCK])
@@ -134,8 +135,8 @@ class StoredIndex:
     def by_id(self) -> dict[str, list[int]]:
         """The documents of each id: rows may share one."""
         documents: dict[str, list[int]] = {}
-        for document in range(self.postings.documents):
-            documents.setdefault(self.id_of(document), []).append(document)
+        for document, name in enumerate(self.ids_of(range(self.postings.documents))):
+            documents.setdefault(name, []).append(document)
         return documents
 
     def batch(self, documents: Sequence[int]) -> Batch:

@@ -15,13 +15,14 @@ _QUOTED = "|".join(
     )
 )
 _BOOST = r"\^(\d{1,6}(?:\.\d+)?)(?![\d.])"
+_IN_WORD = r'[^\s^"“”„「」『』«»]'
 _OPERATOR = re.compile(
     rf"""(?: (?<!\S)(?P<minus>-) )? (?P<quoted>{_QUOTED}) (?:{_BOOST})?
-    | (?<!\S) - (?P<excluded> [^\W\d_]\S* )      # not real-time, -5 or --force
-    | (?<![^\s^]) (?P<boosted>[^\s^]+) {_BOOST}""",
+    | (?<!\S) - (?P<excluded> [.@\#]?[^\W\d_]\S* )  # not real-time, -5 or --force
+    | (?<!{_IN_WORD}) (?P<boosted>{_IN_WORD}+) {_BOOST}""",
     re.VERBOSE,
 )
-_MAY_HAVE_OPERATOR = re.compile(r'["“”„「『«^]|-(?<!\S-)').search
+_MAY_HAVE_OPERATOR = re.compile(r'["“”„「『«＂｢〝^]|-(?<!\S-)').search
 _WIDE_QUOTES = str.maketrans("＂｢｣〝〞", '"「」“”')
 
 
@@ -42,10 +43,9 @@ def parse(query: str, is_sentence: Callable[[str], bool]) -> tuple[list[Clause],
 
     `is_sentence` judges the words that no operator takes.
     """
-    if not query.isascii():
-        query = query.translate(_WIDE_QUOTES)
     if not _MAY_HAVE_OPERATOR(query):
         return [Clause(query)], False
+    query = query.translate(_WIDE_QUOTES)
     clauses: list[Clause] = []
     dashed, plain, start = [], [], 0
     for match in _OPERATOR.finditer(query):

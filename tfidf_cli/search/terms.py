@@ -50,6 +50,10 @@ def spaced_language(number: int) -> int:
     return number if LANGUAGES[number].spaced else ENGLISH
 
 
+def has_parts(spelling: str) -> bool:
+    return _HAS_PARTS.search(spelling) is not None
+
+
 def is_ordinary(word: str) -> bool:
     return word.lower() in general_rarity("en")
 
@@ -61,7 +65,7 @@ def name_terms(name: str) -> tuple[str, ...]:
     # "real-time" is indexed as "real time" is, and so not as a whole.
     terms = [] if " " in name else [name]
     for part in NAME_PART.findall(name):
-        inner = [part.lower()]
+        inner = [part, part.lower()]  # US keeps its capitals
         if IS_HAN(part) and len(part) > 1:
             common = general_rarity("zh")
             inner += [*grams(part, 2), *(gram for gram in grams(part, 3) if gram in common), *part]
@@ -85,7 +89,7 @@ def spelling_terms(
 
     A document also has the n-grams one shorter, for a query word that is too short for the others.
     """
-    if not _HAS_PARTS.search(spelling):
+    if not has_parts(spelling):
         return []
     if IS_PLURAL_ACRONYM(spelling):
         return [] if in_query else [spelling]  # so that a query for "gpus" can learn what it stands for
