@@ -191,12 +191,12 @@ class Corpus:
         corpora = [corpus._documents for corpus in (self, *others)]
         return training.tune(corpora, self._ranking, from_scratch, importance)
 
-    def report(self, top_k: int = 10) -> str:
-        """One self-contained HTML page."""
+    def report(self, top_k: int = 10, *, title: str | None = None, topics: int | None = None) -> str:
+        """One self-contained HTML page. `topics` is their number, which is chosen if not given."""
         from tfidf_cli.report import report_of
 
         check_top_k(top_k)
-        return report_of(self._documents, self._ranking, self._space, top_k)
+        return report_of(self._documents, self._ranking, self._space, top_k, title, topics)
 
 
 def keywords(
