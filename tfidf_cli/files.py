@@ -32,8 +32,7 @@ def write_atomically(path: FilePath) -> Iterator[IO[bytes]]:
                 yield device
             return
         target = Path(os.path.realpath(path))
-        _clear_abandoned_drafts(target.parent, int(time.monotonic()))
-        draft = target.with_name(f".tfidf-{os.urandom(6).hex()}.tmp")
+        draft = _new_draft(target.parent)
         with ExitStack() as afterwards:
             afterwards.callback(draft.unlink, missing_ok=True)
             with open(draft, "xb") as file:
@@ -49,6 +48,25 @@ def write_atomically(path: FilePath) -> Iterator[IO[bytes]]:
         raise
     except OSError as error:
         raise TfidfError(f"{path}: cannot write: {error.strerror}") from error
+
+
+@contextmanager
+def temporary_folder() -> Iterator[str]:
+    """A private folder. If the run is killed, the next one that needs such a folder removes it."""
+    from tempfile import gettempdir
+
+    folder = _new_draft(Path(gettempdir()))
+    folder.mkdir(0o700)
+    with ExitStack() as afterwards:
+        with suppress(OSError):
+            afterwards.enter_context(_locked(folder))
+        afterwards.callback(shutil.rmtree, folder, ignore_errors=True)
+        yield str(folder)
+
+
+def _new_draft(folder: Path) -> Path:
+    _clear_abandoned_drafts(folder, int(time.monotonic()))
+    return folder / f".tfidf-{os.urandom(6).hex()}.tmp"
 
 
 def descriptor_named(path: FilePath) -> int | None:
@@ -71,9 +89,12 @@ def _locked(draft: Path) -> Iterator[None]:
         return
     import fcntl
 
-    with open(draft, "rb") as file:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    descriptor = os.open(draft, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         yield
+    finally:
+        os.close(descriptor)
 
 
 @lru_cache(maxsize=16)
@@ -83,11 +104,12 @@ def _clear_abandoned_drafts(folder: Path, second: int) -> None:
         for draft in map(folder.joinpath, filter(_DRAFT.fullmatch, os.listdir(folder))):
             with suppress(OSError):
                 status = draft.lstat()
-                was_locked = status.st_size > 0 and sys.platform != "win32"
+                is_folder = stat.S_ISDIR(status.st_mode)
+                has_content = os.listdir(draft) if is_folder else status.st_size
                 is_old = status.st_mtime < time.time() - _SECONDS_TO_LOCK
-                if stat.S_ISREG(status.st_mode) and (was_locked or is_old):
+                if is_old or (has_content and sys.platform != "win32"):
                     with _locked(draft):
-                        draft.unlink()
+                        (shutil.rmtree if is_folder else os.unlink)(draft)
 
 
 def read_own_json(path: FilePath, file_format: str, newest_version: int) -> dict[str, Any]:

@@ -5,6 +5,8 @@ import re
 import resource
 import signal
 import subprocess
+import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -13,7 +15,7 @@ from samples import COMMAND, POSTS, assert_refused, jsonl, many_rows, write_file
 
 from tfidf_cli import Corpus
 from tfidf_cli.cli.output import FORMATS
-from tfidf_cli.files import write_atomically
+from tfidf_cli.files import temporary_folder, write_atomically
 
 PRINTING = [
     "keywords rows.jsonl",
@@ -32,6 +34,13 @@ PRINTING = [
     "summarize rows.jsonl",
     "summarize rows.jsonl --keep-field kind",
     "tokens rows.jsonl",
+    "tag rows.jsonl --all --keep-field text",
+    "tag rows.jsonl --keep-field kind",
+    "topics rows.jsonl --topics 2",
+    "topics rows.jsonl --topics 2 --group-by kind",
+    "topics rows.jsonl --topics 2 --per-document --keep-field kind",
+    "informativeness rows.jsonl",
+    "informativeness rows.jsonl --keep-field kind",
     "evaluate rows.jsonl",
     "stats show s.json",
 ]
@@ -43,7 +52,12 @@ WRITING = [
         for name in FORMATS
         if name != "table" or command not in NO_TABLE
     ),
-    *(f"vectors rows.jsonl -o posts/out.{extension}" for extension in ("npz", "mtx", "jsonl")),
+    *(
+        f"vectors rows.jsonl {option} -o posts/out.{extension}"
+        for extension in ("npz", "mtx", "jsonl")
+        for option in ("", "--dimensions 2")
+    ),
+    "topics rows.jsonl --topics 2 --per-document --keep-field text -o posts/out.csv",
     "keywords rows.jsonl --offsets -o posts/out.jsonl",
     "keywords rows.jsonl --highlight -f table -o posts/out.txt",
     "report rows.jsonl -o posts/out.html",
@@ -56,7 +70,8 @@ WRITING = [
 @pytest.mark.parametrize("command", WRITING)
 def test_own_output_is_passed_over_in_a_folder_and_may_be_replaced(cli, posts, command):
     rows = [
-        {"text": text, "kind": "ab"[n % 2], "keywords": ["kiln"]} for n, text in enumerate(POSTS.values())
+        {"text": text, "kind": "ab"[n % 2], "keywords": ["kiln"], "tags": ["kiln", "绿茶"][n % 3 :]}
+        for n, text in enumerate(POSTS.values())
     ]
     write_rows(posts / ".rows.jsonl", rows * 2)  # beside the output, but hidden from the last run
     write_rows(posts / ".empty.jsonl", [{"text": "", "kind": "a"}])
@@ -194,6 +209,19 @@ def test_the_draft_of_a_running_command_is_left_alone(tfidf, posts):
         file.flush()
         assert tfidf("keywords", "posts", "-o", "out.csv").returncode == 0
     assert Path("slow.txt").read_text() == "first half"
+
+
+def test_the_temporary_folder_of_a_killed_run_is_removed(tmp_path, monkeypatch):
+    script = (
+        "import os; from tfidf_cli.files import temporary_folder\n"
+        "with temporary_folder() as folder: open(folder + '/rows', 'w'); os.kill(os.getpid(), 9)"
+    )
+    subprocess.run([sys.executable, "-c", script], env=os.environ | {"TMPDIR": str(tmp_path)})
+    assert len(os.listdir(tmp_path)) == 1
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    with temporary_folder() as folder:
+        assert list(map(str, tmp_path.iterdir())) == [folder]
+    assert not os.listdir(tmp_path)
 
 
 @pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1", "link"])
