@@ -105,7 +105,7 @@ def quality(folder: Path) -> None:
 
 
 def timed(command: str, texts: list[str]) -> None:
-    """One process with no cache. Memory is the peak of the largest process, as Linux counts it."""
+    """One process with no cache. Memory is that of the largest process, and never under this script's."""
     with TemporaryDirectory() as folder:
         path = Path(folder, "rows.jsonl")
         path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
