@@ -20,6 +20,14 @@ from tfidf_cli.topics.model import MOST_TOPICS, TOPIC_KEYWORDS, Member, Topic
 _COLUMNS = ("topic", "name", "documents", "share", "keywords", *(f"example_{n + 1}" for n in range(EXAMPLES)))
 _DOCUMENT_COLUMNS = ("id", "topic", "name", "score")
 _GROUP_COLUMNS = ("topic", "name", "group", "documents", "group_documents", "share")
+topic_count = option(
+    MAIN,
+    "--topics",
+    "count",
+    type=click.IntRange(1, MOST_TOPICS),
+    metavar="N",
+    help="The number of topics. [default: chosen to suit the documents]",
+)
 
 
 @command("""
@@ -28,14 +36,7 @@ tfidf topics reviews.csv --topics 8 --group-by product -o topics.xlsx
 tfidf topics reviews.csv --per-document --keep-field text -o sorted.csv
 """)
 @options.paths
-@option(
-    MAIN,
-    "--topics",
-    "count",
-    type=click.IntRange(1, MOST_TOPICS),
-    metavar="N",
-    help="The number of topics. [default: chosen to suit the documents]",
-)
+@topic_count
 @options.options(options.top_k("Keywords for each topic.", TOPIC_KEYWORDS), options.printing)
 @flag(SHOWING, "--per-document", "Give each document's topic, one row for each document.")
 @options.options(options.group_by, options.keep_fields, options.reading, options.analysis)
