@@ -44,13 +44,18 @@ def density(batch: Batch, frequencies: Frequencies) -> Array:
     """(documents,): the mean over a document's words of relative idf squared, times novelty."""
     words = batch.words
     total = frequencies.documents[words.document]
-    general = np.where(words["rarity"] > 0, words["rarity"], _HIGHEST_RARITY)  # the presets record none
-    idf = blended_idf(total, np.maximum(frequencies.word_df, 1), general.astype(float))
+    idf = blended_idf(total, np.maximum(frequencies.word_df, 1), general_rarity(batch))
     # Squared, as in a vector's length: a string of stock phrases is dense in middling words.
     weights = np.minimum(idf / blended_idf(total, np.ones(1), np.full(1, _HIGHEST_RARITY)), 1) ** 2
     stream = batch.token_words[batch.token_words >= 0]
     said = (weights * words["content"])[stream] * _novelty(stream)
     return np.bincount(words.document[stream], said, len(batch)) / (batch.header["length"] + _EXTRA_WORDS)
+
+
+def general_rarity(batch: Batch) -> Array:
+    """For each row of `Batch.words`. The presets record none, so all their words count as rare."""
+    rarity = batch.words["rarity"].astype(float)
+    return np.where(rarity > 0, rarity, _HIGHEST_RARITY)
 
 
 def _novelty(stream: Array) -> Array:

@@ -14,9 +14,10 @@ from tfidf_cli.documents import HAN
 from tfidf_cli.engine.collection import Collection
 from tfidf_cli.keyphrases.extraction import ranked
 from tfidf_cli.keyphrases.scoring import Ranking
-from tfidf_cli.statistics.formulas import idf_of
+from tfidf_cli.statistics.formulas import idf_of, trust_in
 from tfidf_cli.statistics.frequencies import Frequencies
 from tfidf_cli.statistics.term_counts import commonest_spelling
+from tfidf_cli.topics.informativeness import general_rarity
 from tfidf_cli.topics.kmeans import membership
 
 _KEYWORDS = 15  # of each document
@@ -26,6 +27,7 @@ _VAGUE = 0.4  # for a single character, or a word of these kinds, which says lit
 _IS_VAGUE = among(
     Kind.ADVERB, Kind.GENERIC_NOUN, Kind.ZH_CIRCUMSTANCE, Kind.ZH_GENERIC_NOUN, Kind.ZH_GENERIC_VERB
 )
+_RARE = 6  # a rarity in general language, of 10
 _PHRASE_SHARE = 0.25  # of a term's documents, from which a phrase that holds it is shown in its place
 _SPELLINGS = 30  # mentions that decide how a term is spelt
 _HAN = re.compile(f"[{HAN}]")
@@ -57,6 +59,9 @@ def votes_of(ranking: Ranking, batch: Batch, frequencies: Frequencies) -> Array:
         values / values[documents.searchsorted(documents)]
     )
     weights *= (_MERE_MENTION + (1 - _MERE_MENTION) * strength) / np.maximum(norms, 1)[terms.document]
+    # A few documents cannot show that a word is commonplace, so general language says so.
+    rarity = np.minimum(general_rarity(batch) / _RARE, 1)
+    weights[: len(rarity)] *= rarity ** (2 * (1 - trust_in(total[: len(rarity)])))
     starts, ends = batch.spans(terms.token, terms.size)
     weights[(ends - starts == 1) | (_IS_VAGUE[batch.tokens["kind"][terms.token]] & (terms.size == 1))] *= (
         _VAGUE
