@@ -177,6 +177,8 @@ def _refuse_what_a_preset_ignores(chosen: Mapping[str, Any]) -> None:
     for name, neutral in _FIXED_BY_PRESETS.items():
         if chosen.get(name, neutral) != neutral:
             raise TfidfError(f"--preset has its own words; it cannot go with --{name.replace('_', '-')}")
+    if chosen.get("user_dict") and chosen["preset"] in ("sklearn", "lucene"):
+        raise TfidfError(f"--preset {chosen['preset']} has no dictionary; it cannot go with --user-dict")
 
 
 def _ranking(given: Mapping[str, Any], analysis: AnalysisSettings) -> Ranking:
