@@ -88,12 +88,10 @@ def test_an_index_follows_where(tmp_path):
 
 
 def test_a_snippet_is_made_once_and_only_when_it_is_read(monkeypatch):
-    made, snippet = [], index.snippet
-    monkeypatch.setattr(index, "snippet", lambda *given: made.append(1) or snippet(*given))
+    made, snippet = [], index.Excerpts.best
+    monkeypatch.setattr(index.Excerpts, "best", lambda *given: made.append(1) or snippet(*given))
     first, *_ = Corpus(texts=TEXTS).search("kiln")
-    assert (
-        first.id and first.score and first.explain and first.fields == {} and first.title and not made
-    )
+    assert first.id and first.score and first.explain and first.fields == {} and first.title and not made
     assert "kiln" in first.snippet and first.highlights and len(made) == 1
 
 

@@ -16,11 +16,12 @@ from tfidf_cli.search.hits import Hits, lazy_hits
 from tfidf_cli.search.ranking import Fused, Ranker
 from tfidf_cli.search.scoring import TITLE_WEIGHT, Explain, SearchSettings
 from tfidf_cli.search.snapshot import Snapshot
-from tfidf_cli.search.snippets import snippet
+from tfidf_cli.search.snippets import Excerpts
 from tfidf_cli.search.store import Incomplete, StoredIndex
 
 Answer = TypeVar("Answer")
 _LONGEST_QUERY = 100_000
+_CHARACTERS_IN_MEMORY = 2_000_000  # of documents that are ready to give snippets
 _settings = lru_cache(maxsize=8)(SearchSettings)
 
 
@@ -34,6 +35,8 @@ class SearchEngine:
         self._snapshot = Snapshot.of(documents.found, (self._settings.reading, self._settings.where))
         self._ranker: Ranker | None = None
         self._lock = RLock()
+        self._shown: dict[tuple[StoredIndex, int], Excerpts] = {}
+        self._characters_shown = 0
         if documents.is_loaded:
             self._cache.close()  # what is loaded may be older than the snapshot
         with suppress(Incomplete):
@@ -94,14 +97,22 @@ class SearchEngine:
             place = document if document in places else places[0]
             if name == "fields":
                 return {name: ranker.index.fields_of(place)}
-            batch = ranker.index.batch([place])
+            excerpts = self._excerpts(ranker.index, place)
             if name == "title":
-                return {name: batch.titles[0]}
+                return {name: excerpts.title}
             matches = explain(document).items()
-            worth = {
-                term: match.score for forms, match in matches if isinstance(forms, tuple) for term in forms
-            }
-            passage, highlights = snippet(batch, worth, self._settings.analysis)
-            return {"title": batch.titles[0], "snippet": passage, "highlights": highlights}
+            passage, highlights = excerpts.best(
+                {term: match.score for forms, match in matches if isinstance(forms, tuple) for term in forms}
+            )
+            return {"title": excerpts.title, "snippet": passage, "highlights": highlights}
 
         return self._with_index(read)
+
+    def _excerpts(self, index: StoredIndex, document: int) -> Excerpts:
+        """Remembered, because many queries find the same documents."""
+        if (index, document) not in self._shown:
+            if self._characters_shown > _CHARACTERS_IN_MEMORY:
+                self._shown, self._characters_shown = {}, 0
+            self._shown[index, document] = new = Excerpts(index.batch([document]), self._settings.analysis)
+            self._characters_shown += len(new.text) + 100
+        return self._shown[index, document]

@@ -10,7 +10,7 @@ import numpy as np
 from tfidf_cli.arrays import Array, bounds_of, run_starts
 from tfidf_cli.search.segments import Page, numbered, unpack_head, unpack_page
 
-PAGES_IN_MEMORY = 1000  # of about 100 kB
+_PAGES_IN_MEMORY = 1000  # of about 100 kB
 _NONE = np.zeros((3, 0), np.int32)
 
 
@@ -22,7 +22,7 @@ class Postings:
         firsts = bounds_of([len(head.lengths) for head in heads]).tolist()
         self._first_terms = [head.first_terms for head in heads]
         self._read = lambda segment, page: unpack_page(fetch(f"{segments[segment]}/{page}"), firsts[segment])
-        self._page = lru_cache(PAGES_IN_MEMORY)(self._read)
+        self._page = lru_cache(_PAGES_IN_MEMORY)(self._read)
         self.documents: int = firsts[-1]
         # Of each document and of its title, in terms.
         self.lengths = np.concatenate([np.zeros(0), *(head.lengths for head in heads)])

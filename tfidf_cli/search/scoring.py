@@ -4,15 +4,17 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from tfidf_cli.analysis.settings import check_choice
 from tfidf_cli.arrays import Array
 from tfidf_cli.documents import TfidfError
-from tfidf_cli.search.postings import PAGES_IN_MEMORY, Postings
 from tfidf_cli.statistics import formulas
+
+if TYPE_CHECKING:  # every command imports this module, for its options
+    from tfidf_cli.search.postings import Postings
 
 # Each scoring's tf, idf and norm.
 SCORINGS = {
@@ -24,6 +26,7 @@ SCORINGS = {
 }
 TITLE_WEIGHT = 2.0
 _POSTINGS_IN_MEMORY = 5_000_000
+_PAGES_IN_MEMORY = 1000
 _LEAST_ROOM = 100  # postings that a remembered term counts as, since it may keep a page alive
 _FEWEST_DENSE = 200  # postings
 _FIRST_DOCUMENT, _NO_WEIGHT = np.zeros(1, np.int32), np.zeros(1)  # so that there is always a posting to add
@@ -79,14 +82,14 @@ class Weighed(NamedTuple):
 
 
 class Scorer:
-    def __init__(self, postings: Postings, settings: SearchSettings) -> None:
+    def __init__(self, postings: "Postings", settings: SearchSettings) -> None:
         self._postings, self._settings = postings, settings
         self._tf, self._idf, self._norm = SCORINGS[settings.scoring]
         self._lengths, self._titles = postings.lengths, postings.title_lengths
         self._average_length = self._lengths.sum() / max(len(self._lengths), 1)
         self._average_title = self._titles.sum() / max(np.count_nonzero(self._titles), 1)
         # NumPy's cost is mostly by the call, so tf is worked out for a whole page, and terms are remembered.
-        self._page_tf = lru_cache(PAGES_IN_MEMORY)(lambda page: self.tf_of(page.postings))
+        self._page_tf = lru_cache(_PAGES_IN_MEMORY)(lambda page: self.tf_of(page.postings))
         self._idfs = formulas.idf_of(
             self._idf, postings.documents, np.arange(postings.documents + 1)
         )  # by df

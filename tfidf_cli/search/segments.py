@@ -7,7 +7,7 @@ long as they stay the same. It is a head and some pages, each compressed, with i
 import hashlib
 import json
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -50,7 +50,7 @@ def count_terms(
     _keys, firsts, which = np.unique(words["key"], return_index=True, return_inverse=True)
     further = further_terms(batch, settings)
     lists = [*word_terms([batch.names[row] for row in firsts.tolist()], settings), *further.values()]
-    terms, numbers = numbered(chain.from_iterable(lists))
+    terms, numbers = numbered(chain.from_iterable(lists), list)
 
     # One row for each word of each document, then one for each token that has further terms.
     at = np.fromiter(further, np.int64, len(further))
@@ -72,10 +72,12 @@ def count_terms(
     return Counts(terms, postings, batch.header["language"])
 
 
-def numbered(terms: Iterable[str]) -> tuple[list[str], Array]:
-    """The distinct terms in sorted order, and the place of each given term among them."""
+def numbered(
+    terms: Iterable[str], order: Callable[[Iterable[str]], list[str]] = sorted
+) -> tuple[list[str], Array]:
+    """The distinct terms, and the place of each given term among them."""
     given = list(terms)
-    distinct = sorted(dict.fromkeys(given))
+    distinct = order(dict.fromkeys(given))
     places = dict(zip(distinct, range(len(distinct)), strict=True))
     return distinct, np.fromiter(map(places.__getitem__, given), np.int32, len(given))
 

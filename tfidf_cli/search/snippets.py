@@ -1,8 +1,10 @@
 """The passage of a document that best shows why it matches a query."""
 
 import re
-from collections.abc import Mapping
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping
 from itertools import compress, count
+from math import fsum
 from operator import not_
 
 import numpy as np
@@ -19,68 +21,74 @@ _LONGEST_OVERRUN = 60  # characters by which a passage grows so as to end with a
 Span = tuple[int, int]
 
 
-def snippet(
-    document: Batch, worth: Mapping[str, float], settings: AnalysisSettings
-) -> tuple[str, list[Span]]:
-    """The passage, and the matches in it. `worth` is each matching term's share of the score."""
-    text, tokens = document.texts[0], document.tokens
-    offsets = tokens["start"].astype(np.int64)
-    body = int(offsets[min(document.header["body"][0], len(offsets) - 1)])
-    matches = _matches(document, frozenset(worth), settings)
-    spans = sorted([span for span in matches if span[0] >= body] or matches)[:_MOST_MATCHES]
-    width = LANGUAGES[document.header["language"][0]].snippet_width
-    starts = np.array([start for start, _ in spans])
-    merits = [
-        sum(worth[term] for term in sorted(set().union(*(matches[span] for span in spans[first:last]))))
-        for first, last in enumerate(np.searchsorted(starts, starts + width * 0.7).tolist())
-    ]
-    # A document that LSA or another engine found may have no match, and shows its opening.
-    anchor, anchor_end = spans[np.argmax(merits)] if spans else (body if body < len(text) else 0, 0)
+class Excerpts:
+    """One document, ready to give a passage for any query."""
 
-    token = max(int(np.searchsorted(offsets, anchor, "right")) - 1, 0)
-    first = min(int(np.searchsorted(offsets, anchor - width * 0.3)), token)
-    breaks = np.flatnonzero(ENDS_SENTENCE[tokens["kind"][first:token]])
-    first += int(breaks[-1]) + 1 if len(breaks) else 0
-    start = max(int(offsets[first]), anchor - width // 2)
-    end = int(offsets[min(np.searchsorted(offsets, max(start + width, anchor_end)), len(offsets) - 1)])
-    end = min(end, max(start + width + _LONGEST_OVERRUN, anchor_end))
-    opening = "" if ENDS_SENTENCE[tokens["kind"][first - 1]] and start == offsets[first] else "…"
-    passage = opening + text[start:end].rstrip().replace("\n", " ") + "…" * (end < len(text))
-    shift = len(opening) - start
-    return passage, [(a + shift, b + shift) for a, b in _merged(spans) if start <= a and b <= end]
+    def __init__(self, document: Batch, settings: AnalysisSettings) -> None:
+        tokens = document.tokens
+        self.text, self.title = document.texts[0], document.titles[0]
+        self._width = LANGUAGES[document.header["language"][0]].snippet_width
+        # For each word:
+        self._terms, self._is_content = word_terms(document.names, settings), document.words["content"]
+        # For each token:
+        self._words, self._further = tokens["word"], further_terms(document, settings)
+        starts, ends = document.spans(np.arange(len(tokens)), np.ones(len(tokens), int))
+        self._starts, self._ends = starts.astype(np.int64).data, ends.astype(np.int64).data
+        self._ends_sentence = ENDS_SENTENCE[tokens["kind"]].tobytes()
+        self._body = self._starts[min(document.header["body"][0], len(tokens) - 1)]
 
+    def best(self, worth: Mapping[str, float]) -> tuple[str, list[Span]]:
+        """The passage, and the matches in it. `worth` is each matching term's share of the score."""
+        text, offsets, width = self.text, self._starts, self._width
+        matches = self._matches(frozenset(worth))
+        spans = sorted([span for span in matches if span[0] >= self._body] or matches)[:_MOST_MATCHES]
+        starts, terms = [start for start, _ in spans], [matches[span] for span in spans]
+        windows = (
+            terms[first : bisect_left(starts, start + width * 0.7)] for first, start in enumerate(starts)
+        )
+        merits = [fsum(map(worth.__getitem__, frozenset().union(*window))) for window in windows]
+        # A document that LSA or another engine found may have no match, and shows its opening.
+        anchor, anchor_end = spans[merits.index(max(merits))] if spans else (self._body % (len(text) or 1), 0)
 
-def _matches(document: Batch, wanted: frozenset[str], settings: AnalysisSettings) -> dict[Span, set[str]]:
-    """The wanted terms at each place in the text."""
-    terms_of = word_terms(document.names, settings)
-    related = map(not_, map(wanted.isdisjoint, terms_of))
-    matching = {row: wanted.intersection(terms_of[row]) for row in compress(count(), related)}
-    further = {
-        row: found for row, terms in further_terms(document, settings).items() if (found := wanted & {*terms})
-    }
-    # Words that share one character with the query, and stop words, are marked only for want of better.
-    good = [
-        row
-        for row, found in matching.items()
-        if document.words["content"][row]
-        and (document.names[row].lstrip(" ") in found or max(map(len, found)) > 1)
-    ]
-    words = document.tokens["word"]
-    rows = np.flatnonzero(np.isin(words, good if good or further else list(matching)))
-    found_at = [(row, matching[word]) for row, word in zip(rows.tolist(), words[rows].tolist(), strict=True)]
-    found_at += further.items()
-    rows = np.array([row for row, _ in found_at], int)
-    starts, ends = (column.tolist() for column in document.spans(rows, np.ones_like(rows)))
-    matches: dict[Span, set[str]] = {}
-    for (_, found), start, end in zip(found_at, starts, ends, strict=True):
+        token = max(bisect_right(offsets, anchor) - 1, 0)
+        first = min(bisect_left(offsets, anchor - width * 0.3), token)
+        first = self._ends_sentence.rfind(1, first, token) + 1 or first
+        start = max(offsets[first], anchor - width // 2)
+        end = offsets[min(bisect_left(offsets, max(start + width, anchor_end)), len(offsets) - 1)]
+        end = min(end, max(start + width + _LONGEST_OVERRUN, anchor_end))
+        opening = "" if self._ends_sentence[first - 1] and start == offsets[first] else "…"
+        passage = opening + text[start:end].rstrip().replace("\n", " ") + "…" * (end < len(text))
+        shift = len(opening) - start
+        return passage, [(a + shift, b + shift) for a, b in _merged(spans) if start <= a and b <= end]
+
+    def _matches(self, wanted: frozenset[str]) -> dict[Span, frozenset[str]]:
+        """The wanted terms at each place in the text."""
+        related = compress(count(), map(not_, map(wanted.isdisjoint, self._terms)))
+        matching = {word: wanted.intersection(self._terms[word]) for word in related}
+        further = {row: found for row, own in self._further.items() if (found := wanted.intersection(own))}
+        # Words that share one character with the query, and stop words, are marked only for want of better.
+        good = [
+            word
+            for word, found in matching.items()
+            if self._is_content[word] and (self._terms[word][0] in found or max(map(len, found)) > 1)
+        ]
+        is_marked = np.zeros(len(self._terms) + 1, bool)  # the last is for punctuation
+        is_marked[good if good or further else list(matching)] = True
+        rows = is_marked[self._words].nonzero()[0]
+        marked = zip(rows.tolist(), map(matching.__getitem__, self._words[rows].tolist()), strict=True)
+        matches: dict[Span, frozenset[str]] = {}
+        for row, found in (*marked, *further.items()):
+            whole = self._starts[row], self._ends[row]
+            for span, terms in self._inside(whole, found) if row in self._further else [(whole, found)]:
+                matches[span] = matches[span] | terms if span in matches else terms
+        return matches
+
+    def _inside(self, token: Span, found: frozenset[str]) -> Iterator[tuple[Span, frozenset[str]]]:
+        """In a run that has no spaces, only the letters that match are marked."""
         for term in found:
-            # In a run that has no spaces, only the letters that match are marked.
-            inner = UNCUT_RUN.fullmatch(term) and re.compile(f"(?={term})").finditer(
-                document.texts[0], start, end
-            )
-            for span in [(at.start(), at.start() + len(term)) for at in inner or ()] or [(start, end)]:
-                matches.setdefault(span, set()).add(term)
-    return matches
+            inner = re.compile(f"(?={term})").finditer(self.text, *token) if UNCUT_RUN.fullmatch(term) else ()
+            for span in [(match.start(), match.start() + len(term)) for match in inner] or [token]:
+                yield span, frozenset([term])
 
 
 def _merged(spans: list[Span]) -> list[Span]:

@@ -62,14 +62,18 @@ def is_ordinary(word: str) -> bool:
 def name_terms(name: str) -> tuple[str, ...]:
     """The word, the words inside it and each Chinese character: 数据库 gives 数据, 数, 据 and 库 too."""
     name = name.lstrip(" ")
+    if len(name) == 1 or (name.isascii() and name.isalpha() and name.islower()):
+        return (name,)
     # "real-time" is indexed as "real time" is, and so not as a whole.
     terms = [] if " " in name else [name]
     for part in NAME_PART.findall(name):
-        inner = [part, part.lower()]  # US keeps its capitals
-        if IS_HAN(part) and len(part) > 1:
-            common = general_rarity("zh")
-            inner += [*grams(part, 2), *(gram for gram in grams(part, 3) if gram in common), *part]
-        terms += [term for term in dict.fromkeys(inner) if term != name and any(map(str.isalnum, term))]
+        if not IS_HAN(part):
+            inner = [part, part.lower()] if any(map(str.isalnum, part)) else []  # US keeps its capitals
+        elif len(part) > 2:
+            inner = [part, *grams(part, 2), *filter(general_rarity("zh").__contains__, grams(part, 3)), *part]
+        else:
+            inner = [part, *part]
+        terms += [term for term in dict.fromkeys(inner) if term != name]
     return tuple(terms or [name])
 
 
