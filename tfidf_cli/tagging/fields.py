@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from tfidf_cli.readers import as_text
+from tfidf_cli.tagging.generators import JEKYLL, generator_of
 
 USUAL_FIELDS = ("tags", "keywords", "标签", "標籤", "关键词", "關鍵詞")  # in order of preference
 SEPARATOR = re.compile(r"[,;|\n，；、]")
@@ -47,9 +47,8 @@ def _text(value: Any) -> str:
 
 def separates_at_spaces(values: Sequence[Any], paths: Sequence[str]) -> bool:
     """Whether `tags: red wine` is two tags, as Jekyll reads it, or one, as Hexo does."""
-    for path in paths:
-        if "_posts" in (folders := Path(path).absolute().parts):
-            return folders[folders.index("_posts") - 1] != "source"
+    if generator := next(filter(None, map(generator_of, paths)), None):
+        return generator == JEKYLL
     strings = {value.strip() for value in values if isinstance(value, str)}
     if any(map(SEPARATOR.search, strings)):
         return False

@@ -7,8 +7,8 @@ case, inflection and script, and however the segmenter cut the sentence.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
-from itertools import chain
+from functools import partial
+from itertools import chain, repeat
 
 import numpy as np
 from scipy import sparse
@@ -21,7 +21,7 @@ from tfidf_cli.statistics.frequencies import Frequencies
 from tfidf_cli.tagging.texts import Texts
 from tfidf_cli.vectors.matrix import Matrix
 
-_UNIT = re.compile(f"[{HAN}]|[^ {HAN}]+")
+_UNIT = re.compile(f"[{HAN}]|[^ \n{HAN}]+|\n")
 _HAN = re.compile(f"[{HAN}]")
 _PUNCTUATION, _OTHER = 0, 1  # the numbers of any punctuation, and of a word that is in no tag
 _LONGEST = 30  # units; a longer tag is a sentence, and is found by its beginning
@@ -35,7 +35,6 @@ def earliness(mentions: Array) -> Array:
     return (mentions["depth"] > 0) / (1 + np.log1p(mentions["depth"] / 10))
 
 
-@lru_cache(maxsize=200_000)
 def _units_of(name: str) -> tuple[str, ...]:
     """Punctuation is the empty string."""
     return tuple(unit if any(map(str.isalnum, unit)) else "" for unit in _UNIT.findall(name.lower()))
@@ -113,10 +112,12 @@ def _trie(units: dict[str, int], patterns: Sequence[tuple[int, ...]]) -> _Trie:
 def _unit_stream(batch: Batch, units: dict[str, int]) -> tuple[Array, Array]:
     """The number of each unit in the batch, and its token."""
     _, firsts, distinct = np.unique(batch.words["key"], return_index=True, return_inverse=True)
-    names = batch.names
-    spelt = [*(_units_of(names[row]) for row in firsts.tolist()), ("",)]
-    numbers = np.array([units.get(unit, _OTHER) for own in spelt for unit in own])
-    bounds = bounds_of(list(map(len, spelt)))
+    # A line for each distinct word, and one for punctuation.
+    spelt = _UNIT.findall("\n".join([*map(batch.names.__getitem__, firsts.tolist()), ".", ""]).lower())
+    known = units | {".": _PUNCTUATION, "\n": -1}
+    numbers = np.fromiter(map(known.get, spelt, repeat(_OTHER)), np.int32, len(spelt))
+    ends = np.flatnonzero(numbers < 0)
+    numbers, bounds = numbers[numbers >= 0], np.append(0, ends - np.arange(len(ends)))
     words = np.append(distinct, len(firsts))[batch.token_words]  # -1, for punctuation, takes the last
     sizes = np.diff(bounds)[words]
     return numbers[ranges(bounds[words], sizes)], np.repeat(np.arange(len(words)), sizes)

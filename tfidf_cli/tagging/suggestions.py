@@ -9,6 +9,7 @@ from tfidf_cli.readers import InputFile
 from tfidf_cli.tagging import fields, reasons
 from tfidf_cli.tagging.editing import posts
 from tfidf_cli.tagging.editing.front_matter import Editor
+from tfidf_cli.tagging.generators import content_folders
 from tfidf_cli.tagging.results import DocumentTags, Tag, Tagging
 from tfidf_cli.tagging.tag_set import TagNames
 from tfidf_cli.tagging.tagger import Tagger
@@ -25,8 +26,11 @@ class _Site:
             name for each in ([field] if field else fields.USUAL_FIELDS) for name in fields.names_of(each)
         ]
         site = site.carrying(wanted)
+        given, site.paths = site.paths, [folder for path in site.paths for folder in content_folders(path)]
         self.collections = [site, to.carrying(wanted).like(site)] if to else [site]
         self.size = sum(len(chunk.ids) for chunk in site.chunks)
+        if narrowed := [path for path in site.paths if path not in given]:
+            site.ledger.notes.append(f"read only the site's posts, in {', '.join(narrowed)}")
         self.ids: list[str] = []
         self.digests: list[bytes] = []
         self.kept, carried = [], []
