@@ -32,7 +32,9 @@ def write_site(folder, **sizes):
     folder.mkdir(parents=True)
     for row in rows(**sizes):
         tags = f"tags: {json.dumps(row['tags'], ensure_ascii=False)}\n" * bool(row["tags"])
-        (folder / f"{row['id']}.md").write_bytes(f"---\ntitle: {row['title']}\n{tags}---\n{row['text']}\n".encode())
+        (folder / f"{row['id']}.md").write_bytes(
+            f"---\ntitle: {row['title']}\n{tags}---\n{row['text']}\n".encode()
+        )
     return folder
 
 

@@ -31,14 +31,22 @@ def test_write_adds_what_the_preview_showed_in_the_sites_style(tfidf, site):
     assert contents(site) == before | {site / "new.md": f'---\ntags: ["chess"]\n---\n{CHESS}'.encode()}
 
 
-@pytest.mark.parametrize("arguments", [(), ("--all",), ("-k", "2"), ("--all", "-k", "3"), ("--all", "-k", "40")])
+@pytest.mark.parametrize(
+    "arguments", [(), ("--all",), ("-k", "2"), ("--all", "-k", "3"), ("--all", "-k", "40")]
+)
 @pytest.mark.parametrize("seed", range(3))
 def test_no_tag_is_lost_and_a_second_run_changes_nothing(cli, tmp_path, seed, arguments):
     chance, site = random.Random(seed), tmp_path / "site"
     site.mkdir()
-    for row in rows(32, 0):  # posts on two subjects and with missing tags, so that many scores are close calls
+    for row in rows(
+        32, 0
+    ):  # posts on two subjects and with missing tags, so that many scores are close calls
         tags = [tag for tag in row["tags"] if chance.random() < (0, 0.5, 0.8)[seed]]
-        text = row["text"][: chance.randrange(20, 150)] + " " + post(chance.randrange(4), chance.random())[1][:80]
+        text = (
+            row["text"][: chance.randrange(20, 150)]
+            + " "
+            + post(chance.randrange(4), chance.random())[1][:80]
+        )
         (site / f"{row['id']}.md").write_text(f"---\ntags: [{', '.join(tags)}]\n---\n{text}\n", "utf-8")
     before = {path: tags_in(path) for path in site.iterdir()}
     records = cli("tag", "site", "--write", "-f", "jsonl", *arguments).records
@@ -52,7 +60,8 @@ def test_no_tag_is_lost_and_a_second_run_changes_nothing(cli, tmp_path, seed, ar
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
-    ("mark", "codec"), [("", "utf-8"), ("\ufeff", "utf-8"), ("\ufeff", "utf-16-le"), ("\ufeff", "utf-16-be"), ("", "gbk")]
+    ("mark", "codec"),
+    [("", "utf-8"), ("\ufeff", "utf-8"), ("\ufeff", "utf-16-le"), ("\ufeff", "utf-16-be"), ("", "gbk")],
 )
 def test_encoding_and_line_ends_stay(site, mark, codec, newline):
     def saved(entry):
@@ -120,7 +129,8 @@ def test_a_file_that_changed_since_it_was_read_is_left_alone(site, monkeypatch, 
 
 
 @pytest.mark.parametrize(
-    ("settings", "folder"), [("_config.yml", "_posts"), ("_config.yml", "source/_posts"), ("hugo.toml", "content/posts")]
+    ("settings", "folder"),
+    [("_config.yml", "_posts"), ("_config.yml", "source/_posts"), ("hugo.toml", "content/posts")],
 )
 def test_at_a_sites_root_only_its_posts_are_tagged(cli, tmp_path, settings, folder):
     write_site(tmp_path / folder)
@@ -128,7 +138,9 @@ def test_at_a_sites_root_only_its_posts_are_tagged(cli, tmp_path, settings, fold
     (tmp_path / "README.md").write_text(CHESS)
     done = cli("tag", ".", "--write")
     assert done.returncode == 0 and "read only the site's posts" in done.stderr
-    assert (tmp_path / "README.md").read_text() == CHESS and tags_in(tmp_path / folder / "p27.md") == ["chess"]
+    assert (tmp_path / "README.md").read_text() == CHESS and tags_in(tmp_path / folder / "p27.md") == [
+        "chess"
+    ]
 
 
 @pytest.mark.parametrize("arguments", [("site", "-"), ("site", "-o", "out.pdf"), ("rows.jsonl",)])

@@ -14,13 +14,17 @@ from tfidf_cli.tagging.results import Tag
 from tfidf_cli.tagging.tag_set import TagNames, overlap
 from tfidf_cli.tagging.texts import Texts
 
-_TAGS_PER_ROOT = 4  # a site of n documents gets at most this many times the square root of n
 _CANDIDATES = 5000
 _PER_DOCUMENT = 3
 _LEAST_PROMINENCE = 0.5  # more than a passing mention or two
 _LEAST_FIT = 0.3  # as a share of the weight of the document's best candidate
 _EVIDENT = 1.0  # this prominence, which being in the title gives, is enough whatever the fit
 _WIDEST = 0.5  # a tag on more of the documents than this sets none apart
+
+
+def most_tags(documents: int) -> float:
+    """A vocabulary grows about as the square root of its text (Heaps' law)."""
+    return 4 * documents**0.5
 
 
 def shared_tags(texts: Texts, names: TagNames, on_site: Sequence[str], top_k: int | None) -> list[list[Tag]]:
@@ -112,7 +116,7 @@ def _cover(candidates: dict[int, tuple[Array, Array]], given: set[int], document
 
     queue = sorted((-np.inf if number in given else loss(number), number) for number in candidates)
     chosen: list[int] = []
-    while queue and (queue[0][1] in given or len(chosen) < _TAGS_PER_ROOT * documents**0.5):
+    while queue and (queue[0][1] in given or len(chosen) < most_tags(documents)):
         number = heapq.heappop(queue)[1]
         if number not in given and queue and (now := loss(number), number) > queue[0]:
             heapq.heappush(queue, (now, number))

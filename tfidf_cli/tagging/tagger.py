@@ -11,7 +11,7 @@ from tfidf_cli.tagging.features import Features, Pairs
 from tfidf_cli.tagging.mentions import Mentions
 from tfidf_cli.tagging.model import Model
 from tfidf_cli.tagging.results import Accuracy, Tag
-from tfidf_cli.tagging.shared_set import shared_tags
+from tfidf_cli.tagging.shared_set import most_tags, shared_tags
 from tfidf_cli.tagging.tag_set import TagNames, TagSet, overlap, same
 from tfidf_cli.tagging.texts import Texts
 
@@ -49,31 +49,43 @@ class Tagger:
         tagged = len(self.tag_set.tagged)
         if tagged >= _FEW or (tagged and 4 * tagged >= len(self._texts)):
             return self._learned(existing, top_k, offers_new=True)
+        return self._shared(existing, top_k)
+
+    def _shared(self, existing: Mapping[int, Sequence[str]], top_k: int | None) -> dict[int, list[Tag]]:
+        """The site's few tags where they are likely, and then the shared set."""
         found = self._learned(existing, None, offers_new=False)
         seeds = shared_tags(self._texts, self._names, self.tag_set.spellings, top_k)
+        # A small or varied site shares too little. There a document's own keywords beat unrelated tags.
+        is_varied = 2 * len({tag.term for own in seeds for tag in own}) < most_tags(len(self._texts))
         for document, own in existing.items():
             if top_k or not own:
-                found[document] = self._distinct([*found[document], *seeds[document]], own, top_k)
-        if top_k:
-            # Places that are still empty are filled as if the site had been given the shared tags.
-            tags = [
-                own or [tag.term for tag in seeded] for own, seeded in zip(self._tags, seeds, strict=True)
-            ]
-            short = {
-                document: [*own, *(tag.term for tag in found[document])]
-                for document, own in existing.items()
-                if len(found[document]) < top_k
-            }
+                tags = found[document] = self._distinct([*found[document], *seeds[document]], own, top_k)
+                if is_varied and (top_k or not tags):
+                    found[document] = self._distinct([*tags, *self._keywords(document)], own, top_k or 1)
+        if short := {
+            document: [*own, *(tag.term for tag in found[document])]
+            for document, own in existing.items()
+            if len(found[document]) < (top_k or 0)
+        }:
+            # These places are filled as if the site had been given the shared tags.
+            seeded = [own or [tag.term for tag in tags] for own, tags in zip(self._tags, seeds, strict=True)]
             known = set(self.tag_set.spellings)
             for document, more in (
-                Tagger(self._texts, self._names, tags)._learned(short, top_k, False).items()
+                Tagger(self._texts, self._names, seeded)._learned(short, top_k, False).items()
             ):
                 fill = [Tag(tag.term, tag.score, tag.term not in known) for tag in more]
                 found[document] = self._distinct([*found[document], *fill], existing[document], top_k)
-        for own_tags in found.values():
-            for better, tag in pairwise(own_tags):
+        for tags in found.values():
+            for better, tag in pairwise(tags):
                 tag.score = min(tag.score, better.score)
         return found
+
+    def _keywords(self, document: int) -> Iterator[Tag]:
+        on_site = dict(zip(self.tag_set.keys.tolist(), self.tag_set.spellings, strict=True))
+        for row in range(*self._texts.bounds[document : document + 2]):
+            key, share = self._texts.keywords[["key", "share"]][row].tolist()
+            term = on_site.get(key) or self._new_spelling(self._texts.terms[row])
+            yield Tag(term, round(share, 3), key not in on_site)
 
     def _learned(
         self, existing: Mapping[int, Sequence[str]], top_k: int | None, offers_new: bool
@@ -111,7 +123,7 @@ class Tagger:
     def _house_style(self) -> tuple[bool, str]:
         """Whether nearly all of the site's tags are in lower case, and what most have between their words."""
         cased = [tag for tag in self.tag_set.spellings if tag.lower() != tag.upper()]
-        gaps = {gap: sum(gap in tag for tag in cased) for gap in " -_"}
+        gaps = {gap: sum(gap in tag for tag in cased) + (gap == " ") for gap in " -_"}
         is_lower = len(cased) >= 3 and sum(map(str.islower, cased)) >= 0.9 * len(cased)
         return is_lower, max(gaps, key=gaps.__getitem__)
 
