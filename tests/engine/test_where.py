@@ -11,6 +11,7 @@ import pytest
 from samples import assert_refused, jsonl, write_files
 
 from tfidf_cli import Corpus, TfidfError
+from tfidf_cli.cli.main import tfidf as root
 
 REVIEWS = "id,stars,lang,text\na,1,en,A kiln.\nb,2,zh,水壶漏水\nc,10,en,An anvil.\nd,,en,A saddle.\n"
 
@@ -157,3 +158,15 @@ def test_a_filtered_run_leaves_the_other_documents_in_the_cache(tmp_path):
         list(corpus.keywords())
         analysed.append(corpus.ledger.analysed)
     assert analysed == [4, 0, 0]
+
+
+def test_a_search_is_never_answered_from_another_filter_s_index(tmp_path):
+    (path := tmp_path / "rows.csv").write_text("id,lang,text\na,en,A kiln.\nb,fr,A kiln.\n")
+    for where, expected in [("lang=en", "a"), ("lang=fr", "b"), ((), "ab"), ("lang=en", "a")]:
+        assert [hit.id for hit in Corpus(path, where=where).search("kiln")] == [*expected]
+
+
+def test_every_command_that_reads_documents_takes_it():
+    for command in (*root.commands.values(), *root.commands["stats"].commands.values()):
+        names = {parameter.name for parameter in command.params}
+        assert ("where" in names) == ("text_fields" in names), command.name

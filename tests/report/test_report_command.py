@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from samples import POSTS, write_files
+from samples import POSTS, assert_refused, write_files
 
 from tfidf_cli import Corpus, report
 
@@ -60,3 +60,10 @@ def test_the_home_folder_is_no_name(posts, monkeypatch):
     for variable in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(variable, str(posts))
     assert "<title>Documents" in Corpus(posts).report()
+
+
+def test_the_command_takes_a_title_and_a_number_of_topics_and_writes_only_pages(cli, posts):
+    assert cli("report", "posts", "--title", "季度报告", "--topics", 2, "-o", "report.html").returncode == 0
+    assert Path("report.html").read_text("utf-8") == Corpus("posts").report(title="季度报告", topics=2)
+    assert "<title>季度报告" in Path("report.html").read_text("utf-8")
+    assert_refused(cli("report", "posts", "-o", "report.xlsx"), "HTML page")

@@ -4,23 +4,34 @@ from collections.abc import Sequence
 from typing import Any
 
 from tfidf_cli.cli import options
-from tfidf_cli.cli.help import command
+from tfidf_cli.cli.help import MAIN, command
 from tfidf_cli.cli.output import text_output
 from tfidf_cli.cli.run import started
+from tfidf_cli.cli.topics import topic_count
+from tfidf_cli.documents import TfidfError
 
 
-@command("tfidf report posts/ -o report.html")
+@command("""
+tfidf report posts/ -o report.html
+tfidf report reviews.csv --where 'stars<=2' --group-by product --title Complaints -o report.html
+""")
 @options.options(
     options.paths, options.top_k("Keywords for each document."), options.output("The page to write.", True)
 )
-@options.options(options.one_spelling, options.reading, options.analysis, options.ranking, options.running)
-def report(paths: Sequence[str], top_k: int, **given: Any) -> None:
-    """Write one HTML page for browsing a corpus.
+@options.option(
+    MAIN, "--title", type=options.typed, metavar="TEXT", help="The page's heading. [default: the input's name]"
+)
+@options.options(topic_count, options.group_by, options.one_spelling)
+@options.options(options.reading, options.analysis, options.ranking, options.running)
+def report(paths: Sequence[str], top_k: int, title: str | None, count: int | None, **given: Any) -> None:
+    """Write one HTML page for browsing a corpus by its topics and keywords.
 
     The page holds the documents' text and needs no network.
     """
     with started(paths, given) as run:
-        page = run.corpus().report(top_k)
+        if run.output and run.output.lower().endswith((".xlsx", ".csv", ".tsv")):
+            raise TfidfError("a report is an HTML page; for a table, use 'tfidf topics' or 'tfidf keywords'")
+        page = run.corpus().report(top_k, title=title, topics=count)
         run.stop_if_nothing_was_read()
         with text_output(run.output) as stream:
             stream.write(page)

@@ -8,7 +8,7 @@ from contextlib import ExitStack, suppress
 from datetime import datetime
 from functools import cache
 from itertools import chain, count, islice
-from tempfile import TemporaryDirectory, TemporaryFile, gettempdir
+from tempfile import TemporaryFile, gettempdir
 from typing import IO, Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -17,6 +17,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from tfidf_cli.cli.cells import FieldValue, cell_text, width_of
 from tfidf_cli.documents import TfidfError
+from tfidf_cli.files import temporary_folder
 
 # Excel's limits. It counts a cell's characters in UTF-16 units.
 ROWS_IN_SHEET, CELL_CHARACTERS = 1_048_576, 32_767
@@ -46,7 +47,7 @@ def write_workbook(sheets: Sequence[Sheet], file: IO[bytes]) -> list[str]:
         # The library's own temporary files have names, and so outlive a kill. Only a big workbook has them.
         storage: dict[str, Any] = {"in_memory": True}
         if any(len(top) == ROWS_IN_MEMORY for top in tops):
-            folder = stack.enter_context(TemporaryDirectory(prefix="tfidf-"))
+            folder = stack.enter_context(temporary_folder())
             storage = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
         book = xlsxwriter.Workbook(draft, storage)
         book.set_properties({"created": datetime(2000, 1, 1)})  # so that every run gives the same bytes

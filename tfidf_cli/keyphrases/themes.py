@@ -22,6 +22,7 @@ from tfidf_cli.statistics.term_counts import commonest_spelling
 _SHORTLIST = 300  # for each group, at least
 _VOTES_IN_MEMORY = 2_000_000
 _EXAMPLE_REACH = 200  # characters each side of the term
+_WHOLE_REVIEW = 160  # characters
 _EXAMPLE_WORDS = 25  # the length of a review that makes a good example
 
 
@@ -59,7 +60,7 @@ class _Counts(NamedTuple):
 
 def groups_of(documents: Collection, ranking: Ranking, fields: Sequence[str] | None, k: int) -> list[Group]:
     """The k themes of each group, in order of first appearance; with no fields, those of the corpus."""
-    fields = (fields,) if isinstance(fields, str) else tuple(dict.fromkeys(fields or ()))
+    fields = tuple(dict.fromkeys(fields or ()))
     counter = VoteCounter(_VOTES_IN_MEMORY)
     for votes in documents.map(partial(votes_of, ranking, fields)):
         counter.add(votes)
@@ -181,7 +182,10 @@ class _Shortlist:
             best[rows[order]] = merits[order]
             columns = (rows[order], terms.document[at[order]], *batch.spans(firsts[order], sizes[order]))
             for row, document, start, end in zip(*(column.tolist() for column in columns), strict=True):
-                examples[row] = _sentence_around(batch.texts[document], start, end)
+                text = batch.texts[document]
+                # One sentence of a short review may be a bare "Unacceptable".
+                is_whole = self._opinion >= 0.5 and len(text) <= _WHOLE_REVIEW
+                examples[row] = text.replace("\n", " ") if is_whole else _sentence_around(text, start, end)
         counted: list[Counter[str]] = [Counter() for _ in examples]
         for (row, spelling), count in spelt.items():
             counted[row][spelling] = count
