@@ -19,7 +19,11 @@ tfidf report reviews.csv --where 'stars<=2' --group-by product --title Complaint
     options.paths, options.top_k("Keywords for each document."), options.output("The page to write.", True)
 )
 @options.option(
-    MAIN, "--title", type=options.typed, metavar="TEXT", help="The page's heading. [default: the input's name]"
+    MAIN,
+    "--title",
+    type=options.typed,
+    metavar="TEXT",
+    help="The page's heading. [default: the input's name]",
 )
 @options.options(topic_count, options.group_by, options.one_spelling)
 @options.options(options.reading, options.analysis, options.ranking, options.running)
