@@ -170,3 +170,10 @@ def test_every_command_that_reads_documents_takes_it():
     for command in (*root.commands.values(), *root.commands["stats"].commands.values()):
         names = {parameter.name for parameter in command.params}
         assert ("where" in names) == ("text_fields" in names), command.name
+
+
+def test_a_kept_field_that_no_front_matter_has_is_pointed_out(cli):
+    write_files(Path(), {"site/a.md": "---\nauthor: Li\n---\nA kiln.", "site/b.md": "A hive."})
+    done = cli("keywords", "site", "--keep-field", "author", "--keep-field", "autor", "-f", "jsonl")
+    assert len(ids(done)) == 2
+    assert "no document has a field 'autor'" in done.stderr and "'author'" not in done.stderr

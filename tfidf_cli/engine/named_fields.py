@@ -25,7 +25,8 @@ class NamedFields:
             optional_fields=(*settings.reading.optional_fields, *named),
         )
         self._wants_folder = FOLDER in named
-        self._unseen = [name for name in named if not (settings.frozen and name == settings.idf_by)]
+        self._needed = [name for name in named if not (settings.frozen and name == settings.idf_by)]
+        self._unseen = list(dict.fromkeys((*self._needed, *settings.reading.keep_fields)))
         self._has_documents = False
 
     def add_folder(self, source: Source, file_id: str) -> None:
@@ -45,6 +46,10 @@ class NamedFields:
     def check(self, ledger: Ledger) -> None:
         for name in self._unseen if self._has_documents else ():
             message = f"no document has a field {name!r}"
-            if any(repr(name) in problem.reason for problem in ledger.problems):
-                raise NothingRead(message)  # a reader has said so, and listed the columns
-            raise TfidfError(f"{message}; a field is a column of a row, a front-matter entry or {FOLDER!r}")
+            is_reported = any(repr(name) in problem.reason for problem in ledger.problems)  # by a reader
+            if name not in self._needed:
+                ledger.notes += [] if is_reported else [f"{message}, so --keep-field gives nothing for it"]
+            elif is_reported:
+                raise NothingRead(message)
+            else:
+                raise TfidfError(f"{message}; a field is a column, a front-matter entry or {FOLDER!r}")
