@@ -38,6 +38,15 @@ def test_hybrid_finds_documents_without_the_word_but_on_its_subject(monkeypatch,
     assert [match.term for match in last.explain] == ["(LSA)"]
 
 
+def test_hybrid_adds_no_unrelated_document_to_a_small_corpus():
+    corpus = Corpus(Path(__file__).parents[2] / "sample_corpus")
+    found = {
+        query: [Path(hit.id).stem for hit in corpus.search(query, scoring="hybrid")]
+        for query in ("yeast", "melatonin")
+    }
+    assert found == {"yeast": ["sourdough", "kimchi"], "melatonin": ["sleep"]}
+
+
 def test_hybrid_obeys_the_operators_and_invents_nothing():
     corpus = Corpus(texts=TEXTS)
     assert all("wheel" not in hit.snippet for hit in corpus.search("engine -wheel", scoring="hybrid"))

@@ -58,8 +58,8 @@ class Postings:
             for number in range(1, len(first_terms) + 1):
                 yield self._read(segment, number)
 
-    def everything(self) -> Iterator[tuple[Array, Array, Array]]:
-        """All postings a page at a time, with the number and the df of the term of each."""
+    def everything(self) -> Iterator[tuple[Page, Array, Array]]:
+        """Every page, with the number and the df of the term of each of its postings."""
         listed = [(page.terms, np.diff(page.bounds)) for page in self._pages()]
         _, numbers = numbered(chain.from_iterable(terms for terms, _ in listed))
         df = np.bincount(numbers, np.concatenate([np.zeros(0), *(sizes for _, sizes in listed)]))
@@ -68,4 +68,4 @@ class Postings:
                 np.repeat(numbers[: len(page.terms)], np.diff(page.bounds)),
                 numbers[len(page.terms) :],
             )
-            yield page.postings, terms, df[terms]
+            yield page, terms, df[terms]

@@ -192,10 +192,20 @@ class QueryAnalyzer:
         if _ENDS_LIKE_A_SENTENCE(text):
             return True
         words = [word.lower() for _, word in self.tokens(text, self.languages[0]) if is_word(word)]
-        lists = [language_for(AnalysisSettings(), number).listed for number in (*self.languages, CHINESE)]
-        kinds = [
-            listed[word] for listed in lists for word in words if listed.get(word, Kind.NOUN) < Kind.NOUN
-        ]
-        return any(kind in _ONLY_IN_SENTENCES for kind in kinds) or bool(
-            kinds and len(words) >= _SENTENCE_WORDS
+        kinds = [listed[word] for _, listed in self._stop_lists for word in words if word in listed]
+        has_stop_word = bool(kinds)
+        return any(kind in _ONLY_IN_SENTENCES for kind in kinds) or (
+            has_stop_word and len(words) >= _SENTENCE_WORDS
+        )
+
+    @cached_property
+    def _stop_lists(self) -> list[tuple[int, dict[str, Kind]]]:
+        """Each language's built-in stop words, whatever --replace-stopwords says."""
+        lists = ((n, language_for(AnalysisSettings(), n).listed) for n in (*self.languages, CHINESE))
+        return [(n, {word: kind for word, kind in listed.items() if kind < Kind.NOUN}) for n, listed in lists]
+
+    def stop_terms(self) -> frozenset[str]:
+        normal_forms = ((self._language(number).normal_form, listed) for number, listed in self._stop_lists)
+        return frozenset(
+            normal_form(word).lstrip(" ") for normal_form, listed in normal_forms for word in listed
         )

@@ -45,8 +45,7 @@ class Ranker:
 
     @cached_property
     def _latent(self) -> latent.LatentSpace:
-        postings = self.index.postings
-        return latent.LatentSpace(postings, self.index.derived("lsa", lambda: latent.fit(postings)))
+        return latent.LatentSpace(self.index, self._analysis, self._analyzer.stop_terms())
 
     def rank(self, query: str, k: int, settings: SearchSettings, fused: Fused | None) -> Ranked:
         if settings is not self._settings:

@@ -113,9 +113,9 @@ class Scorer:
     @cached_property
     def _norms(self) -> Array:
         squares = np.zeros(len(self._lengths))
-        for postings, _, df in self._postings.everything() if self._norm == "l2" else ():
-            weights = formulas.weigh(self.tf_of(postings), formulas.idf_of(self._idf, len(squares), df))
-            np.add.at(squares, postings[0], weights**2)
+        for page, _, df in self._postings.everything() if self._norm == "l2" else ():
+            weights = formulas.weigh(self.tf_of(page.postings), formulas.idf_of(self._idf, len(squares), df))
+            np.add.at(squares, page.postings[0], weights**2)
         return formulas.NORM[self._norm](np.sqrt(squares), np.arange(len(squares)), self._lengths)
 
     def weighed(self, forms: Forms) -> Weighed:
