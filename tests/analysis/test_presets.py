@@ -144,3 +144,11 @@ def test_textbook_counts_every_single_word_without_stemming():
 @pytest.mark.parametrize("option", ["--rank textrank", "--max-words 2", "--pos n", "--stemmer porter"])
 def test_an_option_that_a_preset_would_ignore_is_refused(cli, option):
     assert_refused(cli("keywords", "--preset", "sklearn", *option.split(), stdin="kiln"), option.split()[0])
+
+
+@pytest.mark.parametrize("preset", ["sklearn", "lucene"])
+def test_a_preset_without_a_dictionary_refuses_one(cli, tmp_path, preset):
+    (tmp_path / "words.txt").write_text("wood kiln")
+    assert_refused(
+        cli("keywords", "--preset", preset, "--user-dict", "words.txt", stdin="kiln"), "--user-dict"
+    )

@@ -34,8 +34,8 @@ PRINTING = [
     "summarize rows.jsonl",
     "summarize rows.jsonl --keep-field kind",
     "tokens rows.jsonl",
-    "tag rows.jsonl --all --keep-field text",
-    "tag rows.jsonl --keep-field kind",
+    "tag tags.jsonl --all --keep-field text",
+    "tag tags.jsonl",
     "topics rows.jsonl --topics 2",
     "topics rows.jsonl --topics 2 --group-by kind",
     "topics rows.jsonl --topics 2 --per-document --keep-field kind",
@@ -70,14 +70,15 @@ WRITING = [
 @pytest.mark.parametrize("command", WRITING)
 def test_own_output_is_passed_over_in_a_folder_and_may_be_replaced(cli, posts, command):
     rows = [
-        {"text": text, "kind": "ab"[n % 2], "keywords": ["kiln"], "tags": ["kiln", "绿茶"][n % 3 :]}
-        for n, text in enumerate(POSTS.values())
+        {"text": text, "kind": "ab"[n % 2], "keywords": ["kiln"]} for n, text in enumerate(POSTS.values())
     ]
     write_rows(posts / ".rows.jsonl", rows * 2)  # beside the output, but hidden from the last run
     write_rows(posts / ".empty.jsonl", [{"text": "", "kind": "a"}])
+    tagged = [{"text": row["text"], "tags": ["kiln" if "kiln" in row["text"] else "other"]} for row in rows]
+    write_rows(posts / ".tags.jsonl", [*tagged * 2, {"text": POSTS["kiln.txt"], "tags": []}])
     Corpus(posts / ".rows.jsonl").statistics().save("s.json")
     for _ in range(2):
-        done = cli(*re.sub(r"(rows|empty)\.jsonl", r"posts/.\g<0>", command).split())
+        done = cli(*re.sub(r"(rows|empty|tags)\.jsonl", r"posts/.\g<0>", command).split())
         assert done.returncode in (0, 1), done.stderr
     assert list(posts.glob("out.*"))
     done = cli("keywords", "posts", "-f", "jsonl")

@@ -55,8 +55,9 @@ def check_output(
         return
     # A result that carries the documents' text could be the user's, so in an input folder it is read.
     if _lies_among(target, paths) or (not is_result and _lies_beside(target, paths)):
+        doubt = f"is not a {writes.removeprefix('tfidf-')} file" if writes else "may be a file of yours"
         raise TfidfError(
-            f"{target} is among or beside the inputs, and may be a file of yours; "
+            f"{target} is among or beside the inputs, and {doubt}; "
             "delete it, or choose another name for the output"
         )
 
