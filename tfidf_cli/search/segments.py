@@ -5,9 +5,11 @@ long as they stay the same. It is a head and some pages, each compressed, with i
 """
 
 import hashlib
+import itertools
 import json
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -50,7 +52,7 @@ def count_terms(
     _keys, firsts, which = np.unique(words["key"], return_index=True, return_inverse=True)
     further = further_terms(batch, settings)
     lists = [*word_terms([batch.names[row] for row in firsts.tolist()], settings), *further.values()]
-    terms, numbers = numbered(chain.from_iterable(lists), list)
+    terms, numbers = numbered(chain.from_iterable(lists))
 
     # One row for each word of each document, then one for each token that has further terms.
     at = np.fromiter(further, np.int64, len(further))
@@ -72,14 +74,11 @@ def count_terms(
     return Counts(terms, postings, batch.header["language"])
 
 
-def numbered(
-    terms: Iterable[str], order: Callable[[Iterable[str]], list[str]] = sorted
-) -> tuple[list[str], Array]:
-    """The distinct terms, and the place of each given term among them."""
-    given = list(terms)
-    distinct = order(dict.fromkeys(given))
-    places = dict(zip(distinct, range(len(distinct)), strict=True))
-    return distinct, np.fromiter(map(places.__getitem__, given), np.int32, len(given))
+def numbered(terms: Iterable[str]) -> tuple[list[str], Array]:
+    """The distinct terms in order of first appearance, and the place of each given term among them."""
+    places: dict[str, int] = defaultdict(itertools.count().__next__)
+    numbers = np.fromiter(map(places.__getitem__, terms), np.int32)
+    return list(places), numbers
 
 
 def plan(digests: Sequence[bytes], lengths: Sequence[int]) -> Iterator[tuple[str, int, int]]:
@@ -100,6 +99,8 @@ def plan(digests: Sequence[bytes], lengths: Sequence[int]) -> Iterator[tuple[str
 def pack_segment(parts: Sequence[Counts]) -> list[bytes]:
     """The head and the pages of the documents of `parts`."""
     vocabulary, numbers = numbered(chain.from_iterable(part.terms for part in parts))
+    in_order = sorted(range(len(vocabulary)), key=vocabulary.__getitem__)
+    vocabulary, numbers = [vocabulary[number] for number in in_order], np.argsort(in_order)[numbers]
     document, term, count, title_count = np.concatenate([part.postings for part in parts], axis=1)
     sizes = [part.postings.shape[1] for part in parts]
     document_bounds = bounds_of([len(part.languages) for part in parts])

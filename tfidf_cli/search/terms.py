@@ -64,6 +64,8 @@ def name_terms(name: str) -> tuple[str, ...]:
     name = name.lstrip(" ")
     if len(name) == 1 or (name.isascii() and name.isalpha() and name.islower()):
         return (name,)
+    if len(name) == 2 and IS_HAN(name) and IS_HAN(name, 1):  # the commonest case, made quick
+        return (name, *dict.fromkeys(name))
     # "real-time" is indexed as "real time" is, and so not as a whole.
     terms = [] if " " in name else [name]
     for part in NAME_PART.findall(name):
@@ -141,23 +143,23 @@ def is_word(spelling: str) -> bool:
     return any(map(str.isalnum, spelling))
 
 
-def further_terms(batch: Batch, settings: AnalysisSettings) -> dict[int, list[str]]:
+def further_terms(batch: Batch, settings: AnalysisSettings) -> dict[int, tuple[str, ...]]:
     """By row in `tokens`: the terms that a token has besides the `name_terms` of its word."""
-    further = {}
-    known: dict[tuple[str, str, NormalForm], list[str]] = {}
-    for row, spelling, normal_form in tokens_with_parts(batch, settings):
-        word = batch.token_words[row]
-        name = batch.names[word] if word >= 0 else ""
-        if (terms := known.get((name, spelling, normal_form))) is None:
-            terms = spelling_terms(spelling, normal_form)
-            if name:
-                terms = [term for term in terms if term not in name_terms(name)]
-            else:  # an address, or a run too long to be a word
-                terms = [*(whole := name_terms(normal_form(spelling))), *(t for t in terms if t not in whole)]
-            known[name, spelling, normal_form] = terms
-        if terms:
-            further[row] = terms
-    return further
+    tokens = tokens_with_parts(batch, settings)
+    words = batch.token_words[[row for row, _, _ in tokens]].tolist() if tokens else []
+    return {
+        row: terms
+        for (row, spelling, normal_form), word in zip(tokens, words, strict=True)
+        if (terms := _further(batch.names[word] if word >= 0 else "", spelling, normal_form))
+    }
+
+
+@lru_cache(maxsize=30_000)
+def _further(name: str, spelling: str, normal_form: NormalForm) -> tuple[str, ...]:
+    """An address, or a run too long to be a word, has no name."""
+    own = name_terms(name or normal_form(spelling))
+    parts = tuple(term for term in spelling_terms(spelling, normal_form) if term not in own)
+    return parts if name else own + parts
 
 
 def word_terms(names: list[str], settings: AnalysisSettings) -> list[tuple[str, ...]]:
