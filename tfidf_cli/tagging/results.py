@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from tfidf_cli.keyphrases.training.gold import Accuracy
+
 
 @dataclass(frozen=True, slots=True)
 class Reason:
@@ -32,21 +34,13 @@ class DocumentTags:
 
 
 @dataclass(frozen=True)
-class Accuracy:
-    """Of each tagged document's three best suggestions, made without its own tags; in percent."""
-
-    precision: float
-    recall: float
-    f1: float
-
-
-@dataclass(frozen=True)
 class Tagging:
     documents: list[DocumentTags]
     field: str  # where the tags are
     tagged: int  # the documents that were learned from
     site_tags: int
-    accuracy: Accuracy | None  # None where too few documents have tags
+    # Of each tagged document's three best suggestions, made without its own tags; None with too few.
+    accuracy: Accuracy | None
 
     def __iter__(self) -> Iterator[DocumentTags]:
         return iter(self.documents)

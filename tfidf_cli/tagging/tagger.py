@@ -7,10 +7,11 @@ from itertools import pairwise
 import numpy as np
 
 from tfidf_cli.arrays import Array, run_starts
+from tfidf_cli.keyphrases.training.gold import Accuracy
 from tfidf_cli.tagging.features import Features, Pairs
 from tfidf_cli.tagging.mentions import Mentions
 from tfidf_cli.tagging.model import Model
-from tfidf_cli.tagging.results import Accuracy, Tag
+from tfidf_cli.tagging.results import Tag
 from tfidf_cli.tagging.shared_set import most_tags, shared_tags
 from tfidf_cli.tagging.tag_set import TagNames, TagSet, overlap, same
 from tfidf_cli.tagging.texts import Texts
