@@ -72,7 +72,8 @@ class SearchEngine:
         if not 0 <= fuse_weight <= 1:
             raise TfidfError("--fuse-weight must be from 0 to 1")
         fused = None if fuse is None else Fused(scores_by_id(fuse), fuse_weight)
-        query = normalise(query) if self._settings.reading.clean else query
+        if self._settings.reading.clean and not (query.isascii() and query.isprintable()):
+            query = normalise(query)
 
         def hits(ranker: Ranker) -> Hits:
             documents, scores, explain, notes = ranker.rank(query, k, settings, fused)

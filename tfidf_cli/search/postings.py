@@ -37,7 +37,7 @@ class Postings:
                 page = self._page(segment, number)
                 place = bisect_right(page.terms, term) - 1
                 if page.terms[place] == term:
-                    found.append((page, slice(*page.bounds[place : place + 2].tolist())))
+                    found.append((page, slice(page.bounds[place], page.bounds[place + 1])))
         return found
 
     def has(self, term: str) -> bool:

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache, partial
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise, repeat
 from typing import NamedTuple
 
 from tfidf_cli.analysis.analyzer import normaliser, tokenize
@@ -76,11 +76,12 @@ class QueryAnalyzer:
 
     def _terms_in(self, text: str) -> list[QueryTerm]:
         """A query is too short to tell its language, so a word has a form in each language of the index."""
-        readings = [(number, self.tokens(text, number)) for number in self.languages]
-        joined = [] if text.isascii() or self.settings.preset else self._negated(readings[0][1])
-        if len(readings) == 1:
-            number, tokens = readings[0]
-            return [term for token in tokens for term in self.terms_of(token, number)] + joined
+        number, *others = self.languages
+        tokens = self.tokens(text, number)
+        negated = [] if text.isascii() or self.settings.preset else self._negated(tokens)
+        if not others:
+            return [*chain.from_iterable(map(self.terms_of, tokens, repeat(number))), *negated]
+        readings = [(number, tokens), *((other, self.tokens(text, other)) for other in others)]
         merged: dict[tuple[str, int, int], QueryTerm] = {}
         for number, tokens in readings:
             seen: Counter[str] = Counter()
@@ -90,7 +91,7 @@ class QueryAnalyzer:
                     place = token.spelling, seen[token.spelling], part
                     forms, shown = merged.get(place, term)
                     merged[place] = QueryTerm(tuple(sorted({*forms, *term.forms})), shown)
-        return [*merged.values(), *joined]
+        return [*merged.values(), *negated]
 
     def tokens(self, text: str, number: int) -> list[Token]:
         """The words and marks of a text whose spaced words are in language `number`."""
@@ -102,11 +103,11 @@ class QueryAnalyzer:
                 Token(forms.names[form], text[start:end]) for form, start, end in zip(*columns, strict=True)
             ]
         tokens: list[Token] = []
-        for place, run in enumerate(_HAN_RUN.split(text)):
+        for place, run in enumerate([text] if text.isascii() else _HAN_RUN.split(text)):
             if run:
                 language = CHINESE if place % 2 else number
                 chunks = self._language(language).cut(run)
-                own = [token for chunk in chunks for token in self._pieces(chunk, language)]
+                own = list(chain.from_iterable(map(self._pieces, chunks, repeat(language))))
                 if place % 2 and "".join(chunks) != run:  # `cut` has simplified it
                     spans = pairwise(accumulate((len(token.spelling) for token in own), initial=0))
                     own = [Token(t.name, run[start:end]) for t, (start, end) in zip(own, spans, strict=True)]
@@ -161,16 +162,18 @@ class QueryAnalyzer:
         return tuple(found)
 
     def _plural_forms(self, token: Token, number: int) -> list[str]:
-        """No stemmer takes gpus or pcs for a plural. It is one if the documents write GPUs or PCs."""
+        """No stemmer takes gpus or pcs for a plural. It is one if the documents write GPUs or PCs,
+        or if they have only the singular and it is no ordinary word, as "news" is."""
         name, spelling = token.name.lstrip(" "), token.spelling
         if not _MAY_BE_PLURAL_ACRONYM(spelling) or self.settings.stemmer == "none":
             return []
         acronym, normal_form = spelling[:-1].upper(), self._language(number).normal_form
-        is_plural = IS_PLURAL_ACRONYM(spelling) or self._has(acronym + "s")
-        if not is_plural and (self._has(name) or is_ordinary(spelling)):
+        certain = IS_PLURAL_ACRONYM(spelling) or self._has(acronym + "s")
+        if not certain and self._has(name):
             return []
         forms = {normal_form(form).lstrip(" ") for form in (acronym, acronym + "s", spelling.lower())}
-        return sorted(forms - {name})
+        found = sorted(filter(self._has, forms - {name}))
+        return found if certain or (found and not is_ordinary(spelling)) else []
 
     @cached_property
     def _negations(self) -> frozenset[str]:

@@ -70,7 +70,8 @@ class Scores(NamedTuple):
     explainer: Callable[[Array], Explain]  # for these documents only, so that a kept hit holds little
 
 
-class Weighed(NamedTuple):
+@dataclass(slots=True)
+class Weighed:
     """One query term. The arrays have one value for each document that has it, in document order."""
 
     documents: Array
@@ -119,8 +120,9 @@ class Scorer:
         return formulas.NORM[self._norm](np.sqrt(squares), np.arange(len(squares)), self._lengths)
 
     def weighed(self, forms: Forms) -> Weighed:
-        if known := self._known.get(forms):
-            return known
+        return self._known.get(forms) or self._weigh(forms)
+
+    def _weigh(self, forms: Forms) -> Weighed:
         places = self._postings.places(forms[0]) if len(forms) == 1 else []
         if len(places) == 1:
             page, own = places[0]
@@ -142,13 +144,15 @@ class Scorer:
 
     def score(self, query: dict[Forms, float], shown: dict[Forms, str]) -> Scores:
         """`query` has each term's weight."""
-        found = list(zip(query, map(self.weighed, query), query.values(), strict=True))
         if self._norm == "l2":
-            found = [(f, term, formulas.weigh(w, term.idf)) for f, term, w in found if len(term.tf)]
-            length = math.hypot(*(weight for _, _, weight in found))
-            found = [(forms, term, weight / length) for forms, term, weight in found]
-        documents, weights, dense = [_FIRST_DOCUMENT], [_NO_WEIGHT], []
-        for _, term, weight in found:
+            terms = zip(query.items(), map(self.weighed, query), strict=True)
+            query = {forms: formulas.weigh(own, term.idf) for (forms, own), term in terms if len(term.tf)}
+            length = math.hypot(*query.values())
+            query = {forms: weight / length for forms, weight in query.items()}
+        found, documents, weights, dense = [], [_FIRST_DOCUMENT], [_NO_WEIGHT], []
+        for forms, weight in query.items():
+            term = self._known.get(forms) or self._weigh(forms)
+            found.append(term)
             if term.dense is None:
                 documents.append(term.documents)
                 weights.append(term.weights if weight == 1 else term.weights * weight)
@@ -165,7 +169,7 @@ class Scorer:
         def explain(document: int) -> dict[Forms | str, Match]:
             matches: dict[Forms | str, Match] = {}
             norm = float(norms[document])
-            for forms, term, weight in found:
+            for (forms, weight), term in zip(query.items(), found, strict=True):
                 place, df = term.documents.searchsorted(document), len(term.documents)
                 if place < df and term.documents[place] == document:
                     count, tf = int(term.postings[1, place]), float(term.tf[place])
@@ -201,6 +205,10 @@ def blend(scores: Scores, allowed: Array | None, name: str, other: Array, weight
 
 def best_first(values: Array, k: int) -> Array:
     """The k documents of highest score above 0. A tie goes to the earlier document."""
-    least = np.partition(values, -k)[-k] if k < len(values) else 0
+    least = 0
+    if k < len(values):
+        parted = values.copy()
+        parted.partition(-k)
+        least = parted[-k]
     documents = (values >= least if least > 0 else values > 0).nonzero()[0]
     return documents[(-values[documents]).argsort(kind="stable")[:k]]

@@ -139,7 +139,7 @@ class Head(NamedTuple):
 @dataclass(eq=False)
 class Page:
     terms: list[str]
-    bounds: Array  # (terms + 1,): where each term's postings start
+    bounds: memoryview  # (terms + 1,): where each term's postings start
     postings: Array  # (3, postings): document, count and count in the title
 
 
@@ -153,7 +153,7 @@ def unpack_page(data: bytes, first_document: int) -> Page:
     bounds = bounds_of(df)
     document = np.cumsum(gaps, dtype=np.int64)
     document += first_document - np.repeat((document - gaps)[bounds[:-1]], df)
-    return Page(terms, bounds, np.array([document, count, title_count], np.int32))
+    return Page(terms, bounds.data, np.array([document, count, title_count], np.int32))
 
 
 def _packed(terms: list[str], *columns: Array) -> bytes:

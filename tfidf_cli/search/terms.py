@@ -138,9 +138,9 @@ def tokens_with_parts(batch: Batch, settings: AnalysisSettings) -> list[tuple[in
 
 def is_word(spelling: str) -> bool:
     """Whether a token can be searched for. Punctuation and signs such as ½ cannot."""
-    if spelling.isnumeric():
-        return spelling.isdecimal() or spelling.isalpha()
-    return any(map(str.isalnum, spelling))
+    if spelling.isalpha() or spelling.isdecimal():
+        return True
+    return not spelling.isnumeric() and any(map(str.isalnum, spelling))
 
 
 def further_terms(batch: Batch, settings: AnalysisSettings) -> dict[int, tuple[str, ...]]:
