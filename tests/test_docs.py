@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import tfidf_cli
-from tfidf_cli.keyphrases.features import CLASS_MEASURES, MEASURES
+from tfidf_cli.keyphrases.features import MEASUREMENTS
 from tfidf_cli.keyphrases.selection import OVERLAPS
 from tfidf_cli.statistics.formulas import IDF, TF
 
@@ -55,9 +55,7 @@ def test_links_lead_to_files(page):
 
 def test_scoring_names_every_formula_and_weight():
     text = (ROOT / "docs" / "scoring.md").read_text("utf-8")
-    assert [
-        name for name in (*TF, *IDF, *MEASURES, *CLASS_MEASURES, *OVERLAPS) if f"`{name}`" not in text
-    ] == []
+    assert [name for name in (*TF, *IDF, *MEASUREMENTS, *OVERLAPS) if f"`{name}`" not in text] == []
 
 
 def test_both_readmes_give_the_same_commands():

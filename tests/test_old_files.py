@@ -8,8 +8,10 @@ from pathlib import Path
 from pytest import approx
 from samples import scores
 
-from tfidf_cli import Analyzer, CorpusStatistics
+from tfidf_cli import Analyzer, Corpus, CorpusStatistics
 from tfidf_cli.keyphrases.model import Weights
+from tfidf_cli.keyphrases.weights_v1 import MEASUREMENTS_V1
+from tfidf_cli.statistics.term_counts import df_of
 
 # Written by `tfidf stats build --idf-by kind`, with word lists, and by `tfidf tune`.
 STATISTICS = Path(__file__).parent / "data" / "statistics-v1.json"
@@ -43,7 +45,51 @@ def test_statistics_still_score_with_their_counts_and_word_lists():
 
 def test_weights_lose_nothing(tmp_path):
     Weights.load(WEIGHTS).save(tmp_path / "w.json")
-    assert lost(WEIGHTS, tmp_path / "w.json") == {}
+    old, new = (json.loads(path.read_text("utf-8")) for path in (WEIGHTS, tmp_path / "w.json"))
+    for (language, factor, name, *label), weight in leaves(
+        {code: old[code] for code in ("en", "zh")}
+    ).items():
+        if label or factor == "overlap":
+            assert leaves(new)[language, factor, name, *label] == weight
+        else:
+            (low, high), measured = (
+                new[language][factor][f"v1_{name} * v1_length"],
+                MEASUREMENTS_V1[f"v1_{name}"],
+            )
+            assert [
+                (b - a) / (measured.high - measured.low) for a, b in zip(low, high, strict=True)
+            ] == approx(weight, abs=1e-5)
+    assert Weights.load(tmp_path / "w.json").to_json() == Weights.load(WEIGHTS).to_json()
+
+
+def test_old_weights_give_the_factors_that_they_gave():
+    weights = json.loads(WEIGHTS.read_text("utf-8"))["en"]
+    row = {"title": "The kiln", "text": "It is a kiln. It is a saddle."}
+    (found,) = Corpus(texts=[row], weights=WEIGHTS).keywords(explain=True)
+    factors = next(keyword.explain.factors for keyword in found.keywords if keyword.term == "kiln")
+    title = weights["title"]["word_in_title"][0] + weights["title"]["words_in_title"][0]
+    assert log(factors["title"]) == approx(title, abs=1e-4)
+    assert log(factors["word_class"]) == approx(weights["word_class"]["alone"]["noun"], abs=1e-4)
+
+
+def test_old_statistics_merge_with_new_ones(tmp_path):
+    rows = [{"text": "The Bank of England has a kiln.", "kind": "news"}]
+    Corpus(texts=rows, stats=STATISTICS).statistics().save(tmp_path / "new.json")
+    old = CorpusStatistics.load(STATISTICS).parts["news"]
+    for order in ([STATISTICS, tmp_path / "new.json"], [tmp_path / "new.json", STATISTICS]):
+        both = CorpusStatistics.merge(order).parts["news"]
+        assert (both.documents, df_of(both.words["kiln"])) == (
+            old.documents + 1,
+            df_of(old.words["kiln"]) + 1,
+        )
+        assert "bank of england" in both.phrases
+
+
+def test_accented_terms_of_old_statistics_are_still_found():
+    stats = STATISTICS.with_name("statistics-v1-accents.json")
+    (found,) = Corpus(texts=["A café in Zürich."], stats=stats, rank="tfidf").keywords(explain=True)
+    assert {k.term: k.explain.df for k in found.keywords} == {"café": 3, "Zürich": 1}
+    assert len(next(Corpus(texts=["A café in Zürich."], stats=stats).vectors().rows())) == 2
 
 
 def test_weights_still_rank():

@@ -64,3 +64,10 @@ def code_points(text: str) -> Array:
 
 def text_of(points: Array) -> str:
     return points.astype(np.uint32, copy=False).tobytes().decode("utf-32-le", "surrogatepass")
+
+
+def highest_by(groups: Array, values: Array, size: int, initial: float = 0) -> Array:
+    """The highest of each group's values. `groups` has each value's group, in any order."""
+    result = np.full(size, initial, values.dtype)
+    np.maximum.at(result, groups, values)
+    return result

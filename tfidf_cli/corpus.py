@@ -10,16 +10,13 @@ from tfidf_cli.documents import Document, Problem, TfidfError
 from tfidf_cli.engine.collection import Collection
 from tfidf_cli.engine.ledger import Ledger
 from tfidf_cli.files import FilePath
-from tfidf_cli.keyphrases import training
 from tfidf_cli.keyphrases.extraction import DocumentKeywords, Keyword, extract
 from tfidf_cli.keyphrases.summaries import Summary, summarise
 from tfidf_cli.keyphrases.themes import Group, Theme, groups_of
-from tfidf_cli.keyphrases.training.gold import Evaluation
 from tfidf_cli.options import Options, check_top_k, resolve
 from tfidf_cli.readers import Text, listed
 from tfidf_cli.search.fusion import FUSE_WEIGHT, OtherHits
 from tfidf_cli.search.hits import Hits
-from tfidf_cli.search.index import SearchEngine
 from tfidf_cli.statistics import formulas
 from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
 from tfidf_cli.topics.informativeness import Informativeness, informativeness
@@ -30,7 +27,9 @@ from tfidf_cli.vectors.reduced import ReducedVectors, check_dimensions, reduced
 from tfidf_cli.vectors.similarity import DUPLICATE_THRESHOLD, Copy, Similar
 
 if TYPE_CHECKING:
+    from tfidf_cli.keyphrases.training.gold import Evaluation
     from tfidf_cli.keyphrases.training.tuning import Tuning
+    from tfidf_cli.search.index import SearchEngine
     from tfidf_cli.tagging.results import Tagging
 
 
@@ -86,7 +85,9 @@ class Corpus:
         return summarise(self._documents, self._ranking, top_k)
 
     @cached_property
-    def _search_engine(self) -> SearchEngine:
+    def _search_engine(self) -> "SearchEngine":
+        from tfidf_cli.search.index import SearchEngine
+
         return SearchEngine(self._documents)
 
     def search(
@@ -180,16 +181,24 @@ class Corpus:
                 document = Document(title, text[len(title) + 1 :] if title else text)
                 yield document_id, list(tokens_of(document, self._settings.analysis))
 
-    def evaluate(self) -> Evaluation:
-        """Precision, recall and F1 against each row's `keywords` field."""
-        return training.evaluate(self._documents, self._ranking)
+    def evaluate(self, *, tag_field: str | None = None) -> "Evaluation":
+        """Precision, recall and F1 against each document's known keywords or tags."""
+        from tfidf_cli.keyphrases import training
+
+        return training.evaluate(self._documents, self._ranking, tag_field)
 
     def tune(
-        self, *others: "Corpus", from_scratch: bool = False, importance: Sequence[float] = ()
+        self,
+        *others: "Corpus",
+        from_scratch: bool = False,
+        importance: Sequence[float] = (),
+        tag_field: str | None = None,
     ) -> "Tuning":
-        """Fit the factors' weights to the `keywords` field of this corpus, and of any others."""
+        """Fit the factors' weights to the known keywords of this corpus, and of any others."""
+        from tfidf_cli.keyphrases import training
+
         corpora = [corpus._documents for corpus in (self, *others)]
-        return training.tune(corpora, self._ranking, from_scratch, importance)
+        return training.tune(corpora, self._ranking, from_scratch, importance, tag_field)
 
     def report(self, top_k: int = 10, *, title: str | None = None, topics: int | None = None) -> str:
         """One self-contained HTML page. `topics` is their number, which is chosen if not given."""

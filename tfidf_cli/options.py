@@ -16,7 +16,6 @@ from tfidf_cli.engine.tasks import Settings
 from tfidf_cli.files import FilePath
 from tfidf_cli.keyphrases.model import Weights
 from tfidf_cli.keyphrases.scoring import RANKS, Ranking
-from tfidf_cli.keyphrases.training import gold
 from tfidf_cli.readers import HTML_MODES, INPUT_FORMATS, ReadOptions, normalise, read_text
 from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
 from tfidf_cli.statistics.formulas import DEFAULT_IDF, DEFAULT_TF, IDF, NORM, TF
@@ -125,7 +124,7 @@ def resolve(options: Mapping[str, Any]) -> tuple[Settings, Ranking]:
         stats = CorpusStatistics.load(stats)
     analysis = _analysis(given, stats)
     clean = analysis.preset not in ("sklearn", "jieba")
-    reading = ReadOptions(**_fields_of(ReadOptions, given), optional_fields=gold.FIELDS, clean=clean)
+    reading = ReadOptions(**_fields_of(ReadOptions, given), clean=clean)
     ranking = _ranking(given, analysis)
     run: dict[str, Any] = _fields_of(Settings, given) | {"jobs": given.get("jobs", 1) or available_cores()}
     if stats:

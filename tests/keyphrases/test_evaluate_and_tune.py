@@ -90,3 +90,29 @@ def test_too_few_documents_to_tune(cli):
 def test_a_bad_weights_file_is_named(cli, text):
     Path("w.json").write_text(text)
     assert_refused(cli("keywords", "--weights", "w.json", stdin="kiln"), "w.json")
+
+
+def test_forms_and_acceptable_terms_worked_out_by_hand(cli):
+    row = {
+        "text": "clay, anvil, saddle, kiln, oven, rudder",
+        "keyword_forms": [["oven", "kilns"], ["anvil"], ["zeppelin"]],
+        "acceptable": ["clay"],
+    }
+    figures = cli("evaluate", *BARE, stdin=jsonl([row])).records[0]
+    # The top 3 has the anvil and not the subject; the saddle, the rudder and the repeated oven are poor.
+    assert [figures[name] for name in ("recall", "match", "subject", "poor")] == approx(
+        [200 / 3, 100 / 3, 0, 50]
+    )
+
+
+def test_a_blog_s_tags_are_its_labels(cli):
+    Path("posts").mkdir()
+    for name, front in (
+        ("a", "tags: [kiln, glaze]\ntopics: [oboe]"),
+        ("b", "tags: []"),
+        ("c", "draft: true"),
+    ):
+        Path(f"posts/{name}.md").write_text(f"---\n{front}\n---\nThe kiln is hot.\n")
+    figures = cli("evaluate", "posts", *BARE).records[0]
+    assert (figures["documents"], figures["recall"]) == (1, 50)
+    assert cli("evaluate", "posts", *BARE, "--tag-field", "topics").records[0]["recall"] == 0

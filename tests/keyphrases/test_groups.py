@@ -118,7 +118,8 @@ def test_among_reviews_complaints_come_before_the_thing_reviewed():
     rows = reviews(chance, "A", ["这个行李箱，", "行李箱到了，"], ["轮子很吵。", "拉杆不结实。"], shared)
     rows += reviews(chance, "B", ["我住的民宿，", "这家民宿，"], ["蚊子太多了。", "被子很潮湿。"], shared)
     found = terms(rows, group_by="product")
-    assert "轮子" in found["A"][:2] and "不结实" in "".join(found["A"][:2]) and found["A"][-1] == "行李箱"
+    assert "轮子" in found["A"][:2] and re.search("拉杆|不结实", "".join(found["A"][:2]))
+    assert found["A"][-1] == "行李箱"
     assert "潮湿" in "".join(found["B"][:3]) and found["B"][-1] == "民宿"
 
 

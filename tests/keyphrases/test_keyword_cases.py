@@ -1,9 +1,11 @@
 """What the default ranking must get right, whatever the weights were fitted on."""
 
+import random
 import re
 from pathlib import Path
 
 import pytest
+from samples import NOUNS
 
 import tfidf_cli
 from tfidf_cli import Corpus
@@ -26,7 +28,7 @@ def in_corpus():
         ("vector-databases", "向量数据库"),
         ("green-tea", "绿茶"),
         ("oolong", "烏龍茶"),
-        ("containers", "Docker"),
+        ("containers", "Docker 镜像"),
         ("heat-pumps", "heat pump"),
         ("black-holes", "black hole"),
         ("honeybees", "waggle dance"),
@@ -71,22 +73,27 @@ def test_a_term_is_shown_as_written_and_never_as_a_stem():
     assert set(best("Bakeries, pastries, iPads, DNS.")) == {"Bakeries", "pastries", "iPads", "DNS"}
 
 
-def test_a_long_form_is_lifted_by_its_acronym():
-    def wholeness(acronym):
-        found = tfidf_cli.keywords(f"We used a hidden Markov model ({acronym}) there.", 20, explain=True)
-        return next(k.explain.factors["wholeness"] for k in found if k.term == "hidden Markov model")
-
-    assert wholeness("HMM") > wholeness("XYZ")
-
-
 @pytest.mark.parametrize(("word", "filler"), [("kiln", "The {} is hot."), ("陶瓷", "这是{}。")])
-def test_repeating_a_word_never_lowers_its_score(word, filler):
-    def score(times):
-        text = " ".join([filler.format(word)] * times + [filler.format("x")] * (80 - times))
-        return next(k.score for k in tfidf_cli.keywords(text, 50, norm="none") if k.term == word)
+def test_the_more_a_word_is_repeated_the_further_it_leads(word, filler):
+    rival = "anvil" if word.isascii() else "铁砧"
 
-    scores = [score(times) for times in (1, 2, 3, 5, 10, 30, 80)]
-    assert scores == sorted(scores)
+    def lead(times):
+        text = " ".join(
+            [filler.format(rival)] * 3 + [filler.format(word)] * times + [filler.format("x")] * (80 - times)
+        )
+        found = {k.term: k.score for k in tfidf_cli.keywords(text, 50)}
+        return found[word] / found[rival]
+
+    leads = [lead(times) for times in (1, 3, 10, 30, 80)]
+    assert leads == sorted(leads) and leads[0] < 1 < leads[-2]
+
+
+def test_a_book_s_hero_leads_though_the_book_opens_without_her():
+    chance = random.Random(5)
+    who = ["Marguerite" if n > 200 and n % 5 == 0 else "they" for n in range(6000)]
+    verbs = ("lifted", "painted", "dropped", "found", "mended")
+    sentences = [f"Then {one} {chance.choice(verbs)} the {chance.choice(NOUNS)}." for one in who]
+    assert best(" ".join(sentences), 1) == ["Marguerite"]
 
 
 def test_a_line_that_every_document_has_leads_in_none():

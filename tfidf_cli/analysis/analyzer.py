@@ -7,17 +7,18 @@ from threading import Lock
 
 import numpy as np
 
-from tfidf_cli.analysis import phrases, records
+from tfidf_cli.analysis import record_format
 from tfidf_cli.analysis.forms import FormTable
 from tfidf_cli.analysis.grouping import MOST_DOCUMENTS, Groups
 from tfidf_cli.analysis.languages import SPACED
 from tfidf_cli.analysis.positions import Positions
 from tfidf_cli.analysis.presets import PresetTokenizer
 from tfidf_cli.analysis.settings import AnalysisSettings
+from tfidf_cli.analysis.spans import LONGEST_SPAN, named_spans
 from tfidf_cli.analysis.tokenizer import Tokenizer
 from tfidf_cli.analysis.tokens import Forms, JoinedText, Tokens
-from tfidf_cli.analysis.word_classes import IS_WORD, Drop
-from tfidf_cli.arrays import Array, bounds_of, code_points, ranges
+from tfidf_cli.analysis.word_classes import IS_WORD, Drop, Kind
+from tfidf_cli.arrays import Array, after, bounds_of, code_points, ranges
 from tfidf_cli.documents import Document
 
 _ONE_AT_A_TIME = Lock()  # a tokenizer's table grows as it works
@@ -50,18 +51,16 @@ def analyse(documents: Sequence[Document], settings: AnalysisSettings) -> list[b
 def _analyse_together(documents: Sequence[Document], settings: AnalysisSettings) -> list[bytes]:
     joined = JoinedText.of(documents)
     tokens, forms = tokenize(joined, settings)
-    positions = Positions(joined, tokens, forms.language[tokens.form], title_last=not settings.preset)
+    positions = Positions(joined, tokens, forms.language[tokens.form])
     at = np.flatnonzero(IS_WORD[tokens.kind]).astype(np.int32)
     frequency = _spelling_frequency(tokens, positions, at)
 
     groups = Groups(positions.document[at], forms.keys[tokens.form[at]], len(documents))
     shown = at[groups.best(frequency[at])]
     ids = tokens.form[shown]
-    words = np.zeros(len(groups), records.WORD)
+    words = np.zeros(len(groups), record_format.WORD)
     words["key"], words["rarity"] = forms.keys[ids], forms.rarity[ids]
-    max_words = 1 if settings.preset or settings.vocabulary else settings.max_words
-    candidates, bounds, counts = phrases.candidates(tokens, forms, positions, frequency, groups, max_words)
-    words["count"], words["at"] = counts, positions.position[shown]
+    words["count"], words["at"] = groups.sizes, positions.position[shown]
     words["verbness"] = forms.verbness[ids] * 255
     words["title_count"] = np.minimum(groups.count(positions.in_title[at]), 255)
     words["title_share"] = np.minimum(words["title_count"], 1) * 255
@@ -72,27 +71,52 @@ def _analyse_together(documents: Sequence[Document], settings: AnalysisSettings)
         content |= tokens.drop[at] == Drop.PART_OF_SPEECH
     words["content"] = groups.count(content) > 0
     names = [forms.names[form] for form in ids.tolist()]
+    words["name_length"] = np.minimum(list(map(len, names)), 0xFFFF)
 
-    stream = np.zeros(len(tokens.form), records.TOKEN)
-    stream["word"] = -1
-    stream["word"][at] = groups.of - groups.bounds[positions.document[at]]
+    stream = np.zeros(len(tokens.form), record_format.TOKEN)
+    rows = np.full(len(stream), -1)
+    rows[at] = groups.of
+    stream["word"] = np.where(rows < 0, -1, rows - groups.bounds[positions.document])
     stream["start"] = tokens.start - joined.bounds[positions.document]
     stream["length"] = np.minimum(tokens.end - tokens.start, 0xFFFF)
     stream["kind"], stream["drop"] = tokens.kind, tokens.drop
+    marks = positions.marks | tokens.listed * np.uint16(record_format.LISTED)
+    marks[at[tokens.form[at] == ids[groups.of]]] |= record_format.USUAL
+    max_words = 1 if settings.preset or settings.vocabulary else settings.max_words
+    if forms.facts is not None:
+        words["vague"] = forms.facts["vague"][ids]
+        free = ~(positions.opens_sentence | positions.in_title | positions.heading)
+        marks[forms.facts["capital"][tokens.form] & free] |= record_format.CAPITAL
+    if max_words > 1:
+        marks[_joins_next(tokens, forms)] |= record_format.JOINS
+        # Below the default, the user wants short keywords; at it, a name is as long as it is.
+        longest = max_words if max_words < AnalysisSettings.max_words else LONGEST_SPAN
+        stream["spans"] = named_spans(tokens, forms, positions, rows, words, longest)
+    stream["marks"] = marks
 
-    header = np.zeros(len(documents), records.HEADER)
+    header = np.zeros(len(documents), record_format.HEADER)
     header["length"], header["language"] = positions.length, positions.language
     header["title_length"], header["body"] = [len(document.title) for document in documents], positions.body
+    header["max_words"], header["title_last"] = max_words, not settings.preset
 
-    return records.pack(
-        header=records.split(header, np.arange(len(documents) + 1)),
-        words=records.split(words, groups.bounds),
-        candidates=records.split(candidates, bounds),
-        tokens=records.split(stream, positions.bounds),
+    return record_format.pack(
+        header=record_format.split(header, np.arange(len(documents) + 1)),
+        words=record_format.split(words, groups.bounds),
+        tokens=record_format.split(stream, positions.bounds),
         names=[_encoded("\n".join([*names[a:b], ""])) for a, b in pairwise(groups.bounds.tolist())],
         text=[_encoded(document.text) for document in documents],
         unread=[document.unread.encode() for document in documents],
     )
+
+
+def _joins_next(tokens: Tokens, forms: Forms) -> Array:
+    """Whether a phrase may run from each token into the next."""
+    assert forms.facts is not None
+    kept, keys, spaced = tokens.drop == Drop.KEPT, forms.keys[tokens.form], forms.facts["spaced"][tokens.form]
+    apart = ~spaced & ~after(spaced) & (after(tokens.start) > tokens.end)
+    # A negated adjective is a predicate: "the toner [isn't empty]". Joined words have no length of their own.
+    negated = spaced & (tokens.kind == Kind.ADJECTIVE) & (forms.facts["length"][tokens.form] == 0)
+    return kept & after(kept & ~negated) & ~apart & (keys != after(keys))
 
 
 def _spelling_frequency(tokens: Tokens, positions: Positions, words: Array) -> Array:

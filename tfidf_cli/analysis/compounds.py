@@ -22,17 +22,21 @@ _PREDICATE = among(
     *(Kind.ZH_VERB, Kind.ZH_VERBAL_NOUN, Kind.ZH_ADJECTIVE, Kind.ZH_MODIFIER, Kind.ZH_IDIOM),
     *(Kind.ZH_VERB_CHARACTER, Kind.ZH_OTHER_CHARACTER, Kind.ZH_GENERIC_VERB),
 )
-_ENGLISH_NOUN = among(Kind.NOUN, Kind.UNLISTED, Kind.VERB_OR_NOUN)
+_ENGLISH_NOUN = among(Kind.NOUN, Kind.UNLISTED, Kind.VERB_OR_NOUN, Kind.VERB)
+_ENGLISH_VERB = among(Kind.VERB, Kind.VERB_OR_NOUN)
 _ENGLISH_ADJECTIVE = among(Kind.ADJECTIVE)
 _NAME_DOTS = keys_of(["·", "•", "・"])
 _IN_A_NAME = among(Kind.ZH_PERSON, Kind.ZH_PLACE, Kind.ZH_NAME, Kind.ZH_NEW_WORD)
 
 
-def _join(tokens: Tokens, table: FormTable, firsts: Array, lasts: Array, kinds: Array, tag: str) -> Array:
+def join(
+    tokens: Tokens, table: FormTable, firsts: Array, lasts: Array, kinds: Array, tag: str, rarity: float = 0
+) -> Array:
+    """Make one word of each span, and return where those tokens now are."""
     facts = table.forms.take(tokens.form[lasts])
     spans = zip(firsts.tolist(), lasts.tolist(), strict=True)
     names = ["".join([table.names[form] for form in tokens.form[a : b + 1].tolist()]) for a, b in spans]
-    columns = (column.tolist() for column in (kinds, facts["rarity"], facts["language"]))
+    columns = (column.tolist() for column in (kinds, np.maximum(facts["rarity"], rarity), facts["language"]))
     compounds = list(map(Compound, names, *columns, repeat(tag)))
     places = tokens.merge(firsts, lasts - firsts + 1)
     tokens.form[places], tokens.kind[places] = table.of_compounds(compounds), kinds
@@ -51,18 +55,20 @@ def join_names(tokens: Tokens, table: FormTable) -> None:
     sizes = np.diff(starts, append=len(dots))
     starts, sizes = starts[sizes <= 3], sizes[sizes <= 3]  # more is a list
     firsts = dots[starts] - 1
-    _join(tokens, table, firsts, firsts + 2 * sizes, np.full(len(firsts), Kind.ZH_PERSON), "nr")
+    join(tokens, table, firsts, firsts + 2 * sizes, np.full(len(firsts), Kind.ZH_PERSON), "nr")
 
 
-def join_negations(tokens: Tokens, table: FormTable) -> None:
+def join_negations(tokens: Tokens, table: FormTable, keeps_verbs: bool) -> None:
     """Makes one token of a negation and its word, so that 不耐用 is never counted as 耐用."""
     firsts, heads = _negated(tokens, table)
     kinds = by_language("adjective")[table.forms["language"][tokens.form[heads]]]
-    # "Does not provide" says as little as "provide".
-    kinds = np.where(_GENERIC[tokens.kind[heads]], tokens.kind[heads], kinds)
-    drops = np.where(tokens.drop[heads] == Drop.STOP_WORD, Drop.STOP_WORD, Drop.KEPT)
-    drops = np.where(tokens.kind[heads] == Kind.VERB, drops, tokens.drop[heads])
-    places = _join(tokens, table, firsts, heads, kinds, "a")
+    # "Does not provide" says as little as "provide", and is as much a verb.
+    verbs = _ENGLISH_VERB[tokens.kind[heads]]
+    kinds = np.where(_GENERIC[tokens.kind[heads]], tokens.kind[heads], np.where(verbs, Kind.VERB, kinds))
+    drops = tokens.drop[heads]
+    if not keeps_verbs:
+        drops[verbs & (drops == Drop.KEPT)] = Drop.PART_OF_SPEECH
+    places = join(tokens, table, firsts, heads, kinds, "a")
     tokens.drop[places] = drops
 
 

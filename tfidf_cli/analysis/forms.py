@@ -11,7 +11,7 @@ from tfidf_cli.analysis.keys import keys_of, shifts_of
 from tfidf_cli.analysis.languages import ENGLISH, LANGUAGES, SPACED
 from tfidf_cli.analysis.languages.chinese import HAN_RUN, simplified
 from tfidf_cli.analysis.settings import AnalysisSettings
-from tfidf_cli.arrays import Array, ranges
+from tfidf_cli.arrays import Array, code_points, ranges
 
 _FORM = np.dtype(
     [
@@ -22,6 +22,9 @@ _FORM = np.dtype(
         ("language", "u1"),
         ("spaced", "?"),
         ("capital", "?"),
+        ("vague", "?"),
+        ("upper", "?"),  # all in capitals
+        ("initial", "u2"),  # the code point that its name starts with, or the highest that fits
     ],
     align=True,
 )
@@ -74,13 +77,27 @@ class FormTable:
         language = self.languages[number]
         chunks, new_chunks = self._chunks(language.cut(text))
         new = self._add_chunks(list(map(language.pieces, new_chunks)))
-        known = language.describe(new)
-        forms = self._add_forms(list(map(language.normal_form, new)), known.tags)
-        forms["kind"], forms["rarity"], forms["verbness"] = known.kinds, known.rarity, known.verbness
-        forms["length"], forms["capital"] = list(map(len, new)), [piece[0].isupper() for piece in new]
-        forms["language"], forms["spaced"] = number, language.spaced
+        self._describe(number, new)
         starts = self._chunk_bounds[chunks]
         return self._chunk_forms[ranges(starts, self._chunk_bounds[chunks + 1] - starts)]
+
+    def of_words(self, number: int, words: list[str]) -> Array:
+        """The form of each of these, taken whole."""
+        forms, new = self._forms(words)
+        self._describe(number, new)
+        return forms
+
+    def _describe(self, number: int, new: list[str]) -> None:
+        if new:
+            language = self.languages[number]
+            known = language.describe(new)
+            names = list(map(language.normal_form, new))
+            forms = self._add_forms(names, known.tags)
+            forms["vague"] = list(map(language.vague.__contains__, names))
+            forms["kind"], forms["rarity"], forms["verbness"] = known.kinds, known.rarity, known.verbness
+            forms["length"], forms["capital"] = list(map(len, new)), [piece[0].isupper() for piece in new]
+            forms["upper"] = list(map(str.isupper, new))
+            forms["language"], forms["spaced"] = number, language.spaced
 
     def of_compounds(self, compounds: Sequence[Compound]) -> Array:
         numbers, new = self._forms(compounds)
@@ -121,4 +138,7 @@ class FormTable:
                 (self.forms.view(np.uint8), np.zeros(len(names) * _FORM.itemsize, np.uint8))
             )
             self.forms = grown.view(_FORM)
+            self.forms["initial"][known:] = np.minimum(
+                code_points("".join([name[0] for name in names])), 0xFFFF
+            )
         return self.forms[known:]

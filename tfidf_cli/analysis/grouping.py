@@ -36,19 +36,9 @@ class Groups:
     def count(self, where: Array) -> Array:
         return np.bincount(self.of[where], minlength=len(self))
 
-    def share(self, where: Array) -> Array:
-        """In 255ths."""
-        return self.count(where) * 255 // self.sizes
-
     def highest(self, values: Array) -> Array:
         result = values[self.member]
         np.maximum.at(result, self.of, values)
-        return result
-
-    def union(self, bits: Array) -> Array:
-        result = bits[self.member]
-        repeated = np.flatnonzero(bits != result[self.of])
-        np.bitwise_or.at(result, self.of[repeated], bits[repeated])
         return result
 
     def best(self, merit: Array) -> Array:
@@ -57,3 +47,9 @@ class Groups:
         earliest = np.full(len(self), len(self.of))
         np.minimum.at(earliest, self.of[tied], tied)
         return earliest
+
+
+def repeats(documents: Array, keys: Array) -> Array:
+    """For each occurrence, how many of these occurrences have its document and key."""
+    _, which, counts = np.unique(in_document(documents, keys), return_inverse=True, return_counts=True)
+    return counts[which]

@@ -12,6 +12,7 @@ import numpy as np
 from tfidf_cli.arrays import Array, bounds_of, code_points, ranges
 
 _BASE = np.uint64(0x9E3779B97F4A7C13)
+_INVERSE = np.uint64(pow(int(_BASE), -1, 1 << 64))
 _NAMES_AT_ONCE = 50_000
 
 
@@ -42,5 +43,28 @@ def _keys_of_runs(points: Array, sizes: Array) -> Array:
 
 def shifts_of(names: Sequence[str]) -> Array:
     """key(a + b) == key(a) * shift(b) + key(b)."""
-    sizes = np.fromiter(map(len, names), np.int64, len(names))
-    return _powers(sizes.max(initial=0))[sizes]
+    return shifts_by_length(np.fromiter(map(len, names), np.int64, len(names)))
+
+
+def shifts_by_length(sizes: Array) -> Array:
+    return _powers(int(sizes.max(initial=0)))[sizes]
+
+
+def keys_of_phrases(keys: Array, shifts: Array, ids: Array, firsts: Array, sizes: Array) -> Array:
+    """The key of each run of tokens. `ids` has each token's row in `keys` and `shifts`."""
+    result, longer = keys[ids[firsts]], np.arange(len(firsts))
+    for place in range(1, int(sizes.max(initial=0))):
+        longer = longer[sizes[longer] > place]
+        following = ids[firsts[longer] + place]
+        result[longer] = result[longer] * shifts[following] + keys[following]
+    return result
+
+
+def keys_of_parts(points: Array, places: Array, starts: Array, ends: Array) -> Array:
+    """The key of each points[start:end]. Names lie end to end; `places` counts from 0 within each."""
+    highest = int(places.max(initial=0)) + 1
+    inverse = np.concatenate((np.ones(1, np.uint64), np.cumprod(np.full(highest, _INVERSE))))
+    sums = np.concatenate(
+        (np.zeros(1, np.uint64), np.cumsum((points ^ np.uint32(ord(" "))) * inverse[places]))
+    )
+    return (sums[ends] - sums[starts]) * _powers(highest)[places[ends - 1] + 1]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tfidf_cli.analysis import records
+from tfidf_cli.analysis import record_format
 from tfidf_cli.analysis.languages import CHINESE, main_language
 from tfidf_cli.analysis.languages.english_context import in_heading
 from tfidf_cli.analysis.tokens import JoinedText, Tokens
@@ -13,8 +13,7 @@ from tfidf_cli.arrays import Array, before, owners
 class Positions:
     """`bounds`, `body`, `length` and `language` are by document; the other arrays have one value a token."""
 
-    def __init__(self, joined: JoinedText, tokens: Tokens, languages: Array, title_last: bool) -> None:
-        self.title_last = title_last  # whether a first occurrence is looked for in the body first
+    def __init__(self, joined: JoinedText, tokens: Tokens, languages: Array) -> None:
         self.bounds = np.searchsorted(tokens.start, joined.bounds)
         self.document = owners(self.bounds)
         self.position = (np.arange(len(self.document)) - self.bounds[self.document]).astype(np.int32)
@@ -30,14 +29,14 @@ class Positions:
             tokens.kind[sentence_starts - 1] == Kind.LINE_END, np.diff(sentence_starts, append=len(in_lead))
         )
         self.marks = np.zeros(len(in_lead), np.uint16)
-        self.marks[opens_paragraph & ~self.in_title & ~self.heading] = records.OPENS_PARAGRAPH
-        self.marks[self.in_title] = records.IN_TITLE
-        self.marks[self.heading] = records.IN_HEADING
-        self.marks[in_lead] |= records.IN_LEAD
+        self.marks[opens_paragraph & ~self.in_title & ~self.heading] = record_format.OPENS_PARAGRAPH
+        self.marks[self.in_title] = record_format.IN_TITLE
+        self.marks[self.heading] = record_format.IN_HEADING
+        self.marks[in_lead] |= record_format.IN_LEAD
         self.length = np.bincount(self.document[IS_WORD[tokens.kind]], minlength=len(self.body))
         chinese = languages == CHINESE
         self.language = main_language(np.bincount(self.document, chinese, len(self.body)), self.length)
-        self.marks[_in_prose(tokens.kind, chinese, self.language[self.document])] |= records.IN_PROSE
+        self.marks[_in_prose(tokens.kind, chinese, self.language[self.document])] |= record_format.IN_PROSE
 
 
 def _in_prose(kinds: Array, chinese: Array, document_language: Array) -> Array:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tfidf_cli.documents import TfidfError
 
 # Raise this when the same text and settings give other terms: it is stored in statistics files.
-ANALYSIS_VERSION = 1
+ANALYSIS_VERSION = 2
 
 PRESETS = ("textbook", "sklearn", "jieba", "lucene")
 STEMMERS = ("snowball", "porter", "lemma", "none")

@@ -1,12 +1,24 @@
 """How a term is spelt in results."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from tfidf_cli.analysis.languages.chinese import simplified
+from tfidf_cli.analysis.languages.language import without_accents
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.arrays import Array
+
+
+def is_same_word(one: str, other: str) -> bool:
+    """Whether they differ only in case, accents, script, hyphens or number. Sharing a stem is not enough."""
+    short, long = sorted(
+        (without_accents(simplified(re.sub("[- ]", "", s)).casefold()) for s in (one, other)), key=len
+    )
+    # "Windows" is not the plural of "window".
+    return short == long or (one[0] == other[0] and long in (f"{short}s", f"{short}es", f"{short[:-1]}ies"))
 
 
 @dataclass(frozen=True)
@@ -15,7 +27,7 @@ class SurfaceForms:
 
     by_name: bool = False  # the presets show a term as their reference does
     preferred: Mapping[int, str] = field(default_factory=dict)  # synonyms and vocabulary, by key
-    commonest: Mapping[int, str] = field(default_factory=dict)  # the corpus's, by key
+    corpus: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # its spellings, commonest first
 
     def __call__(self, batch: Batch, firsts: Array, sizes: Array, keys: Array) -> list[str]:
         if self.by_name:
@@ -23,10 +35,12 @@ class SurfaceForms:
         terms = batch.written(firsts, sizes)
         if self.preferred:
             self._respell_words(batch, firsts, sizes, terms)
-        for chosen in (self.commonest, self.preferred):
-            if chosen:
-                terms = list(map(chosen.get, keys.tolist(), terms))
-        return terms
+        if self.corpus:
+            terms = list(map(self._commonest, keys.tolist(), terms))
+        return list(map(self.preferred.get, keys.tolist(), terms)) if self.preferred else terms
+
+    def _commonest(self, key: int, term: str) -> str:
+        return next((other for other in self.corpus.get(key, ()) if is_same_word(term, other)), term)
 
     def _respell_words(self, batch: Batch, firsts: Array, sizes: Array, terms: list[str]) -> None:
         """Shows "k8s cluster" as "Kubernetes cluster". Right to left keeps offsets valid."""

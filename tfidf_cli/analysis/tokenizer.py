@@ -9,6 +9,8 @@ from tfidf_cli.analysis.forms import FormTable
 from tfidf_cli.analysis.glossary import Glossary, user_terms
 from tfidf_cli.analysis.languages import CHINESE, ENGLISH
 from tfidf_cli.analysis.languages.chinese import is_han
+from tfidf_cli.analysis.new_words import join_new_words, split_names
+from tfidf_cli.analysis.prose import drop_what_is_not_prose
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.analysis.tokens import Forms, JoinedText, Tokens
 from tfidf_cli.analysis.word_classes import IS_CONTENT, Drop, Kind
@@ -65,14 +67,20 @@ class Tokenizer:
     def __call__(self, joined: JoinedText) -> tuple[Tokens, Forms]:
         tokens = self.pieces(joined.text)
         table = self._table
+        if not table.forms["spaced"][tokens.form].all():
+            split_names(tokens, table, joined)
+            join_new_words(tokens, table, joined)
         tokens.drop = _DROP_BY_KIND[tokens.kind]
         if self._settings.pos:
             self._filter_by_tag(tokens)
         self._glossary.apply_stop_lists(tokens)
         if not self._settings.vocabulary:
-            join_negations(tokens, table)
-        facts = (table.forms[name] for name in ("rarity", "verbness", "language"))
-        return tokens, Forms(table.names, table.tags, table.keys, table.shifts, *facts)
+            join_negations(tokens, table, keeps_verbs=bool(self._settings.pos))
+        drop_what_is_not_prose(tokens, table, joined)
+        rarity, verbness, language = (table.forms[name] for name in ("rarity", "verbness", "language"))
+        return tokens, Forms(
+            table.names, table.tags, table.keys, table.shifts, rarity, verbness, language, table.forms
+        )
 
     def _split(self, text: str, offset: int) -> tuple[Array, Array]:
         """Each token's form and offset. The segmenter sees only Chinese, so it cannot cut a Latin word."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tfidf_cli.arrays import Array, bounds_of, ranges
+from tfidf_cli.arrays import Array, bounds_of, owners, ranges
 from tfidf_cli.documents import Document
 
 
@@ -47,6 +47,16 @@ class Tokens:
     drop: Array
     listed: Array  # whether it is an entry of a user's list of terms
 
+    def documents(self, joined: JoinedText) -> Array:
+        return owners(np.searchsorted(self.start, joined.bounds))
+
+    def split(self, at: Array) -> Array:
+        """Make two tokens of each of these, and return where the second ones are, to be filled in."""
+        if len(at):
+            for column, values in vars(self).items():
+                setattr(self, column, np.insert(values, at, values[at]))
+        return at + np.arange(1, len(at) + 1)
+
     def merge(self, firsts: Array, sizes: Array) -> Array:
         """Make one token of each span, and return where those tokens now are."""
         if not len(firsts):
@@ -70,3 +80,4 @@ class Forms:
     rarity: Array
     verbness: Array
     language: Array
+    facts: Array | None = None  # the rows of FormTable.forms; the presets have none

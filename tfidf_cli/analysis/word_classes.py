@@ -76,6 +76,7 @@ class Drop(IntEnum):
     STOP_WORD = 4
     PART_OF_SPEECH = 5
     NOT_IN_VOCABULARY = 6
+    NOT_PROSE = 7
 
 
 def among(*kinds: Kind) -> Array:

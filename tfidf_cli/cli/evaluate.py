@@ -20,13 +20,19 @@ from tfidf_cli.options import Options
 from tfidf_cli.version import __version__
 
 _LOG_FORMAT = "tfidf-experiment"
+_tag_field = option(
+    options.READING,
+    "--tag-field",
+    metavar="NAME",
+    help="The field with the known keywords. [default: keywords, tags, 关键词 or 标签]",
+)
 
 
 @command("""
 tfidf evaluate tagged.jsonl
 tfidf evaluate tagged.csv --max-words 2 --log experiments.jsonl
 """)
-@options.options(options.paths, options.printing)
+@options.options(options.paths, options.printing, _tag_field)
 @option(
     options.SHOWING,
     "--log",
@@ -35,17 +41,21 @@ tfidf evaluate tagged.csv --max-words 2 --log experiments.jsonl
     help="Append the settings and figures to FILE, as JSONL.",
 )
 @options.options(options.reading, options.analysis, options.ranking, options.running)
-def evaluate(paths: Sequence[str], log: str | None, **given: Any) -> None:
+def evaluate(paths: Sequence[str], log: str | None, tag_field: str | None, **given: Any) -> None:
     """Score the ranking against known keywords.
 
-    Each row needs a 'keywords' field. Figures are percentages at 5, 10 and 15 keywords.
+    Documents need a 'keywords' or 'tags' field. Figures are percentages at 5, 10 and 15 keywords.
+    'keyword_forms' may list each keyword's accepted forms. With 'acceptable', which lists terms that
+    are no fault, the columns match, subject and poor are added.
     """
     with started(paths, given) as run:
         if log and os.path.isfile(log) and os.path.getsize(log) and own_format(log) != _LOG_FORMAT:
             raise TfidfError(f"{log} exists and is not an experiment log; choose another name")
-        result = run.corpus().evaluate()
+        result = run.corpus().evaluate(tag_field=tag_field)
+        agreement = asdict(result.agreement) if result.agreement else {}
         records = [
-            {"k": k, **asdict(figures), "documents": result.documents} for k, figures in result.at.items()
+            {"k": k, **asdict(figures), "documents": result.documents, **agreement}
+            for k, figures in result.at.items()
         ]
         run.write(records, flat_view(tuple(records[0]), lambda record: [tuple(record.values())]))
         if log:
@@ -81,7 +91,9 @@ def _append(log: str, paths: Sequence[str], given: dict[str, Any], figures: list
 tfidf tune tagged.jsonl -o weights.json
 tfidf keywords posts/ --weights weights.json
 """)
-@options.options(options.paths, options.output("The weights file to write.", True), options.output_format)
+@options.options(
+    options.paths, options.output("The weights file to write.", True), options.output_format, _tag_field
+)
 @option(
     SCORING,
     "--importance",
@@ -92,10 +104,12 @@ tfidf keywords posts/ --weights weights.json
 )
 @flag(SCORING, "--from-scratch", "Start from neutral weights, not from the shipped ones or --weights.")
 @options.options(options.reading, options.analysis, options.weighting, options.weights, options.running)
-def tune(paths: Sequence[str], from_scratch: bool, importance: Sequence[float], **given: Any) -> None:
+def tune(
+    paths: Sequence[str], from_scratch: bool, importance: Sequence[float], tag_field: str | None, **given: Any
+) -> None:
     """Fit the ranking to your own tagged documents.
 
-    Each row needs a 'keywords' field, and each PATH is a corpus of its own. Prints F1@10 before
+    Documents need the fields that 'evaluate' reads, and each PATH is a corpus of its own. Prints F1@10 before
     tuning, and after it by five-fold cross-validation.
     """
     with started(paths, given, model.FORMAT) as run:
@@ -103,7 +117,9 @@ def tune(paths: Sequence[str], from_scratch: bool, importance: Sequence[float], 
         if target is None:
             raise TfidfError("tune writes its weights to a file: give -o weights.json")
         first, *others = (run.corpus([path]) for path in run.paths)
-        result = first.tune(*others, from_scratch=bool(from_scratch), importance=importance)
+        result = first.tune(
+            *others, from_scratch=bool(from_scratch), importance=importance, tag_field=tag_field
+        )
         result.weights.save(target)
         columns = ("path", "documents", "before", "after")
         figures = zip(run.paths, result.documents, result.before, result.after, strict=True)

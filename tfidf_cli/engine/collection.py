@@ -148,7 +148,7 @@ class Collection:
             else {}
         )
         return SurfaceForms(
-            False, preferred, self.statistics().commonest_spellings() if self.settings.one_spelling else {}
+            False, preferred, self.statistics().spellings() if self.settings.one_spelling else {}
         )
 
     def like(self, corpus: "Collection") -> "Collection":

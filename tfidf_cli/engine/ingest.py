@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from tfidf_cli.analysis.records import unread_part
+from tfidf_cli.analysis.record_format import unread_part
 from tfidf_cli.documents import Problem, Source
 from tfidf_cli.engine import parallel
 from tfidf_cli.engine.cache import RECORDS, Cache, forget_deleted_files

@@ -8,15 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from tfidf_cli.analysis.occurrences import occurrences
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.surface_forms import SurfaceForms
-from tfidf_cli.arrays import Array
+from tfidf_cli.arrays import Array, bounds_of
 from tfidf_cli.engine.collection import Collection
 from tfidf_cli.engine.tasks import Chunk
-from tfidf_cli.keyphrases.model import default_weights
-from tfidf_cli.keyphrases.scoring import Ranking, Scores, keyword_scores
-from tfidf_cli.keyphrases.selection import select
+from tfidf_cli.keyphrases.scoring import Ranking, Scores, best_scores
+from tfidf_cli.keyphrases.variants import Variants
 from tfidf_cli.statistics.frequencies import Frequencies
 
 
@@ -50,6 +48,13 @@ class DocumentKeywords:
     text: str = field(repr=False)  # the cleaned text, which offsets refer to
 
 
+@dataclass(frozen=True)
+class Ranked:
+    values: Array  # for each candidate of the batch: its score if it was chosen, else 0
+    best: Scores  # of those that were chosen
+    variants: Variants
+
+
 def extract(
     documents: Collection, ranking: Ranking, k: int, explain: bool = False, offsets: bool = False
 ) -> Iterator[DocumentKeywords]:
@@ -74,45 +79,42 @@ def _of_chunk(
     return list(map(DocumentKeywords, chunk.ids, batch.titles, found, chunk.kept(keep), batch.texts))
 
 
-def ranked(batch: Batch, frequencies: Frequencies, ranking: Ranking, k: int) -> tuple[Array, Scores]:
-    """The rows of each document's k best candidates, best first, and the final scores."""
-    scores = keyword_scores(batch, frequencies, ranking)
-    plain = ranking.rank == "tfidf"
-    multipliers = None if plain else (ranking.weights or default_weights()).overlap(batch.header["language"])
-    rows, overlap = select(batch, scores.values, np.flatnonzero(scores.allowed), k, multipliers)
-    if not plain:
-        scores.multiply("overlap", overlap)
-    return rows, scores
+def ranked(batch: Batch, frequencies: Frequencies, ranking: Ranking, k: int) -> tuple[Array, Ranked]:
+    """The rows of each document's k best candidates, best first, and their scores."""
+    variants = Variants(batch, join=ranking.rank != "tfidf")
+    best = best_scores(batch, frequencies, variants, ranking, k)
+    values = np.zeros(len(batch.candidates))
+    values[best.rows] = best.values
+    return best.rows, Ranked(values, best, variants)
 
 
 def keywords_of(
     batch: Batch,
     rows: Array,
-    scores: Scores,
+    scores: Ranked,
     surface_forms: SurfaceForms,
     explain: bool = False,
     offsets: bool = False,
 ) -> list[list[Keyword]]:
-    table = batch.candidates
-    columns = (scores.values, table["count"], table["key"])
+    """Takes what `ranked` returns."""
+    table, best = batch.candidates, scores.best
+    columns = (best.values, best.count, table["key"][rows])
     found = list(
-        map(Keyword, surface_forms.candidates(batch, rows), *(column[rows].tolist() for column in columns))
+        map(Keyword, surface_forms.candidates(batch, rows), *(column.tolist() for column in columns))
     )
     if explain:
-        factors = scores.factors_of(rows)
-        numbers = (scores.tf[rows], scores.df[rows], scores.idf[rows], *factors.values())
-        for keyword, tf, df, idf, *values in zip(
-            found, *(column.tolist() for column in numbers), strict=True
-        ):
-            keyword.explain = Explanation(keyword.count, tf, df, idf, dict(zip(factors, values, strict=True)))
+        numbers = (column.tolist() for column in (best.tf, best.df, best.idf, *best.factors.values()))
+        for keyword, tf, df, idf, *values in zip(found, *numbers, strict=True):
+            keyword.explain = Explanation(
+                keyword.count, tf, df, idf, dict(zip(best.factors, values, strict=True))
+            )
     if offsets:
-        spans: dict[int, list[tuple[int, int]]] = {row: [] for row in rows.tolist()}
-        found_rows, firsts, sizes = occurrences(batch, rows)
-        for row, start, end in zip(
-            *(c.tolist() for c in (found_rows, *batch.spans(firsts, sizes))), strict=True
-        ):
-            spans[row].append((start, end))
-        for keyword, own in zip(found, spans.values(), strict=True):
-            keyword.offsets = own
+        places, firsts, sizes = scores.variants.occurrences(rows)
+        order = np.lexsort((firsts, places))
+        spans = list(
+            zip(*(column.tolist() for column in batch.spans(firsts[order], sizes[order])), strict=True)
+        )
+        for keyword, (start, end) in zip(found, pairwise(bounds_of(best.count).tolist()), strict=True):
+            keyword.offsets = spans[start:end]
     bounds = np.searchsorted(table.document[rows], np.arange(len(batch) + 1))
     return [found[start:end] for start, end in pairwise(bounds.tolist())]

@@ -1,262 +1,203 @@
-"""Step 1: the feature matrix that scoring and training share, candidates x measurements.
+"""Step 1: the feature matrix that scoring and training share, measurements x candidates.
 
-A factor is exp(sum of weight x measurement); weights.json holds the weights.
+Each measurement is held as a small whole number, its level, so that a curve is one look-up.
 """
 
-from collections.abc import Callable
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
-from tfidf_cli.analysis import records
-from tfidf_cli.analysis.records import Batch, Table
-from tfidf_cli.analysis.word_classes import Kind, among
-from tfidf_cli.arrays import Array
-from tfidf_cli.statistics.formulas import blended_idf, trust_in
-from tfidf_cli.statistics.frequencies import Frequencies
+from tfidf_cli.analysis import record_format as marks
+from tfidf_cli.analysis.word_classes import ENDS_SENTENCE, Drop, Kind, among
+from tfidf_cli.arrays import Array, highest_by
+from tfidf_cli.keyphrases.evidence import BREAKING, IS_NAME, Evidence, log
 
-SHORT_DOCUMENT, LONG_DOCUMENT = 100, 3000  # words
-_LONGEST_ARTICLE = 10_000  # words
-# Counts stop here, so that weights fitted on articles hold for books and for millions of documents.
-_HIGHEST_COUNT, _HIGHEST_DF = 60, 20
-_BREAKS_A_PHRASE = among(
-    Kind.GERUND,
-    Kind.PARTICIPLE,
-    Kind.VERB_OR_NOUN,
-    Kind.PLURAL,
-    Kind.GENERIC_MODIFIER,
-    Kind.ZH_GENERIC_VERB,
-    Kind.ZH_GENERIC_NOUN,
-    Kind.ZH_CIRCUMSTANCE,
-    Kind.ZH_VERB_CHARACTER,
+LEVELS = 32
+RISES, FALLS = 1, -1
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """A number, which is clipped to its range; or one of some `classes`."""
+
+    of: Callable[[Evidence], Array]
+    low: float = 0
+    high: float = 1
+    knots: int = 2  # the points of its curve, evenly spaced
+    trend: int = 0  # a slope that a reader would find absurd is ruled out, whatever the data
+    classes: tuple[str, ...] = ()
+
+    @property
+    def levels(self) -> int:
+        return len(self.classes) or LEVELS
+
+    def measure(self, evidence: Evidence) -> Array:
+        values = self.of(evidence)
+        if self.classes:
+            return values.astype(np.uint8)
+        scale = np.float32((LEVELS - 1) / (self.high - self.low))
+        levels = values.astype(np.float32) * scale + np.float32(0.5 - self.low * scale)
+        return np.minimum(np.maximum(levels, 0, out=levels), LEVELS - 1, out=levels).astype(np.uint8)
+
+
+def feature_matrix(evidence: Evidence, measurements: Mapping[str, Measurement]) -> dict[str, Array]:
+    """The levels of each of these measurements."""
+    return {name: measurement.measure(evidence) for name, measurement in measurements.items()}
+
+
+KINDS = (*(kind.name.lower() for kind in Kind), "none")
+_NONE = len(Kind)
+_SHAPES = {
+    "other": (),
+    "noun": (Kind.NOUN, Kind.UNLISTED, Kind.ZH_NOUN),
+    "plural": (Kind.PLURAL,),
+    "action": (Kind.GERUND, Kind.VERB_OR_NOUN, Kind.ZH_VERBAL_NOUN, Kind.ZH_VERB),
+    "name": (Kind.NAME, Kind.ZH_NAME),
+    "person": (Kind.ZH_PERSON,),
+    "place": (Kind.ZH_PLACE,),
+    "acronym": (Kind.ACRONYM, Kind.LATIN),
+    "new_word": (Kind.ZH_NEW_WORD,),
+}
+_SHAPE = np.argmax([among(*kinds) for kinds in _SHAPES.values()], axis=0)
+_SHAPE_NAMES = (*_SHAPES, "other_phrase", "noun_phrase", "action_phrase", "name_phrase", "name_and_noun")
+# A phrase goes by its last word.
+_PHRASE_SHAPE = np.array(
+    [_SHAPE_NAMES.index(f"{s if s in ('other', 'action') else 'noun'}_phrase") for s in _SHAPES]
 )
+_OBJECT_OF = among(Kind.PREPOSITION, Kind.TO)
+_VERBS = among(
+    Kind.VERB,
+    Kind.BE,
+    Kind.AUXILIARY,
+    Kind.ZH_VERB,
+    Kind.ZH_GENERIC_VERB,
+    Kind.ZH_VERB_CHARACTER,
+    Kind.ADVERB,
+)
+_CODE = among(Kind.SYMBOL, Kind.NUMBER)
 
 
-def _log(values: Array) -> Array:
-    return np.log(values.astype(np.float32))
+def _shape(e: Evidence) -> Array:
+    last = _SHAPE[e.last_kind]
+    named = np.where(
+        IS_NAME[e.last_kind], _SHAPE_NAMES.index("name_phrase"), _SHAPE_NAMES.index("name_and_noun")
+    )
+    return np.where(
+        e.size == 1, last, np.where(IS_NAME[e.first_kind] & (last > 0), named, _PHRASE_SHAPE[last])
+    )
 
 
-class Features:
-    """`measure` gives a column of the matrix. Members have one value a candidate, unless they say."""
-
-    def __init__(self, batch: Batch, frequencies: Frequencies) -> None:
-        self.batch, self.frequencies = batch, frequencies
-        self.column = batch.candidates
-        self.size = self.column["size"]
-        self.is_phrase = self.size > 1
-        self._per_document = np.diff(self.column.bounds)
-
-    @cached_property
-    def length_scale(self) -> Array:
-        """For each document: 0 when short, 1 when long, and by the logarithm of its length between."""
-        length = np.clip(self.batch.header["length"], SHORT_DOCUMENT, LONG_DOCUMENT)
-        return np.log(length / SHORT_DOCUMENT) / np.log(LONG_DOCUMENT / SHORT_DOCUMENT)
-
-    def measure(self, name: str) -> Array:
-        """Made on demand: a whole book's matrix would not fit in memory."""
-        return (MEASURES.get(name) or CLASS_MEASURES[name])(self)
-
-    def of_document(self, values: Array) -> Array:
-        return np.repeat(values, self._per_document)
-
-    def of_words(self, values: Array) -> Array:
-        return values.take(self.batch.candidate_words)
-
-    def marked(self, mark: int) -> Array:
-        return (self.column["marks"] & mark) > 0
-
-    def share(self, name: str) -> Array:
-        return self.column[name] * np.float32(1 / 255)
-
-    def mean(self, by_word: Array) -> Array:
-        total = by_word[0].astype(np.float32)
-        for place in range(1, len(by_word)):
-            total += by_word[place] * (self.size > place)
-        return total / self.size
-
-    def kind_at(self, offset: Any) -> Array:
-        return self.batch.tokens["kind"].take(self.batch.candidate_tokens + offset)
-
-    def _as_in_an_article(self, table: Table) -> Array:
-        """Counts, scaled down to an article's length: in a book nearly every term is repeated."""
-        scale = _LONGEST_ARTICLE / np.maximum(self.batch.header["length"], _LONGEST_ARTICLE)
-        repeats = table["count"].astype(np.float32) - 1
-        return 1 + repeats * np.repeat(scale.astype(np.float32), np.diff(table.bounds))
-
-    @cached_property
-    def count(self) -> Array:
-        return np.minimum(self._as_in_an_article(self.column), _HIGHEST_COUNT)
-
-    @cached_property
-    def log_count(self) -> Array:
-        return np.log(self.count)
-
-    @cached_property
-    def word_counts(self) -> Array:
-        return self.of_words(_log(np.minimum(self._as_in_an_article(self.batch.words), 4 * _HIGHEST_COUNT)))
-
-    @cached_property
-    def word_rarity(self) -> Array:
-        return self.of_words(self.batch.words["rarity"].astype(np.float32))
-
-    @cached_property
-    def documents(self) -> Array:
-        return self.of_document(self.frequencies.documents)
-
-    @cached_property
-    def idf(self) -> Array:
-        # A phrase is rarer in general language than its rarest word.
-        general = np.minimum(self.word_rarity.max(axis=0) + np.float32(2) * (self.size - 1), 10)
-        return blended_idf(self.documents, self.frequencies.candidate_df, general)
-
-    @cached_property
-    def corpus_share(self) -> Array:
-        """The share of the other documents that have the term."""
-        others = np.maximum(self.frequencies.candidate_df - 1, 0).astype(np.float32)
-        return others / self.of_document(np.maximum(self.frequencies.documents - 1, 1).astype(np.float32))
-
-    @cached_property
-    def recurrence(self) -> Array:
-        return _log(np.clip(self.frequencies.candidate_df, 1, _HIGHEST_DF)) * (1 - self.corpus_share) ** 2
-
-    @cached_property
-    def topicality(self) -> Array:
-        """Highest for a term that about a sixth of the corpus uses; 0 for one document, or half of them."""
-        trust = self.of_document(trust_in(self.frequencies.documents).astype(np.float32))
-        return 3 * np.sqrt(self.corpus_share) * np.maximum(1 - 2 * self.corpus_share, 0) * trust
-
-    @cached_property
-    def ubiquity(self) -> Array:
-        trust = self.of_document(np.sqrt(trust_in(self.frequencies.documents)).astype(np.float32))
-        return np.maximum(2 * self.corpus_share - 1, 0) * trust
-
-    @cached_property
-    def position(self) -> Array:
-        """Tokens of the body before the first occurrence; below 0 if only the title has it."""
-        body = self.of_document(self.batch.header["body"].astype(np.int32))
-        return (self.column["first"].astype(np.int32) - body).astype(np.float32)
-
-    @cached_property
-    def relative_position(self) -> Array:
-        sizes = np.diff(self.batch.tokens.bounds) - self.batch.header["body"]
-        return self.position / self.of_document(sizes.astype(np.float32))
-
-    @cached_property
-    def in_body(self) -> Array:
-        return self.position >= 0
-
-    @cached_property
-    def first_kind(self) -> Array:
-        return self.kind_at(0)
-
-    @cached_property
-    def last_kind(self) -> Array:
-        return self.kind_at(self.size - 1)
-
-    @cached_property
-    def is_chinese(self) -> Array:
-        return (self.first_kind >= Kind.ZH_NOUN) | (self.last_kind >= Kind.ZH_NOUN)
-
-    @cached_property
-    def characters(self) -> Array:
-        starts, ends = self.batch.spans(self.batch.candidate_tokens, self.size)
-        return np.clip(ends - starts, 1, 30)
-
-    @cached_property
-    def chinese_characters(self) -> Array:
-        return self.characters * self.is_chinese
-
-    @cached_property
-    def free_repeats(self) -> Array:
-        """Repeats that lie outside its commonest longer phrase."""
-        return (1 - self.share("bound")) * (self.count - 1)
-
-    @cached_property
-    def cuts_a_name(self) -> Array:
-        at_start = (self.first_kind == Kind.NAME) & (self.kind_at(-1) == Kind.NAME)
-        return at_start | ((self.last_kind == Kind.NAME) & (self.kind_at(self.size) == Kind.NAME))
-
-    @cached_property
-    def broken_inside(self) -> Array:
-        second, last_but_one = self.kind_at(self.is_phrase), self.kind_at(np.maximum(self.size, 2) - 2)
-        return (_BREAKS_A_PHRASE.take(second) | _BREAKS_A_PHRASE.take(last_but_one)) & (self.size > 2)
+def _cuts_a_name(e: Evidence) -> Array:
+    places = e.occurrences[0]
+    at_start = (e.first_kind[places] == Kind.NAME) & (e.left == Kind.NAME)
+    return e.share(at_start | ((e.last_kind[places] == Kind.NAME) & (e.right == Kind.NAME)))
 
 
-Measure = Callable[[Features], Array]
+def _place_in_title(e: Evidence) -> Array:
+    places, firsts, lasts = e.occurrences
+    titled = e.marks[firsts] & marks.IN_TITLE > 0
+    starts = e.batch.tokens.bounds[e.document][places]
+    opens, closes = firsts - starts <= 1, starts + e.body[places] - lasts <= 3
+    return highest_by(places, titled * (1 + closes + 2 * opens), len(e))
 
-FACTORS: dict[str, dict[str, Measure]] = {
-    "title": {
-        "word_in_title": lambda e: e.marked(records.IN_TITLE) & ~e.is_phrase,
-        "phrase_in_title": lambda e: e.marked(records.IN_TITLE) & e.is_phrase,
-        "only_in_title": lambda e: ~e.in_body,
-        "words_in_title": lambda e: e.mean(e.of_words(e.batch.words["title_share"])) / 255,
-    },
-    "lead": {"in_lead": lambda e: e.marked(records.IN_LEAD)},
-    "position": {
-        "log_first": lambda e: (np.log(np.clip(e.position, 0, 5000) + 5) - 4) * e.in_body,
-        "relative_first": lambda e: (e.relative_position - 0.33) * e.in_body,
-        "opens_paragraph": lambda e: e.marked(records.OPENS_PARAGRAPH),
-        "in_heading": lambda e: e.marked(records.IN_HEADING),
-        "outside_prose": lambda e: ~e.marked(records.IN_PROSE),
-    },
-    "wholeness": {
-        "whole": lambda e: e.share("whole"),
-        "never_starts": lambda e: ~e.marked(records.STARTS),
-        "never_ends": lambda e: ~e.marked(records.ENDS),
-        "free_repeats": lambda e: np.log1p(e.free_repeats),
-        "first_free_repeats": lambda e: np.log1p(np.minimum(e.free_repeats, 2)),
-        "bound": lambda e: e.share("bound"),
-        "broken_inside": lambda e: e.broken_inside,
-        "cuts_a_name": lambda e: e.cuts_a_name,
-        "quoted": lambda e: e.marked(records.QUOTED),
-        "full_name": lambda e: (e.first_kind == Kind.NAME) & (e.last_kind == Kind.NAME) & e.is_phrase,
-        "long_form": lambda e: e.marked(records.LONG_FORM),
-    },
-    "length": {
-        "two_words": lambda e: e.size == 2,
-        "three_words": lambda e: e.size == 3,
-        "more_words": lambda e: e.size > 3,
-        "log_letters": lambda e: (_log(e.characters) - 2.3) * ~e.is_chinese,
-        "two_characters": lambda e: e.chinese_characters == 2,
-        "three_characters": lambda e: e.chinese_characters == 3,
-        "four_characters": lambda e: e.chinese_characters == 4,
-        "over_six_characters": lambda e: e.chinese_characters > 6,
-    },
-    "repetition": {
-        "repeated": lambda e: np.minimum(e.count - 1, 1),
-        "repeated_phrase": lambda e: e.log_count * e.is_phrase,
-        "commonest_word": lambda e: np.maximum(e.word_counts.max(axis=0) - e.log_count, 0),
-        "rarest_word": lambda e: np.maximum(e.word_counts.min(axis=0) - e.log_count, 0),
-    },
-    "rarity": {
-        "mean_rarity": lambda e: e.mean(e.word_rarity) / 4 - 1.5,
-        "word_rarity": lambda e: (e.word_rarity[0] / 4 - 1.5) * ~e.is_phrase,
-        "often_a_verb": lambda e: e.of_words(e.batch.words["verbness"])[0] * ~e.is_phrase / np.float32(255),
-        "unlisted_word": lambda e: e.word_rarity.max(axis=0) >= 10,
-    },
-    "recurrence": {
-        "phrase_recurs": lambda e: e.recurrence * e.is_phrase,
-        "word_recurs": lambda e: e.recurrence * ~e.is_phrase,
-        "corpus_topic": lambda e: e.topicality * ~e.is_chinese,
-        "everywhere": lambda e: e.ubiquity,
-    },
-    "dictionary": {"listed": lambda e: e.marked(records.LISTED)},
+
+def _rank(e: Evidence, values: Array) -> Array:
+    order = np.lexsort((-values, e.document))
+    ranks = np.empty(len(e), np.float32)
+    ranks[order] = np.arange(len(e)) - e.bounds[e.document] + 1
+    return np.log(ranks)
+
+
+def _relative(e: Evidence, logs: Array) -> Array:
+    return logs - e.highest(logs)
+
+
+def _family_count(e: Evidence) -> Array:
+    """Its count, with the longer words that hold it."""
+    pairs = e.containment
+    return e.count + e.sum_over_wholes((~pairs.aligned & (e.size[pairs.whole] == 1)) * e.count[pairs.whole])
+
+
+M = Measurement
+MEASUREMENTS: dict[str, Measurement] = {
+    "document_length": M(lambda e: log(e.length + 1), 3.5, 8.5, 5),
+    "title_length": M(lambda e: e.body, 0, 20, 5),
+    "corpus_size": M(lambda e: e.trust),
+    "name_density": M(lambda e: e.total(e.strength * IS_NAME[e.last_kind]) / e.total(e.strength), 0, 0.8, 4),
+    "book_length": M(lambda e: log(e.length + 1), float(np.log(5000)), float(np.log(30_000))),
+    "count": M(lambda e: e.log_count, 0, 4.85, 8, RISES),
+    "relative_count": M(lambda e: _relative(e, e.log_count), -4, 0, 7, RISES),
+    "relative_tfidf": M(lambda e: _relative(e, e.log_tfidf), -1.8, 0, 7, RISES),
+    "tfidf_rank": M(lambda e: _rank(e, e.log_tfidf), 0, 4.2, 7, FALLS),
+    "prior": M(lambda e: _relative(e, e.prior), -6, 0, 7, RISES),
+    "prior_rank": M(lambda e: _rank(e, e.prior), 0, 4.2, 7, FALLS),
+    "family_count": M(lambda e: log(_family_count(e) / e.count), 0, 2, 4),
+    "in_title": M(lambda e: e.in_title, trend=RISES),
+    "only_in_title": M(lambda e: e.position < 0),
+    "words_in_title": M(lambda e: e.mean_of_words(e.batch.words["title_share"]), 0, 255, 4, RISES),
+    "title_covered": M(
+        lambda e: e.in_title * e.characters / np.maximum(e.batch.header["title_length"][e.document], 1),
+        0,
+        1,
+        5,
+        RISES,
+    ),
+    "place_in_title": M(_place_in_title, classes=("none", "middle", "end", "start", "whole")),
+    "in_lead": M(lambda e: e.marked(marks.IN_LEAD) > 0, trend=RISES),
+    "first_place": M(lambda e: np.log(e.as_in_an_article(np.maximum(e.position, 0) + 1)), 0, 7, 8, FALLS),
+    "relative_first": M(lambda e: e.position / e.body_size, 0, 1, 5),
+    "relative_last": M(lambda e: highest_by(e.occurrences[0], e.relative_places, len(e)), 0, 1, 5),
+    "opens_paragraph": M(lambda e: e.marked(marks.OPENS_PARAGRAPH) / e.count, 0, 1, 3),
+    "in_heading": M(lambda e: e.marked(marks.IN_HEADING), 0, 3, 4),
+    "in_prose": M(lambda e: e.marked(marks.IN_PROSE) / e.count, 0, 1, 3, RISES),
+    "whole": M(lambda e: e.share(e.starts & e.ends), 0, 1, 5),
+    "whole_count": M(lambda e: np.log1p(e.sum(e.starts & e.ends)), 0, 3.5, 6, RISES),
+    "starts": M(lambda e: e.share(e.starts), 0, 1, 4, RISES),
+    "ends": M(lambda e: e.share(e.ends), 0, 1, 4, RISES),
+    "stuck_left": M(lambda e: e.stuck(-1), 0, 1, 5, FALLS),
+    "stuck_right": M(lambda e: e.stuck(1), 0, 1, 5, FALLS),
+    "cuts_a_name": M(_cuts_a_name, 0, 1, 3, FALLS),
+    "quoted": M(lambda e: e.share((e.left == Kind.OPENING) & (e.right == Kind.CLOSING)), 0, 1, 4),
+    "capitalised": M(lambda e: e.marked(marks.CAPITAL) / e.count, 0, 1, 3),
+    "named_span": M(lambda e: e.is_span),
+    "variant": M(lambda e: e.variants.joined[e.rows], classes=("none", "name", "acronym")),
+    "words": M(lambda e: e.size, 1, 5, 5),
+    "letters": M(lambda e: log(e.characters) * ~e.is_chinese, 0, 3.6, 7),
+    "characters": M(lambda e: e.characters * e.is_chinese, 0, 10, 11),
+    "commonest_word": M(lambda e: log(e.over_words(np.maximum, e.batch.words["count"]) / e.count), 0, 4, 6),
+    "rarest_word": M(lambda e: log(e.over_words(np.minimum, e.batch.words["count"]) / e.count), 0, 3, 5),
+    "weakest_word": M(lambda e: _relative(e, log(e.over_words(np.minimum, e.word_weights))), -2.5, 0, 6),
+    "rarity": M(lambda e: e.rarest, 2, 10, 9),
+    "mean_rarity": M(lambda e: e.mean_of_words(e.batch.words["rarity"]), 2, 10, 6),
+    "last_rarity": M(lambda e: e.of_last_word(e.batch.words["rarity"]), 2, 10, 6),
+    "first_rarity": M(lambda e: e.of_first_word(e.batch.words["rarity"]), 2, 10, 6),
+    "vague": M(lambda e: e.mean_of_words(e.batch.words["vague"]), 0, 1, 4, FALLS),
+    "used_as_verb": M(
+        lambda e: e.share(e.batch.tokens["drop"][e.occurrences[1]] == Drop.PART_OF_SPEECH), 0, 1, 3
+    ),
+    "recurs": M(lambda e: log(np.maximum(e.df, 1)), 0, 3.5, 6),
+    "everywhere": M(lambda e: np.maximum(2 * e.corpus_share - 1, 0) * np.sqrt(e.trust), trend=FALLS),
+    "listed": M(lambda e: (e.marks[e.token] & marks.LISTED > 0) & (e.size == 1), trend=RISES),
+    "alone": M(lambda e: np.where(e.size == 1, e.first_kind, _NONE), classes=KINDS),
+    "first": M(lambda e: np.where(e.size > 1, e.first_kind, _NONE), classes=KINDS),
+    "last": M(lambda e: np.where(e.size > 1, e.last_kind, _NONE), classes=KINDS),
+    "inside": M(lambda e: e.breaks_inside, classes=("none", *(kind.name.lower() for kind in BREAKING))),
+    "shape": M(_shape, classes=_SHAPE_NAMES),
+    "before": M(lambda e: e.kinds[e.token - 1], classes=KINDS),
+    "after": M(lambda e: e.kinds[e.token + e.size], classes=KINDS),
+    "opens_sentence": M(lambda e: e.share(ENDS_SENTENCE[e.left]), 0, 1, 3),
+    "ends_clause": M(lambda e: e.share(e.right <= Kind.COMMA), 0, 1, 3),
+    "after_preposition": M(lambda e: e.share(_OBJECT_OF[e.left]), 0, 1, 3),
+    "after_of": M(lambda e: e.share(e.left == Kind.OF), 0, 1, 3),
+    "before_of": M(lambda e: e.share(e.right == Kind.OF), 0, 1, 3),
+    "after_verb": M(lambda e: e.share(_VERBS[e.left]), 0, 1, 3),
+    "before_verb": M(lambda e: e.share(_VERBS[e.right]), 0, 1, 3),
+    "before_be": M(lambda e: e.sum(e.right == Kind.BE) > 0),
+    "beside_symbols": M(lambda e: e.share(_CODE[e.left] | _CODE[e.right]), 0, 1, 3),
+    "wholes": M(lambda e: np.log1p(e.sum_over_wholes(np.ones(len(e.containment.part)))), 0, 2.5, 5),
+    "best_whole": M(lambda e: e.best_of_wholes(e.prior, -99) - e.prior, -4, 3, 8),
+    "best_part": M(lambda e: e.best_of_parts(e.prior, -99) - e.prior, -4, 4, 9),
+    "whole_share": M(lambda e: e.best_of_wholes(e.count) / e.count, 0, 1.5, 7),
+    "whole_in_title": M(lambda e: e.best_of_wholes(e.in_title * e.count) > 1),
 }
-
-# These give a word class, whose weight is looked up. NO_CLASS has none.
-NO_CLASS = len(Kind)
-CLASS_FACTORS: dict[str, dict[str, Measure]] = {
-    "word_class": {
-        "alone": lambda e: np.where(e.is_phrase, NO_CLASS, e.first_kind),
-        "first": lambda e: np.where(e.is_phrase, e.first_kind, NO_CLASS),
-        "last": lambda e: np.where(e.is_phrase, e.last_kind, NO_CLASS),
-    },
-    "context": {
-        "before": lambda e: e.kind_at(-1),
-        "after": lambda e: e.kind_at(e.size),
-    },
-}
-
-MEASURES = {name: measure for factor in FACTORS.values() for name, measure in factor.items()}
-CLASS_MEASURES = {name: measure for factor in CLASS_FACTORS.values() for name, measure in factor.items()}

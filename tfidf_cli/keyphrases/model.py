@@ -1,77 +1,128 @@
-"""Step 2: the weights that turn measurements into named factors, and their file."""
+"""Step 2: the curves that turn measurements into named factors, and their file.
+
+The model is a generalised additive one with pairs (Lou, Caruana, Gehrke and Hooker, 2013): the log of a
+factor is the sum of some curves, each of one measurement or of two.
+"""
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from tfidf_cli.analysis.languages import CODES
-from tfidf_cli.analysis.word_classes import Kind
+from tfidf_cli.analysis.languages import LANGUAGES
 from tfidf_cli.arrays import Array
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.files import FilePath, read_own_json, write_atomically
-from tfidf_cli.keyphrases.features import CLASS_FACTORS, CLASS_MEASURES, FACTORS, MEASURES, NO_CLASS, Features
+from tfidf_cli.keyphrases.evidence import Evidence
+from tfidf_cli.keyphrases.features import LEVELS, MEASUREMENTS, Measurement, feature_matrix
 from tfidf_cli.keyphrases.selection import OVERLAPS
 
-FORMAT, VERSION = "tfidf-weights", 1
-LARGEST_WEIGHT = 10
-_MEASURE_ROWS = {name: row for row, name in enumerate(MEASURES)}
-_CLASS_ROWS = {name: row for row, name in enumerate(CLASS_MEASURES)}
-_KINDS = {kind.name.lower(): kind for kind in Kind}
+FORMAT, VERSION = "tfidf-weights", 2
+FITTED = ("en", "zh")  # the languages that have weights of their own
+FITTED_AS = np.array([FITTED.index(language.weights) for language in LANGUAGES])
+SHORTLIST = "shortlist"  # the factor that picks the candidates on which the others are worked out
+LARGEST_WEIGHT = 100
+PAIR = " * "
+
+
+def measurement(name: str) -> Measurement:
+    if name in MEASUREMENTS:
+        return MEASUREMENTS[name]
+    from tfidf_cli.keyphrases.weights_v1 import MEASUREMENTS_V1
+
+    return MEASUREMENTS_V1[name]
+
+
+@cache
+def interpolation(levels: int, knots: int) -> Array:
+    """(levels, knots): turns the values at evenly spaced knots into a value for each level."""
+    places = np.linspace(0, levels - 1, knots)
+    return np.array([np.interp(np.arange(levels), places, knot) for knot in np.eye(knots)]).T
+
+
+@dataclass(frozen=True)
+class Curve:
+    names: tuple[str, ...]  # one measurement, or two
+    knots: Array  # the log factor at each knot or class, with one axis for each measurement
+
+    @cached_property
+    def table(self) -> Array:
+        """The log factor for each of `cells`."""
+        table = self.knots
+        for axis, name in enumerate(self.names):
+            by_level = interpolation(measurement(name).levels, table.shape[axis])
+            table = np.moveaxis(np.tensordot(by_level, table, (1, axis)), 0, axis)
+        return table.astype(np.float32).ravel()
+
+    def cells(self, matrix: Mapping[str, Array]) -> Array:
+        if len(self.names) == 1:
+            return matrix[self.names[0]]
+        return matrix[self.names[0]] * np.uint16(measurement(self.names[1]).levels) + matrix[self.names[1]]
 
 
 @dataclass(frozen=True)
 class LanguageWeights:
-    measures: Array  # MEASURES x (short document, long document)
-    classes: Array  # CLASS_MEASURES x word classes
+    factors: Mapping[str, tuple[Curve, ...]]
     overlap: Array  # a multiplier for each of OVERLAPS
 
-    @classmethod
-    def zero(cls) -> "LanguageWeights":
-        classes = np.zeros((len(CLASS_MEASURES), NO_CLASS + 1))
-        return cls(np.zeros((len(MEASURES), 2)), classes, np.ones(len(OVERLAPS)))
+    def curves(self, shortlist: bool) -> list[Curve]:
+        return [
+            curve for name, own in self.factors.items() if (name == SHORTLIST) == shortlist for curve in own
+        ]
+
+
+def matrix_for(evidence: Evidence, curves: Iterable[Curve]) -> dict[str, Array]:
+    return feature_matrix(evidence, {name: measurement(name) for curve in curves for name in curve.names})
 
 
 @dataclass(frozen=True)
 class Weights:
     languages: Mapping[str, LanguageWeights]
 
-    def _stacked(self, part: str) -> Array:
-        return np.stack([getattr(self.languages[language], part) for language in CODES])
-
     def overlap(self, languages: Array) -> Array:
         """(documents, OVERLAPS)"""
-        return self._stacked("overlap")[languages]
+        return np.stack([self.languages[code].overlap for code in FITTED])[FITTED_AS[languages]]
 
-    def log_factors(self, features: Features) -> dict[str, Array]:
-        language = features.batch.header["language"].astype(int)
-        short, long = self._stacked("measures")[language].T
-        weights = (short + (long - short) * features.length_scale).astype(np.float32)
-        logs = {}
-        for factor, measures in FACTORS.items():
-            logs[factor] = total = np.zeros(len(features.size), np.float32)
-            for name in measures:
-                weight = weights[_MEASURE_ROWS[name]]
-                if weight.any():
-                    total += features.of_document(weight) * features.measure(name)
-        classes = self._stacked("classes").astype(np.float32)
-        offset = features.of_document(language * (NO_CLASS + 1))
-        for factor, measures in CLASS_FACTORS.items():
-            logs[factor] = total = np.zeros(len(features.size), np.float32)
-            for name in measures:
-                total += classes[:, _CLASS_ROWS[name]].take(offset + features.measure(name))
+    def log_factors(self, evidence: Evidence, shortlist: bool, without: Collection[str]) -> dict[str, Array]:
+        """Either the one factor that picks the shortlist, or all the others but those named in `without`."""
+        fitted_as = FITTED_AS[evidence.batch.header["language"]]
+        present = {number: self.languages[FITTED[number]] for number in set(fitted_as.tolist())}
+        matrix = matrix_for(evidence, (c for weights in present.values() for c in weights.curves(shortlist)))
+        names = dict.fromkeys(name for weights in self.languages.values() for name in weights.factors)
+        logs = {
+            name: np.zeros(len(evidence), np.float32)
+            for name in names
+            if (name == SHORTLIST) == shortlist and name not in without
+        }
+        for number, weights in present.items():
+            rows = (
+                slice(None) if len(present) == 1 else np.flatnonzero(fitted_as[evidence.document] == number)
+            )
+            own = {name: levels[rows] for name, levels in matrix.items()}
+            for name, total in logs.items():
+                # The shortlist must not look at the title either, if the user has said what that is worth.
+                curves = [
+                    c
+                    for c in weights.factors.get(name, ())
+                    if not any(word in c.names[0] for word in without)
+                ]
+                if curves:
+                    first, *rest = (curve.table.take(curve.cells(own)) for curve in curves)
+                    for values in rest:
+                        first += values
+                    total[rows] = first
         return logs
 
     def to_json(self) -> str:
-        languages = {language: _described(self.languages[language]) for language in CODES}
+        languages = {code: _described(self.languages[code]) for code in FITTED}
         text = json.dumps({"format": FORMAT, "version": VERSION, **languages}, indent=1)
-        # A pair of weights, or a table of classes, reads best on one line.
-        flat = r'\[[^\[\]]*\]|\{(?:\s*"\w+": [-\d.]+,?)+\s*\}'
+        # A curve, or a table of classes, reads best on one line.
+        flat = r'\[[^"]*\]|\{(?:\s*"\w+": [-\d.]+,?)+\s*\}'
         return re.sub(
             flat, lambda found: re.sub(r"(?<=[\[{]) | (?=[\]}])", "", " ".join(found[0].split())), text
         )
@@ -84,7 +135,14 @@ class Weights:
     def load(cls, path: FilePath) -> "Weights":
         content = read_own_json(path, FORMAT, VERSION)
         try:
-            return cls({language: _parsed(content[language]) for language in CODES})
+            if content["version"] == 1:
+                from tfidf_cli.keyphrases.weights_v1 import migrated
+
+                shipped = default_weights().languages
+                content = {
+                    code: migrated(content[code], _described(shipped[code])[SHORTLIST]) for code in FITTED
+                }
+            return cls({code: _parsed(content[code]) for code in FITTED})
         except KeyError as error:
             raise TfidfError(f"{path}: bad weights file: {error} is missing or unknown") from error
         except (TypeError, ValueError, AttributeError) as error:
@@ -97,37 +155,48 @@ def default_weights() -> Weights:
 
 
 def _described(weights: LanguageWeights) -> dict[str, Any]:
-    described: dict[str, Any] = {
-        factor: {name: weights.measures[_MEASURE_ROWS[name]].tolist() for name in measures}
-        for factor, measures in FACTORS.items()
-    }
-    for factor, measures in CLASS_FACTORS.items():
-        rows = {name: weights.classes[_CLASS_ROWS[name]].tolist() for name in measures}
-        described[factor] = {
-            name: {label: row[kind] for label, kind in _KINDS.items() if row[kind]}
-            for name, row in rows.items()
-        }
+    def written(curve: Curve) -> Any:
+        classes = measurement(curve.names[0]).classes
+        pairs = zip(classes, curve.knots, strict=False)
+        return {label: own.tolist() for label, own in pairs if own.any()} if classes else curve.knots.tolist()
+
+    described = {name: {PAIR.join(c.names): written(c) for c in own} for name, own in weights.factors.items()}
     return {**described, "overlap": dict(zip(OVERLAPS, weights.overlap.tolist(), strict=True))}
 
 
-def _parsed(factors: Mapping[str, Any]) -> LanguageWeights:
-    weights = LanguageWeights.zero()
-    for factor, entries in factors.items():
-        for name, value in entries.items():
-            if factor == "overlap" and name in OVERLAPS:
-                weights.overlap[OVERLAPS.index(name)] = _number(name, value, 0.001, 1)
-            elif name in CLASS_FACTORS.get(factor, ()):
-                for label, weight in value.items():
-                    weights.classes[_CLASS_ROWS[name], _KINDS[label]] = _number(label, weight)
-            elif name in FACTORS.get(factor, ()):
-                pair = value if isinstance(value, list) and len(value) == 2 else [value]
-                weights.measures[_MEASURE_ROWS[name]] = [_number(name, weight) for weight in pair]
-            else:
-                raise KeyError(f"{factor}.{name}")
-    return weights
+def _parsed(content: Mapping[str, Any]) -> LanguageWeights:
+    overlap = np.ones(len(OVERLAPS))
+    for name, value in content.get("overlap", {}).items():
+        if name not in OVERLAPS:
+            raise KeyError(f"overlap.{name}")
+        overlap[OVERLAPS.index(name)] = _numbers(name, value, 0.001, 1)
+    factors = {
+        name: tuple(map(_curve, own, own.values())) for name, own in content.items() if name != "overlap"
+    }
+    return LanguageWeights(factors, overlap)
 
 
-def _number(name: str, value: Any, low: float = -LARGEST_WEIGHT, high: float = LARGEST_WEIGHT) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not low <= value <= high:
-        raise ValueError(f"{name} must be a number from {low} to {high}, not {value!r}")
-    return value
+def _curve(name: str, written: Any) -> Curve:
+    names = tuple(name.split(PAIR))
+    first, *others = map(measurement, names)
+    if first.classes:
+        if unknown := written.keys() - first.classes:
+            raise KeyError(f"{name}.{min(unknown)}")
+        blank = np.zeros(np.shape(next(iter(written.values()), [0, 0] if others else 0))).tolist()
+        written = [written.get(label, blank) for label in first.classes]
+    knots = _numbers(name, written)
+    if (
+        knots.ndim != len(names)
+        or len(others) > 1
+        or any(other.classes for other in others)
+        or not 2 <= knots.shape[-1] <= max(first.levels, LEVELS)
+    ):
+        raise ValueError(f"{name} must be a curve of one measurement or two, with 2 to {LEVELS} knots")
+    return Curve(names, knots)
+
+
+def _numbers(name: str, written: Any, low: float = -LARGEST_WEIGHT, high: float = LARGEST_WEIGHT) -> Array:
+    numbers = np.array(written)
+    if numbers.dtype.kind not in "if" or not ((numbers >= low) & (numbers <= high)).all():
+        raise ValueError(f"{name} must hold numbers from {low} to {high}, not {written!r:.40}")
+    return numbers.astype(float)

@@ -1,4 +1,4 @@
-"""Step 3: picks each document's best candidates so that one phrase and its fragments do not fill the list."""
+"""Step 3: picks each document's keywords, so that one phrase and its fragments do not fill the list."""
 
 from enum import IntEnum
 from itertools import pairwise
@@ -7,8 +7,8 @@ import numpy as np
 
 from tfidf_cli.analysis.languages import SPACED
 from tfidf_cli.analysis.records import Batch
-from tfidf_cli.analysis.word_classes import Kind
 from tfidf_cli.arrays import Array
+from tfidf_cli.keyphrases.evidence import IS_NAME, Evidence
 
 
 class Overlap(IntEnum):
@@ -16,114 +16,113 @@ class Overlap(IntEnum):
 
     FRAGMENT = 0  # it lies inside the keyword, and occurs nowhere else
     HEAD = 1  # the same, but it has the keyword's last word, which names the kind of thing
-    PART = 2  # it lies inside the keyword, and also occurs without it
-    EXTENSION = 3  # it holds the keyword
-    SHARED_WORD = 4
-    FOREIGN = 5  # in a Chinese document, for Latin terms once _FOREIGN_CROWD keywords are Latin
-    CROWDING = 6  # once a shared word is in _CROWD keywords
+    PART = 2  # it lies inside the keyword, and sometimes occurs without it
+    TOPIC = 3  # it lies inside the keyword, but mostly occurs without it
+    NAME_PART = 4  # one lies inside the other, and both are names
+    EXTENSION = 5  # it holds the keyword, and occurs once
+    SUBTOPIC = 6  # it holds the keyword, and is repeated
+    WHOLE = 7  # it holds the keyword, which seldom occurs without it
+    REWORDED = 8  # it shares two words or more with the keyword
+    SHARED_WORD = 9
+    CROWDING = 10  # it shares a word that _CROWD keywords already have
+    FOREIGN = 11  # it is Latin, in a Chinese document that already has _FOREIGN_CROWD Latin keywords
 
 
 OVERLAPS = tuple(kind.name.lower() for kind in Overlap)
+_NONE = len(Overlap)
 _CROWD, _FOREIGN_CROWD = 3, 5
 _KEYWORDS_THAT_COUNT = 20  # overlap with later ones is free, so that a long list stays cheap
-
-
-def best_first(batch: Batch, scores: Array, rows: Array, k: int) -> Array:
-    """The k best of each document's `rows`. A tie goes to the earlier, then the longer."""
-    table = batch.candidates
-    scores = scores[rows]
-    keep = np.ones(len(rows), bool)
-    for start, end in pairwise(np.searchsorted(rows, table.bounds).tolist()):
-        if end - start > k:
-            keep[start:end] = scores[start:end] >= np.partition(scores[start:end], -k)[-k]
-    rows, scores = rows[keep], scores[keep]
-    documents = table.document[rows].astype(np.uint16)
-    order = np.argsort((table["first"][rows].astype(np.int64) << 8) - table["size"][rows], kind="stable")
-    order = order[np.argsort(-scores[order], kind="stable")]
-    order = order[np.argsort(documents[order], kind="stable")]
-    return rows[order][ranks_within(documents) < k]
 
 
 def ranks_within(documents: Array) -> Array:
     return np.arange(len(documents)) - np.searchsorted(documents, documents)
 
 
-def select(
-    batch: Batch, scores: Array, rows: Array, k: int, multipliers: Array | None
-) -> tuple[Array, Array]:
-    """The chosen rows, by document and best first, and each candidate's overlap factor.
-
-    Greedy, so the top 5 is a prefix of the top 10. `multipliers` is documents x OVERLAPS.
-    """
-    if multipliers is None or not len(rows):
-        return best_first(batch, scores, rows, k), np.ones(len(scores))
-    documents = batch.candidates.document
-    overlap = np.ones(len(scores))
-    picked = []
-    pool_size = 3 * k + 10
-    while len(rows):
-        # Overlap only lowers scores, so a pool of the best is enough if its worst is not reached.
-        pool = best_first(batch, scores, rows, pool_size)
-        overlap[pool] = _overlap(batch, scores, pool, min(k - 1, _KEYWORDS_THAT_COUNT), multipliers)
-        final = scores * overlap
-        best = best_first(batch, final, np.sort(pool), k)
-        reached, floor = np.zeros(len(batch)), np.full(len(batch), -np.inf)
-        kth = best[ranks_within(documents[best]) == k - 1]
-        worst = pool[ranks_within(documents[pool]) == pool_size - 1]
-        reached[documents[kth]], floor[documents[worst]] = final[kth], scores[worst]
-        settled = reached > floor
-        picked.append(best[settled[documents[best]]])
-        rows = rows[~settled[documents[rows]]]
-        pool_size *= 4
-    rows = np.concatenate(picked)
-    return rows[np.argsort(documents[rows], kind="stable")], overlap
-
-
-def _overlap(batch: Batch, scores: Array, pool: Array, steps: int, multipliers: Array) -> Array:
-    """What overlap with the first picks does to each member of the pool."""
+def best_first(batch: Batch, rows: Array, scores: Array, k: int) -> Array:
+    """The positions in `rows` of each document's k best. A tie goes to the earlier, then the longer."""
     table = batch.candidates
-    documents = table.document[pool]
-    sizes = np.bincount(documents, minlength=len(batch))
-    starts = (np.cumsum(sizes) - sizes)[sizes > 0]
-    sizes = sizes[sizes > 0]
-    words = batch.candidate_words[:, pool]
-    counts, base = table["count"][pool], scores[pool]
-    tie_order = (table["first"][pool].astype(np.int64) << 8) - table["size"][pool]
-    overlap = np.ones(len(pool))
-    waiting = np.ones(len(pool), bool)
-    pick_of = np.zeros(len(batch), np.int64)
-    kinds = batch.tokens["kind"][batch.word_tokens]
-    is_foreign = ~SPACED[batch.header["language"][documents]] & (kinds[words] < Kind.ZH_NOUN).all(axis=0)
-    foreign_picks = np.zeros(len(batch), int)
-    uses = np.zeros(len(batch.words), np.uint8)
-    for _ in range(steps):
-        current = np.where(waiting, base * overlap, -np.inf)
-        tied = np.flatnonzero(waiting & (current == np.repeat(np.maximum.reduceat(current, starts), sizes)))
-        tied = tied[np.lexsort((tie_order[tied], documents[tied]))]
-        picks = tied[ranks_within(documents[tied]) == 0]
-        waiting[picks] = False
-        pick_of[documents[picks]] = picks
-        taken = np.zeros(len(batch.words), bool)
-        taken[words[:, picks]] = True
-        uses += taken
-        shared = taken[words]
-        hit = np.flatnonzero(shared.any(axis=0) & waiting)
-        pick = pick_of[documents[hit]]
-        inside = shared[:, hit].all(axis=0)
-        holds = (words[:, None, pick] == words[None, :, hit]).any(axis=1).all(axis=0)
-        nowhere_else = inside & (counts[hit] <= counts[pick])
-        relation = np.select(
-            (nowhere_else & (words[-1, hit] != words[-1, pick]), nowhere_else, inside, holds),
-            (Overlap.FRAGMENT, Overlap.HEAD, Overlap.PART, Overlap.EXTENSION),
-            Overlap.SHARED_WORD,
+    keep = np.ones(len(rows), bool)
+    for start, end in pairwise(np.searchsorted(rows, table.bounds).tolist()):
+        if end - start > k:
+            keep[start:end] = scores[start:end] >= np.partition(scores[start:end], -k)[-k]
+    at = np.flatnonzero(keep)
+    rows, documents = rows[at], table.document[rows[at]]
+    order = np.argsort((table["first"][rows].astype(np.int64) << 8) - table["size"][rows], kind="stable")
+    order = order[np.argsort(-scores[at][order], kind="stable")]
+    order = order[np.argsort(documents[order].astype(np.uint16), kind="stable")]
+    return at[order][ranks_within(documents) < k]
+
+
+class Overlaps:
+    """How the candidates of a shortlist overlap. They are laid out as (documents, places)."""
+
+    def __init__(self, e: Evidence) -> None:
+        self._document, self._place = e.document, np.arange(len(e)) - e.bounds[e.document]
+        self._shape = len(e.batch), int(self._place.max(initial=0)) + 1
+        self._starts = e.bounds[:-1]
+        # [row, place] is what picking that row makes of the candidate at that place of its document.
+        self._kinds = kinds = np.full((len(e) + 1, self._shape[1]), _NONE, np.uint8)
+        pairs, counts = e.containment, e.count
+        part, whole = pairs.part, pairs.whole
+        free = counts[part] - counts[whole] * pairs.aligned
+        names = IS_NAME[e.first_kind] & IS_NAME[e.last_kind]
+        names = names[part] & names[whole]
+        inside = np.where(free <= counts[whole], Overlap.PART, Overlap.TOPIC)
+        inside = np.where(
+            free <= 0,
+            np.where(pairs.is_head, Overlap.HEAD, Overlap.FRAGMENT),
+            np.where(names, Overlap.NAME_PART, inside),
         )
-        overlap[hit] *= multipliers[documents[hit], relation]
-        foreign_pick = np.zeros(len(batch), bool)
-        foreign_pick[documents[picks]] = is_foreign[picks]
-        foreign_picks += foreign_pick
-        foreign_pick &= foreign_picks >= _FOREIGN_CROWD
-        alike = np.flatnonzero(is_foreign & waiting & foreign_pick[documents])
-        overlap[alike] *= multipliers[documents[alike], Overlap.FOREIGN]
-        crowded = hit[((uses[words[:, hit]] >= _CROWD) & shared[:, hit]).any(axis=0)]
-        overlap[crowded] *= multipliers[documents[crowded], Overlap.CROWDING]
-    return overlap
+        holds = np.where(
+            names, Overlap.NAME_PART, np.where(counts[whole] == 1, Overlap.EXTENSION, Overlap.SUBTOPIC)
+        )
+        kinds[whole, self._place[part]] = inside
+        kinds[part, self._place[whole]] = np.where(free <= counts[whole], Overlap.WHOLE, holds)
+
+        # Each candidate's distinct words are bits; a document's 64 commonest shared words are told apart.
+        words, owner = e.content_words
+        uses = np.bincount(words, minlength=len(e.batch.words))
+        shared = np.flatnonzero(uses > 1)
+        shared = shared[np.lexsort((-uses[shared], e.batch.words.document[shared]))]
+        ranks = ranks_within(e.batch.words.document[shared])
+        bits = np.zeros(len(uses), np.uint64)
+        bits[shared[ranks < 64]] = np.uint64(1) << ranks[ranks < 64].astype(np.uint64)
+        self._words = self._laid_out(np.bitwise_or.reduceat(bits[words], owner), 0)
+        self._foreign = self._laid_out(~SPACED[e.batch.header["language"]][e.document] & ~e.is_chinese, False)
+
+    def _laid_out(self, values: Array, blank: float) -> Array:
+        table = np.full(self._shape, blank, values.dtype)
+        table[self._document, self._place] = values
+        return table
+
+    def factors(self, scores: Array, k: int, multipliers: Array) -> Array:
+        """What overlap with better keywords does to each score. `multipliers` is (documents, OVERLAPS).
+
+        Greedy, so the top 5 is the start of the top 10.
+        """
+        documents = np.arange(self._shape[0])
+        multipliers = np.column_stack((multipliers, np.ones(len(documents))))
+        by_kind, offsets = multipliers.ravel(), documents[:, None] * multipliers.shape[1]
+        waiting = self._laid_out(scores, -1)
+        factors = np.ones(self._shape)
+        used = np.zeros((_CROWD, len(documents), 1), np.uint64)  # [n]: the words of more than n picks
+        foreign_picks = np.zeros((len(documents), 1), int)
+        for _ in range(min(k - 1, _KEYWORDS_THAT_COUNT, self._shape[1] - 1)):
+            picks = (waiting * factors).argmax(axis=1)
+            waiting[documents, picks] = -1
+            kinds = self._kinds.take(self._starts + picks, axis=0, mode="clip")
+            picked = self._words[documents, picks, None]
+            common = self._words & picked
+            by_words = np.where(
+                common & (common - np.uint64(1)), np.uint8(Overlap.REWORDED), np.uint8(Overlap.SHARED_WORD)
+            )
+            step = by_kind.take(offsets + np.where((kinds == _NONE) & (common > 0), by_words, kinds))
+            used[1:] |= used[:-1] & picked
+            used[0] |= picked
+            step = np.where(common & used[-1], step * multipliers[:, Overlap.CROWDING, None], step)
+            is_foreign = self._foreign[documents, picks, None]
+            foreign_picks += is_foreign
+            if (crowded := is_foreign & (foreign_picks >= _FOREIGN_CROWD)).any():
+                step = np.where(crowded & self._foreign, step * multipliers[:, Overlap.FOREIGN, None], step)
+            np.multiply(factors, step, out=factors, where=waiting >= 0)
+        return factors[self._document, self._place]

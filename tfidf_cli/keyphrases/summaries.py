@@ -10,6 +10,7 @@ import numpy as np
 
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.sentences import sentence_spans
+from tfidf_cli.analysis.word_classes import Drop
 from tfidf_cli.arrays import Array, ranges
 from tfidf_cli.engine.collection import Collection
 from tfidf_cli.engine.tasks import Chunk
@@ -46,8 +47,10 @@ def _of_chunk(
 def _sentences(batch: Batch, rows: Array, scores: Array, k: int) -> Iterator[list[str]]:
     """`rows` are the documents' best keywords."""
     worth = np.zeros(len(batch.words))
-    for words_at_place in batch.candidate_words[:, rows]:
-        np.maximum.at(worth, words_at_place, np.sqrt(np.maximum(scores[rows], 0)))
+    sizes = batch.candidates["size"][rows].astype(int)
+    inside = ranges(batch.candidate_tokens[rows], sizes)
+    kept = batch.tokens["drop"][inside] == Drop.KEPT
+    np.maximum.at(worth, batch.token_words[inside[kept]], np.repeat(np.sqrt(scores[rows]), sizes)[kept])
     for number, text in enumerate(batch.texts):
         tokens = slice(*batch.tokens.bounds[number : number + 2])
         words = slice(*batch.words.bounds[number : number + 2])

@@ -7,7 +7,6 @@ from itertools import chain, islice
 import numpy as np
 
 from tfidf_cli.analysis.languages import CODES
-from tfidf_cli.analysis.occurrences import occurrences
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.arrays import Array
 from tfidf_cli.engine.collection import Collection
@@ -68,7 +67,9 @@ def _facts(
     keys: Array, chunk: Chunk, batch: Batch, frequencies: Frequencies
 ) -> list[tuple[str, dict[int, Spans]]]:
     """Each document's language, and where it mentions the terms that have these keys."""
-    rows, firsts, sizes = occurrences(batch, np.flatnonzero(np.isin(batch.candidates["key"], keys)))
+    table = batch.candidates
+    wanted = np.isin(table["key"], keys)[table.rows]
+    rows, firsts, sizes = table.rows[wanted], table.firsts[wanted], table.sizes[wanted]
     # A word is mentioned even in a document where it could not be a keyword.
     tokens = np.flatnonzero(np.append(np.isin(batch.words["key"], keys), False)[batch.token_words])
     found = np.concatenate((batch.candidates["key"][rows], batch.words["key"][batch.token_words[tokens]]))

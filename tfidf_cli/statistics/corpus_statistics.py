@@ -18,7 +18,15 @@ from tfidf_cli.statistics import frequencies, json_file
 from tfidf_cli.statistics.formulas import DEFAULT_IDF, IDF, idf_of
 from tfidf_cli.statistics.frequencies import DocFreqs, KeyTable, salt_of
 from tfidf_cli.statistics.key_counter import lowest_kept
-from tfidf_cli.statistics.term_counts import Part, TermCounts, all_df, commonest_spelling, df_of, spellings_of
+from tfidf_cli.statistics.term_counts import (
+    Part,
+    TermCounts,
+    all_df,
+    commonest_spelling,
+    df_of,
+    ranked_spellings,
+    spellings_of,
+)
 
 _FEWEST_DOCUMENTS = 5  # for a suggestion
 _STOP_WORD_SHARE = 0.3
@@ -79,7 +87,7 @@ class CorpusStatistics:
                 f.name
                 for f in fields(AnalysisSettings)
                 if getattr(shard.settings, f.name) != getattr(total.settings, f.name)
-            ] + [key for key in ("idf_by", "analysis_version") if getattr(shard, key) != getattr(total, key)]
+            ] + ["idf_by"] * (shard.idf_by != total.idf_by)
             if differing:
                 listed = ", ".join(differing).replace("_", "-")
                 raise TfidfError(
@@ -88,6 +96,8 @@ class CorpusStatistics:
             for label, part in shard.parts.items():
                 total.parts.setdefault(label, Part()).add(part)
             total.phrases_in_vectors |= shard.phrases_in_vectors
+            # A later analysis finds more phrases, which the earlier shards then merely undercount.
+            total.analysis_version = max(total.analysis_version, shard.analysis_version)
             total.paths = sorted({*total.paths, *shard.paths})
             # Each pruned shard may have lost up to pruned_below - 1 documents of a phrase.
             total.pruned_below += shard.pruned_below - 1
@@ -120,14 +130,15 @@ class CorpusStatistics:
             whole.add(part)
         return whole
 
-    def commonest_spellings(self) -> dict[int, str]:
+    def spellings(self) -> dict[int, tuple[str, ...]]:
+        """Each term's spellings, commonest first, by key."""
         whole = self.whole()
         terms = whole.words | whole.phrases
         for name in whole.words.keys() & whole.phrases.keys():
             both = Counter(spellings_of(name, whole.words[name])) + Counter(spellings_of(name, terms[name]))
             terms[name] = dict(both)
         return dict(
-            zip(keys_of(list(terms)).tolist(), map(commonest_spelling, terms, terms.values()), strict=True)
+            zip(keys_of(list(terms)).tolist(), map(ranked_spellings, terms, terms.values()), strict=True)
         )
 
     def overview(self, top_k: int = 10) -> Overview:

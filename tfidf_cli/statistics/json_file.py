@@ -2,18 +2,21 @@
 
 import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from itertools import chain
 from typing import Any
 
+from tfidf_cli.analysis.analyzer import normaliser
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.files import FilePath, own_format, read_own_json, write_atomically
-from tfidf_cli.statistics.term_counts import Part, TermCounts, all_df
+from tfidf_cli.statistics.term_counts import Part, TermCounts, add_term, all_df, df_of, spellings_of
 
 FORMAT, VERSION = "tfidf-statistics", 1
 _NUMBERS = ("documents", "length", "shortest", "longest")
+_ACCENTED = re.compile("[\xc0-\u024f\u1e00-\u1eff]").search
 _DEFAULTS = AnalysisSettings()
 _encode = json.JSONEncoder(ensure_ascii=False, sort_keys=True).encode
 
@@ -59,12 +62,17 @@ def read(path: FilePath) -> dict[str, Any]:
         max_words = settings.get("max_words", 1)
         if not isinstance(content["idf_by"], str | None):
             raise ValueError("idf_by is not text")
+        analysis = AnalysisSettings(**settings)
+        parts = {label: _part(part) for label, part in content["parts"].items()}
+        if content["analysis_version"] == 1 and not analysis.preset:
+            for part in parts.values():
+                _fold_accents(part, normaliser(analysis))
         return {
-            "settings": AnalysisSettings(**settings),
+            "settings": analysis,
             "analysis_version": _count(content["analysis_version"]),
             "idf_by": content["idf_by"],
             "paths": list(_texts(content["paths"])),
-            "parts": {label: _part(part) for label, part in content["parts"].items()},
+            "parts": parts,
             "pruned_below": _count(content["phrases_pruned_below"]),
             # A file without this key shows that --max-words was given only if it is not the default.
             "phrases_in_vectors": bool(
@@ -110,6 +118,19 @@ def _part(content: dict[str, Any]) -> Part:
                 "a term's document count is not a whole number from 1 to the number of documents"
             )
     return part
+
+
+def _fold_accents(part: Part, name_of: Callable[[str], str]) -> None:
+    """Analysis version 1 counted café apart from cafe. Its terms take the names that they have now."""
+    for terms in (part.words, part.phrases):
+        for name in [name for name in terms if not name.isascii() and _ACCENTED(name)]:
+            for spelling, documents in spellings_of(name, terms.pop(name)).items():
+                new = name_of(spelling).lstrip(" ")
+                if room := min(documents, part.documents - df_of(terms.get(new, 0))):
+                    add_term(terms, new, spelling, room)
+                if terms is part.words and name in part.content:
+                    part.content.add(new)
+    part.content &= part.words.keys()
 
 
 def recorded(paths: Sequence[str]) -> list[str]:

@@ -32,13 +32,15 @@ def spellings_of(name: str, spelt: Spelt) -> dict[str, int]:
     return {name: spelt} if isinstance(spelt, int) else spelt
 
 
-def commonest_spelling(name: str, spelt: Spelt) -> str:
-    """Of equals, lower case wins, then the shorter: "battery" before "Batteries"."""
+def ranked_spellings(name: str, spelt: Spelt) -> tuple[str, ...]:
+    """Commonest first. Of equals, lower case wins, then the shorter: "battery" before "Batteries"."""
     if isinstance(spelt, int):
-        return name
-    return min(
-        spelt, key=lambda spelling: (-spelt[spelling], not spelling.islower(), len(spelling), spelling)
-    )
+        return (name,)
+    return tuple(sorted(spelt, key=lambda form: (-spelt[form], not form.islower(), len(form), form)))
+
+
+def commonest_spelling(name: str, spelt: Spelt) -> str:
+    return ranked_spellings(name, spelt)[0]
 
 
 def add_term(terms: TermCounts, name: str, spelling: str, documents: int) -> None:

@@ -39,12 +39,15 @@ _CHARACTER_BY_TAG = {
     "v": Kind.ZH_VERB_CHARACTER,
     **dict.fromkeys("abghjkqz", Kind.ZH_OTHER_CHARACTER),
 }
+# Taiwan writes the particle 着 as 著. The character stays where it means "to write" or "notable".
+_PARTICLE_ZHE = re.compile("著(?<![显名原专编土卓论巨昭译遗拙合所撰较微]著)(?![名作称者述录书])")
 _LONGEST_NEW_WORD = 12
 _HIGHEST_FREQUENCY = 10**9
-_NEVER_STARTS_A_WORD = frozenset(
+NEVER_STARTS_A_WORD = frozenset(
     "的了和与及或并在对从把被给是有也都就还又再才只很不没未这那其该各每某我你他她它们个等为以时将而但则却已"
+    "嘅咗喺佢哋啲咁嘢唔冇"
 )
-_NEVER_ENDS_A_WORD = _NEVER_STARTS_A_WORD | frozenset("中上下后里着过吗呢吧啊呀能会要可于到来去说")
+_NEVER_ENDS_A_WORD = NEVER_STARTS_A_WORD | frozenset("中上下后里着过吗呢吧啊呀能会要可于到来去说")
 # A verb with a particle or a measure, or asked as a question: 坐在, 蒸一锅, 值不值得.
 _IS_GRAMMAR = re.compile(r".{1,2}[在到于着了过给]|.一.|(.)[不没]\1.?").fullmatch
 _IS_QUANTITY = re.compile(
@@ -71,9 +74,9 @@ def _converter() -> Any:
 def simplified(text: str) -> str:
     """The text in simplified script, at the same length so that offsets hold."""
     converted: str = _converter().convert(text)
-    if len(converted) == len(text):
-        return converted
-    return "".join(_converter().convert(character)[:1] or character for character in text)
+    if len(converted) != len(text):
+        converted = "".join(_converter().convert(character)[:1] or character for character in text)
+    return _PARTICLE_ZHE.sub("着", converted)
 
 
 class Segmenter(Protocol):
@@ -144,7 +147,7 @@ def private_jieba() -> Any:
 
 
 class Chinese(Language):
-    code, spaced, snippet_width = "zh", False, 70
+    code, weights, spaced, snippet_width = "zh", "zh", False, 70
     noun, name, adjective, generic = Kind.ZH_NOUN, Kind.ZH_NAME, Kind.ZH_ADJECTIVE, Kind.ZH_GENERIC_VERB
 
     @cached_property
@@ -168,7 +171,7 @@ class Chinese(Language):
             return [chunk] if chunk != " " else []
         if len(chunk) > _LONGEST_NEW_WORD:
             return list(chunk)
-        if chunk[0] in _NEVER_STARTS_A_WORD:
+        if chunk[0] in NEVER_STARTS_A_WORD:
             return [chunk[0], *self.pieces(chunk[1:])]
         if chunk[-1] in _NEVER_ENDS_A_WORD:
             return [*self.pieces(chunk[:-1]), chunk[-1]]

@@ -12,6 +12,7 @@ from tfidf_cli.analysis.languages.language import (
     Language,
     general_rarity,
     package_folder,
+    without_accents,
 )
 from tfidf_cli.analysis.word_classes import Kind
 from tfidf_cli.arrays import Array
@@ -29,6 +30,8 @@ _PIECE = re.compile(
     rf"""{_URL}
     | (?:[A-Za-z]\.){{2,6}}(?![a-z])                                   # U.S.
     | (?:[A-Z]{{1,3}}/[A-Z0-9]{{1,2}}|[A-Z]{{1,2}}/[A-Z]{{3}})(?![\w+#/])  # TCP/IP, but not CPU/GPU
+    | (?:[A-Z][a-z]?\d*){{1,8}}\((?:[A-Z][a-z]?\d*){{1,8}}\)\d+            # Ca(OH)2
+    | \d(?:,\d){{1,5}}(?:-[A-Za-z]\w*)+                                  # 1,3-butadiene
     | \d+(?:[.,:]\d+)+(?!\w)
     | (?<=\w)['’](?i:s|ll|re|ve|d|m)\b
     | (?:(?<![\w.])\.(?=(?:NET|Net)\b))? {_LETTERS}
@@ -73,7 +76,7 @@ _BY_PENN_TAG = {
     "RBR": Kind.ADVERB,
     "RBS": Kind.ADVERB,
     "CD": Kind.NUMBER,
-    "UH": Kind.UNLISTED,
+    "UH": Kind.ADVERB,
 }
 _BY_SUFFIX = (
     (("ly",), Kind.ADVERB),
@@ -112,9 +115,15 @@ class English(Language):
             return "".join(map(self.normal_form, parts))
         if word in _ACRONYMS_SPELT_AS_STOP_WORDS:
             return " " + word
-        if word[-1] == "s" and len(word) > 2 and word[:-1].isupper() and stemmer != "none":
+        if (
+            word[-1] == "s"
+            and len(word) > 2
+            and word[:-1].isupper()
+            and word[-2].isalpha()
+            and stemmer != "none"
+        ):
             word = word[:-1]
-        word = word.casefold()
+        word = word.casefold() if word.isascii() else without_accents(word.casefold())
         if not word.isalpha():
             return " " + word.replace("’", "'")
         # Stemmers turn AWS and iOS into "aw" and "io"; a lemmatizer must see "ran".

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from tfidf_cli.analysis.word_classes import ENDS_SENTENCE, IS_WORD, Kind, among
+from tfidf_cli.analysis.word_classes import ENDS_SENTENCE, IS_CONTENT, IS_WORD, Kind, among
 from tfidf_cli.arrays import Array, after, before, run_starts
 
 _LONGEST_HEADING = 16  # tokens
+_EVERYDAY = 2.5  # the general rarity of a word that a quarter of all documents have
 
 _NOUN_LIKE = among(Kind.NOUN, Kind.PLURAL, Kind.GENERIC_NOUN, Kind.VERB_OR_NOUN)
 _SINGULAR = among(Kind.NOUN, Kind.NAME, Kind.ACRONYM, Kind.UNLISTED, Kind.GENERIC_NOUN, Kind.GERUND)
@@ -17,6 +18,8 @@ _FINITE = among(Kind.AUXILIARY, Kind.BE, Kind.NEGATION, Kind.VERB)
 _OPENS_CLAUSE = ENDS_SENTENCE | among(Kind.COMMA, Kind.SUBORDINATOR, Kind.SUBJECT, Kind.CONJUNCTION)
 _OPENS_A_PHRASE = among(Kind.PREPOSITION, Kind.TO, Kind.GERUND, Kind.PARTICIPLE, Kind.FUNCTION)
 _INFLECTED = among(Kind.ADVERB, Kind.VERB, Kind.PARTICIPLE)
+_BEFORE_A_NOUN = _MODIFIES | among(Kind.OPENING)
+_CANNOT_FOLLOW_THE = among(Kind.AUXILIARY, Kind.CONJUNCTION, Kind.PREPOSITION, Kind.SUBJECT, Kind.BE)
 _KEEPS_ITS_CLASS = among(Kind.ACRONYM, Kind.LETTER)
 
 
@@ -46,12 +49,38 @@ def kinds_in_context(kinds: Array, forms: Array) -> Array:
     inside_sentence &= (kinds != Kind.GENERIC_NOUN) | before(capital)
     settled[inside_sentence | (capital & _HEAD[kinds] & after(inside_sentence))] = Kind.NAME
 
+    _settle_capitals(settled, kinds, left, right, forms, heading)
+
     # A Latin word in a Chinese sentence names something, whatever it means in English.
     spaced = forms["spaced"].copy()
     borrowed = spaced & ~(before(spaced) & after(spaced))
     settled[borrowed & open_class & (forms["capital"] | ~_INFLECTED[kinds])] = Kind.LATIN
     settled[borrowed & forms["capital"] & (forms["length"] == 1)] = Kind.LETTER
     return settled
+
+
+def _settle_capitals(
+    settled: Array, kinds: Array, left: Array, right: Array, forms: Array, heading: Array
+) -> None:
+    """Tells a stop word in capitals from an acronym or a letter by whether its neighbours shout too."""
+    at = np.flatnonzero(forms["upper"])
+    shouts = forms["upper"] & (forms["length"] > 1) & (kinds != Kind.ACRONYM) & IS_WORD[kinds]
+    loud = shouts[at - 1] | shouts.take(at + 1, mode="wrap")
+    short = forms["length"][at] <= 3
+    # "IT WILL NOT", where the acronym is spelt as a pronoun.
+    stop_words = ~IS_CONTENT[kinds]
+    beside = (shouts & stop_words)[at - 1] | (shouts & stop_words).take(at + 1, mode="wrap")
+    settled[at[beside & short & (kinds[at] == Kind.ACRONYM) & (forms["rarity"][at] < _EVERYDAY)]] = (
+        Kind.FUNCTION
+    )
+    # "the CAN bus"
+    names = (left[at] == Kind.DETERMINER) & _HEAD[right[at]] & _CANNOT_FOLLOW_THE[kinds[at]]
+    # "the HMM", which is spelt as a filler is.
+    names |= _BEFORE_A_NOUN[left[at]] & (kinds[at] == Kind.FUNCTION) & (forms["rarity"][at] > 2 * _EVERYDAY)
+    settled[at[names & ~loud & short & (forms["length"][at] > 1)]] = Kind.ACRONYM
+    # "vitamin A"
+    letters = (forms["length"][at] == 1) & (kinds[at] == Kind.DETERMINER) & _SINGULAR[left[at]]
+    settled[at[letters & ~loud & ~heading[at]]] = Kind.LETTER
 
 
 def _plain_verbs(kinds: Array, left: Array, right: Array, can_be_verb: Array) -> Array:

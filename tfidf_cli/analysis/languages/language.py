@@ -2,6 +2,8 @@
 
 import gzip
 import math
+import re
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cache, cached_property
@@ -17,6 +19,7 @@ from tfidf_cli.arrays import Array
 
 _TYPICAL_DOCUMENT_WORDS = 300
 UNLISTED_RARITY = 10.0
+_LATIN_ACCENTS = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
 
 
 class Description(NamedTuple):
@@ -32,6 +35,7 @@ class Language(ABC):
     """Tokenizing, word classes, stems, stop words and rarity, under one choice of settings."""
 
     code: ClassVar[str]  # ISO 639-1; it names the stop list, and wordfreq's data
+    weights: ClassVar[str] = "en"  # the language whose fitted weights rank it
     spaced: ClassVar[bool] = True  # whether spaces separate its words
     snippet_width: ClassVar[int] = 160  # characters that take one glance to read
     # The classes of words that the analysis makes: users' terms, negated words, and allowed stop words.
@@ -61,6 +65,13 @@ class Language(ABC):
     @abstractmethod
     def in_context(self, kinds: Array, forms: Array, tags: Sequence[str], ids: Array) -> Array:
         """Each token's class, given its neighbours. `forms` has a row for each token; `tags` is by id."""
+
+    @cached_property
+    def vague(self) -> frozenset[str]:
+        """The normal forms of the words that suit a text on any subject."""
+        path = Path(__file__).with_name(f"{self.code}_vague.txt")
+        lines = path.read_text("utf-8").splitlines()[1:] if path.exists() else []
+        return frozenset(self.normal_form(word) for line in lines for word in line.split())
 
     @cached_property
     def listed(self) -> dict[str, Kind]:
@@ -96,3 +107,8 @@ def general_rarity(language: str) -> dict[str, float]:
         share_of_documents = -math.expm1(-_TYPICAL_DOCUMENT_WORDS * 10 ** (-centibels / 100))
         rarity.update(dict.fromkeys(words, 1 - math.log(share_of_documents)))
     return rarity
+
+
+def without_accents(word: str) -> str:
+    """Only Latin letters lose their marks: in other scripts a mark makes another letter."""
+    return unicodedata.normalize("NFC", _LATIN_ACCENTS.sub("", unicodedata.normalize("NFD", word)))

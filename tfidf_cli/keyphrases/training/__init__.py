@@ -1,9 +1,9 @@
 """Evaluation and tuning on documents that have a field of known keywords."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from itertools import compress
-from typing import TYPE_CHECKING
+from itertools import chain, compress
+from typing import TYPE_CHECKING, Any
 
 from tfidf_cli.analysis.grouping import MOST_DOCUMENTS
 from tfidf_cli.analysis.records import Batch
@@ -14,68 +14,89 @@ from tfidf_cli.engine.ledger import NothingRead
 from tfidf_cli.engine.tasks import Chunk
 from tfidf_cli.keyphrases.extraction import keywords_of, ranked
 from tfidf_cli.keyphrases.scoring import Ranking
-from tfidf_cli.keyphrases.training.gold import FIELDS, Answers, Evaluation, accuracy, answers_of, comparable
+from tfidf_cli.keyphrases.training.gold import (
+    DETAIL_FIELDS,
+    LABEL_FIELDS,
+    Answers,
+    Evaluation,
+    accuracy,
+    agreement,
+    answers_of,
+    comparable,
+)
 from tfidf_cli.statistics.frequencies import Frequencies
 
 if TYPE_CHECKING:
-    from tfidf_cli.keyphrases.training.tuning import Tuning
+    from tfidf_cli.keyphrases.training.tuning import GoldSet, Tuning
 
 CUT_OFFS = (5, 10, 15)
 
 
-def _answers(chunk: Chunk) -> list[Answers | None]:
-    """None for a document without the field."""
-    given = (map(fields.get, FIELDS) for fields in chunk.fields)
-    return [None if keywords is None else answers_of(keywords, stemmed) for keywords, stemmed in given]
+def _labelled(
+    documents: Collection, field: str | None
+) -> tuple[Collection, Callable[[Mapping[str, Any]], Answers | None]]:
+    """The documents with their labels, and what reads those: `field`, or the first usual one that any has."""
+    usual = (field,) if field else LABEL_FIELDS
+    documents = documents.carrying((*usual, *DETAIL_FIELDS))
+    used = {name for chunk in documents.chunks for fields in chunk.fields for name in fields if fields[name]}
+    if "keyword_forms" in used and not field:
+        return documents, partial(answers_of, usual[0])
+    if chosen := next((name for name in usual if name in used), None):
+        return documents, partial(answers_of, chosen)
+    where = ", ".join(documents.paths) or "the corpus"
+    if documents.ledger.problems and not documents.ledger.documents:
+        raise NothingRead(f"{where}: no document could be read")
+    raise TfidfError(f"{where}: no labelled documents: they need a field {' or '.join(map(repr, usual[:2]))}")
 
 
-def _require_labels(answers: Sequence[Answers], documents: Collection) -> None:
-    if not any(answers):
-        where = ", ".join(documents.paths) or "the corpus"
-        if documents.ledger.problems and not documents.ledger.documents:
-            raise NothingRead(f"{where}: no document could be read")
-        raise TfidfError(f"{where}: no labelled documents: rows need a {FIELDS[0]!r} field of known keywords")
-
-
-def _compared(
+def _offered(
     ranking: Ranking, surface_forms: SurfaceForms, chunk: Chunk, batch: Batch, frequencies: Frequencies
-) -> list[tuple[Answers, list[str]]]:
-    """Each labelled document's answers, and what the ranking offers."""
+) -> list[list[str]]:
     found = keywords_of(batch, *ranked(batch, frequencies, ranking, max(CUT_OFFS)), surface_forms)
-    pairs = zip(_answers(chunk), found, strict=True)
-    return [(answers, [comparable(k.term) for k in own]) for answers, own in pairs if answers is not None]
+    return [[comparable(keyword.term) for keyword in own] for own in found]
 
 
-def evaluate(documents: Collection, ranking: Ranking) -> Evaluation:
-    pairs = [
-        pair for some in documents.map(partial(_compared, ranking, documents.surface_forms)) for pair in some
-    ]
-    answers, found = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
-    _require_labels(answers, documents)
-    return Evaluation(len(pairs), {k: accuracy(answers, found, k) for k in CUT_OFFS})
+def evaluate(documents: Collection, ranking: Ranking, field: str | None = None) -> Evaluation:
+    documents, read = _labelled(documents, field)
+    known = [read(fields) for chunk in documents.chunks for fields in chunk.fields]
+    offered = chain.from_iterable(documents.map(partial(_offered, ranking, documents.surface_forms)))
+    answers, found = list(filter(None, known)), list(compress(offered, known))
+    if not answers:
+        raise TfidfError("no labelled documents: every list of keywords is empty")
+    return Evaluation(
+        len(found), {k: accuracy(answers, found, k) for k in CUT_OFFS}, agreement(answers, found)
+    )
 
 
 def tune(
-    corpora: Sequence[Collection], ranking: Ranking, from_scratch: bool, importance: Sequence[float]
+    corpora: Sequence[Collection],
+    ranking: Ranking,
+    from_scratch: bool,
+    importance: Sequence[float],
+    field: str | None = None,
 ) -> "Tuning":
     from tfidf_cli.keyphrases.training import tuning  # SciPy's optimiser takes half a second to import
 
     if importance and (len(importance) != len(corpora) or not all(0 < value <= 100 for value in importance)):
         raise TfidfError("--importance takes one number for each PATH, above 0 and at most 100")
-    sets = []
-    for documents, weight in zip(corpora, importance or [1.0] * len(corpora), strict=True):
-        records: list[bytes] = []
-        parts: list[str] = []
-        answers: list[Answers] = []
-        for chunk in documents.chunks:
-            known = _answers(chunk)
-            records += compress(chunk.records, known)
-            parts += compress(chunk.parts(documents.settings.idf_by), known)
-            answers += filter(None, known)
-        _require_labels(answers, documents)
-        # Evenly spaced documents stand for a larger set: a few thousand are enough for these few weights.
-        step = 1 + (len(records) - 1) // MOST_DOCUMENTS
-        batch = Batch(records[::step])
-        frequencies = documents.doc_freqs.frequencies(batch, parts[::step])
-        sets.append(tuning.GoldSet(batch, frequencies, answers[::step], documents.surface_forms, weight))
-    return tuning.tune(sets, ranking, from_scratch)
+    weights = importance or [1.0] * len(corpora)
+    return tuning.tune(list(map(partial(gold_set, field=field), corpora, weights)), ranking, from_scratch)
+
+
+def gold_set(documents: Collection, importance: float = 1.0, field: str | None = None) -> "GoldSet":
+    from tfidf_cli.keyphrases.training.tuning import GoldSet
+
+    documents, read = _labelled(documents, field)
+    records: list[bytes] = []
+    parts: list[str] = []
+    answers: list[Answers] = []
+    for chunk in documents.chunks:
+        known = list(map(read, chunk.fields))
+        records += compress(chunk.records, known)
+        parts += compress(chunk.parts(documents.settings.idf_by), known)
+        answers += filter(None, known)
+    # Evenly spaced documents stand for a larger set: more than a few thousand add nothing.
+    step = 1 + max(len(records) - 1, 0) // MOST_DOCUMENTS
+    batch = Batch(records[::step])
+    frequencies = documents.doc_freqs.frequencies(batch, parts[::step])
+    return GoldSet(batch, frequencies, answers[::step], documents.surface_forms, importance)

@@ -1,95 +1,86 @@
-"""Fits the factors' weights to documents with known keywords.
+"""Fits the weights to documents with known keywords: the shortlist, the factors, and then the overlaps."""
 
-The model is a softmax over each document's candidates, with log(tf x idf) as a fixed offset and a
-penalty for leaving the starting weights.
-"""
-
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tfidf_cli.analysis.languages import CODES
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.surface_forms import SurfaceForms
-from tfidf_cli.analysis.word_classes import Kind
-from tfidf_cli.arrays import Array, run_starts
+from tfidf_cli.arrays import Array
 from tfidf_cli.documents import TfidfError
-from tfidf_cli.keyphrases.extraction import ranked
-from tfidf_cli.keyphrases.features import CLASS_MEASURES, MEASURES, NO_CLASS, Features
-from tfidf_cli.keyphrases.model import LARGEST_WEIGHT, LanguageWeights, Weights, default_weights
-from tfidf_cli.keyphrases.scoring import Ranking, keyword_scores, plain_scores
-from tfidf_cli.keyphrases.selection import OVERLAPS, select
-from tfidf_cli.keyphrases.training.gold import Answers, accuracy, comparable
-from tfidf_cli.keyphrases.training.softmax import fit_softmax
+from tfidf_cli.keyphrases.evidence import Evidence
+from tfidf_cli.keyphrases.model import (
+    FITTED,
+    FITTED_AS,
+    SHORTLIST,
+    Curve,
+    LanguageWeights,
+    Weights,
+    default_weights,
+    matrix_for,
+)
+from tfidf_cli.keyphrases.scoring import Ranking, allowed, best_scores, plain_scores, shortlist
+from tfidf_cli.keyphrases.selection import OVERLAPS, Overlaps, best_first, ranks_within
+from tfidf_cli.keyphrases.training.gold import ACCEPTABLE, POOR, Answers, accuracy, comparable
+from tfidf_cli.keyphrases.training.neutral import OVERLAP_CHOICES, neutral_weights
+from tfidf_cli.keyphrases.training.regression import KEYWORD, Examples, fit_curves
+from tfidf_cli.keyphrases.variants import Variants
 from tfidf_cli.statistics.frequencies import Frequencies
 
 FEWEST_DOCUMENTS = 20  # of a language
 FOLDS = 5
 _K = 10
-_SAMPLED_CANDIDATES = 40_000  # of a set, and at least 60 a document
-_WEIGHT_ALONE = 0.3  # each document is also seen without its corpus
-_HIGHEST_SET_WEIGHT, _FEW_KEYWORDS = 3, 100
-# Whatever the data, a sign that a reader would find absurd is ruled out.
-_NEVER_HURTS = (
-    *("only_in_title", "words_in_title", "in_lead", "opens_paragraph"),
-    *("in_heading", "whole", "long_form", "listed"),
-    *("repeated", "repeated_phrase", "free_repeats", "first_free_repeats"),
-)
-_LOWEST = dict.fromkeys(_NEVER_HURTS, 0.0) | {"word_in_title": 0.15, "phrase_in_title": 0.15}
-_NEVER_HELPS = (
-    *("log_first", "outside_prose", "everywhere"),
-    *("never_starts", "never_ends", "broken_inside", "cuts_a_name", "bound"),
-)
-# Tags that were copied from titles would otherwise put every word of a headline first.
-_HIGHEST = dict.fromkeys(_NEVER_HELPS, 0.0) | {"only_in_title": 1.0}
-# Tagged data seldom has dictionary entries, boilerplate or every word class, so these start from judgement.
-_ASSUMED = {"listed": 1.5, "everywhere": -2.0}
-_SELDOM_ENDS_A_KEYWORD = (
-    *(Kind.ADVERB, Kind.VERB, Kind.VERB_OR_NOUN, Kind.PARTICIPLE, Kind.ADJECTIVE, Kind.GENERIC_MODIFIER),
-    *(Kind.ZH_GENERIC_VERB, Kind.ZH_CIRCUMSTANCE),
-)
-# F1 rewards a list of near repeats, so the mildest choices are still firm enough to read well.
-_OVERLAP_CHOICES = {
-    "fragment": (0.15,),
-    "head": (0.6, 0.4, 0.2),
-    "part": (0.8, 0.6, 0.4),
-    "extension": (1.0, 0.8, 0.6),
-    "shared_word": (1.0, 0.9, 0.7),
-    "foreign": (0.3,),
-    "crowding": (0.05,),
-}
+_SAMPLED = 60  # poor candidates of a document, when the shortlist is fitted
+_WEIGHT_ALONE = 0.5  # each document is also seen without its corpus
+_HIGHEST_SET_WEIGHT = 10
+_USUAL_KEYWORDS = 5000  # with fewer known keywords than this, the starting weights pull less
 
 
-@dataclass
 class GoldSet:
     """One corpus: the documents that have known keywords."""
 
-    batch: Batch
-    frequencies: Frequencies
-    answers: list[Answers]
-    surface_forms: SurfaceForms
-    importance: float = 1.0
-
-    def __post_init__(self) -> None:
-        table = self.batch.candidates
-        self.forms = list(map(comparable, self.surface_forms.candidates(self.batch, np.arange(len(table)))))
-        wanted = [frozenset().union(*answers) for answers in self.answers]
-        self.correct = np.array(
-            [f in wanted[n] for f, n in zip(self.forms, table.document, strict=True)], bool
+    def __init__(
+        self,
+        batch: Batch,
+        frequencies: Frequencies,
+        answers: list[Answers],
+        surface_forms: SurfaceForms,
+        importance: float = 1.0,
+    ) -> None:
+        self.batch, self.frequencies, self.answers, self.importance = batch, frequencies, answers, importance
+        self.variants, documents = Variants(batch), batch.candidates.document
+        self.forms = list(map(comparable, surface_forms.candidates(batch, np.arange(len(documents)))))
+        # By candidate: which keyword it is, or ACCEPTABLE or POOR.
+        self.answer = np.array(
+            [answers[n].grade(form) for form, n in zip(self.forms, documents.tolist(), strict=True)], int
         )
-        self.fold = np.arange(len(self.batch)) % FOLDS
+        self.graded = np.array([own.acceptable is not None for own in answers])
+        self.counts = np.array([len(own.keywords) for own in answers])
+        self.grade = (
+            (self.answer != POOR) + (self.answer >= 0) * 1 + ((self.answer == 0) & self.graded[documents])
+        )
+        self.has_keyword = np.bincount(documents, self.answer >= 0, len(batch)) > 0
 
-    def found(self, ranking: Ranking) -> list[list[str]]:
+    def found(self, ranking: Ranking, k: int = _K) -> list[list[str]]:
         lists: list[list[str]] = [[] for _ in self.answers]
-        for row in ranked(self.batch, self.frequencies, ranking, _K)[0].tolist():
+        for row in best_scores(self.batch, self.frequencies, self.variants, ranking, k).rows.tolist():
             lists[self.batch.candidates.document[row]].append(self.forms[row])
         return lists
 
-    def alone(self) -> Frequencies:
+    def usable(self, code: str) -> Array:
+        """Which documents can teach that language's weights."""
+        return self.has_keyword & (FITTED_AS[self.batch.header["language"]] == FITTED.index(code))
+
+    def views(self, used: Array, ranking: Ranking) -> Iterator[tuple[Evidence, float]]:
+        """The candidates of the used documents, in their corpus and alone, and what each view counts for."""
         corpus = self.frequencies
         ones = (np.ones_like(column) for column in (corpus.word_df, corpus.candidate_df))
-        return Frequencies(np.ones_like(corpus.documents), np.maximum(self.batch.header["length"], 1), *ones)
+        alone = Frequencies(np.ones_like(corpus.documents), np.maximum(self.batch.header["length"], 1), *ones)
+        rows = allowed(self.batch, corpus, self.variants, ranking).rows
+        rows = rows[used[self.batch.candidates.document[rows]]]
+        yield Evidence(self.batch, corpus, self.variants, rows), 1.0
+        yield Evidence(self.batch, alone, self.variants, rows), _WEIGHT_ALONE
 
 
 @dataclass(frozen=True)
@@ -101,151 +92,135 @@ class Tuning:
     after: list[float]  # cross-validated
 
 
-def neutral_weights() -> Weights:
-    weights = LanguageWeights.zero()
-    weights.measures[:] = np.array([_ASSUMED.get(name, 0.0) for name in MEASURES])[:, None]
-    for name in ("alone", "last"):
-        weights.classes[list(CLASS_MEASURES).index(name), list(_SELDOM_ENDS_A_KEYWORD)] = -1.0
-    return Weights(dict.fromkeys(CODES, weights))
-
-
 def tune(sets: Sequence[GoldSet], ranking: Ranking, from_scratch: bool = False) -> Tuning:
     if ranking.rank == "tfidf":
         raise TfidfError("tune fits the factors, which --rank tfidf and the presets switch off")
-    start = neutral_weights() if from_scratch else ranking.weights or default_weights()
-    samples = {language: _Sample(sets, ranking, language) for language in CODES}
-    usable = {
-        language: sample for language, sample in samples.items() if sample.documents >= FEWEST_DOCUMENTS
-    }
-    if not usable:
-        most = max(sample.documents for sample in samples.values())
+    start = replace(
+        ranking, weights=neutral_weights() if from_scratch else ranking.weights or default_weights()
+    )
+    documents = {code: sum(int(gold.usable(code).sum()) for gold in sets) for code in FITTED}
+    codes = tuple(code for code, count in documents.items() if count >= FEWEST_DOCUMENTS)
+    if not codes:
         raise TfidfError(
             f"too few labelled documents: tuning needs {FEWEST_DOCUMENTS} in one language with a known "
-            f"keyword that occurs in the text, and there are {most}"
+            f"keyword that occurs in the text, and there are {max(documents.values())}"
         )
-
-    def fitted(held_out: int | None) -> Ranking:
-        weights = dict(start.languages)
-        for language, sample in usable.items():
-            weights[language] = sample.fit(start.languages[language], held_out)
-            trial = replace(ranking, weights=Weights(weights))
-            weights[language] = replace(
-                weights[language], overlap=_fit_overlap(sets, trial, language, held_out)
-            )
-        return replace(ranking, weights=Weights(weights))
-
-    by_fold = [fitted(fold) for fold in range(FOLDS)]
+    folds = [np.arange(len(gold.batch)) % FOLDS for gold in sets]
+    trials = [
+        replace(start, weights=fit(sets, [own != fold for own in folds], start, codes))
+        for fold in range(FOLDS)
+    ]
     before, after = [], []
-    for gold in sets:
-        before.append(accuracy(gold.answers, gold.found(replace(ranking, weights=start)), _K).f1)
-        lists = [gold.found(trial) for trial in by_fold]
-        after.append(accuracy(gold.answers, [lists[fold][n] for n, fold in enumerate(gold.fold)], _K).f1)
-    final = fitted(None).weights
-    assert final
-    return Tuning(final, tuple(usable), [len(gold.answers) for gold in sets], before, after)
+    for gold, own in zip(sets, folds, strict=True):
+        before.append(accuracy(gold.answers, gold.found(start), _K).f1)
+        lists = [gold.found(trial) for trial in trials]
+        after.append(accuracy(gold.answers, [lists[fold][n] for n, fold in enumerate(own)], _K).f1)
+    final = fit(sets, [own >= 0 for own in folds], start, codes)
+    return Tuning(final, codes, [len(gold.answers) for gold in sets], before, after)
 
 
-def _in_language(gold: GoldSet, language: str) -> Array:
-    return gold.batch.header["language"] == CODES.index(language)
+@dataclass
+class _View:
+    gold: GoldSet
+    evidence: Evidence
+    weight: float
+    in_corpus: bool
 
 
-def _fit_overlap(sets: Sequence[GoldSet], ranking: Ranking, language: str, held_out: int | None) -> Array:
-    """One round of coordinate search on the number of known keywords found."""
-    trials = []
-    for gold in sets:
-        used = (_in_language(gold, language) & (gold.fold != held_out))[gold.batch.candidates.document]
-        if used.any():
-            scores = keyword_scores(gold.batch, gold.frequencies, ranking)
-            trials.append((gold, scores.values, np.flatnonzero(used & scores.allowed)))
+def fit(
+    sets: Sequence[GoldSet], used: Sequence[Array], start: Ranking, codes: Sequence[str] = FITTED
+) -> Weights:
+    """`used` says, for each set, which of its documents to learn from."""
+    assert start.weights
+    languages = dict(start.weights.languages)
+    for code in codes:
+        usable = [own & gold.usable(code) for gold, own in zip(sets, used, strict=True)]
+        counts = [int(gold.counts[own].sum()) for gold, own in zip(sets, usable, strict=True)]
+        if not any(counts):
+            continue
+        # Sets count alike whatever their size, but a few stray documents do not become a set.
+        usual = float(np.median([count for count in counts if count]))
+        views = [
+            _View(
+                gold, evidence, gold.importance * min(usual / count, _HIGHEST_SET_WEIGHT) * share, share == 1
+            )
+            for gold, own, count in zip(sets, usable, counts, strict=True)
+            if count
+            for evidence, share in gold.views(own, start)
+        ]
+        languages[code] = _fit_language(
+            languages[code], views, start, min(sum(counts) / _USUAL_KEYWORDS, 1) ** 0.5
+        )
+    return Weights(languages)
 
-    def merit(choice: dict[str, float]) -> float:
+
+def _fit_language(
+    start: LanguageWeights, views: list[_View], ranking: Ranking, pull: float
+) -> LanguageWeights:
+    def plain(e: Evidence) -> Array:
+        return np.maximum(plain_scores(e, ranking).values, 1e-3)
+
+    def factor(e: Evidence, curves: Sequence[Curve]) -> Array:
+        matrix = matrix_for(e, curves)
+        return np.exp(sum((curve.table.take(curve.cells(matrix)) for curve in curves), np.zeros(len(e))))
+
+    def fitted(curves: Sequence[Curve], sample: bool) -> list[Curve]:
+        parts = [_examples(view, plain(view.evidence), curves, sample, n) for n, view in enumerate(views)]
+        matrix = {name: np.concatenate([part.matrix[name] for part in parts]) for name in parts[0].matrix}
+        columns = zip(*(list(vars(part).values())[1:] for part in parts), strict=True)
+        return fit_curves(curves, Examples(matrix, *map(np.concatenate, columns)), pull) if curves else []
+
+    quick = fitted(start.curves(shortlist=True), sample=True)
+    for view in views:
+        view.evidence = shortlist(view.evidence, plain(view.evidence), factor(view.evidence, quick))
+    curves = fitted(start.curves(shortlist=False), sample=False)
+    overlap = _fit_overlap(
+        [(view, plain(view.evidence) * factor(view.evidence, curves)) for view in views if view.in_corpus],
+        start.overlap,
+    )
+    rest = iter(curves)
+    factors = {
+        name: tuple(quick if name == SHORTLIST else (next(rest) for _ in own))
+        for name, own in start.factors.items()
+    }
+    return LanguageWeights(factors, overlap)
+
+
+def _examples(view: _View, plain: Array, curves: Sequence[Curve], sample: bool, number: int) -> Examples:
+    e = view.evidence
+    grade, graded, chance = view.gold.grade[e.rows], view.gold.graded[e.document], np.ones(len(e))
+    if sample:
+        chance = np.minimum(_SAMPLED * plain**2 / e.total(plain**2), 1)
+        graded = np.zeros(len(e), bool)  # the shortlist only has to hold the keywords
+    at = np.flatnonzero((np.random.default_rng(0).random(len(e)) < chance) | (grade >= KEYWORD))
+    matrix = {name: levels[at] for name, levels in matrix_for(e, curves).items()}
+    documents = e.document[at].astype(np.int64) + (number << 32)
+    return Examples(
+        matrix, np.log(plain / chance)[at], grade[at], np.full(len(at), view.weight), graded[at], documents
+    )
+
+
+def _fit_overlap(scored: Sequence[tuple[_View, Array]], start: Array) -> Array:
+    """One round of coordinate search on the keywords found, and the places that are not poor."""
+    overlaps = [Overlaps(view.evidence) for view, _ in scored]
+
+    def merit(multipliers: Array) -> float:
         total = 0.0
-        for gold, values, rows in trials:
-            multipliers = np.tile([choice[name] for name in OVERLAPS], (len(gold.batch), 1))
-            hits = gold.correct[select(gold.batch, values, rows, _K, multipliers)[0]].sum()
-            total += gold.importance * hits / max(gold.correct.sum(), _FEW_KEYWORDS)
+        for (view, scores), own in zip(scored, overlaps, strict=True):
+            e, gold = view.evidence, view.gold
+            final = scores * own.factors(scores, _K, np.tile(multipliers, (len(e.batch), 1)))
+            top = best_first(e.batch, e.rows, final, _K)
+            documents, answer = e.document[top], gold.answer[e.rows[top]]
+            _, firsts = np.unique(documents * np.int64(1 << 20) + answer, return_index=True)
+            firsts = firsts[answer[firsts] >= 0]
+            early = ranks_within(documents)[firsts] < gold.counts[documents[firsts]]
+            total += view.weight * (len(firsts) + early.sum() + (answer == ACCEPTABLE).sum())
         return total
 
-    best = {name: choices[0] for name, choices in _OVERLAP_CHOICES.items()}
-    best_merit = merit(best)
-    for name, choices in _OVERLAP_CHOICES.items():
-        for value in choices[1:]:
-            if (trial_merit := merit(best | {name: value})) <= best_merit:
-                break
-            best[name], best_merit = value, trial_merit
-    return np.array([best[name] for name in OVERLAPS])
-
-
-class _Sample:
-    """The known keywords of one language's documents, and a weighted sample of their other candidates."""
-
-    def __init__(self, sets: Sequence[GoldSet], ranking: Ranking, language: str) -> None:
-        useful = [
-            _in_language(gold, language)
-            & (np.bincount(gold.batch.candidates.document, gold.correct, len(gold.batch)) > 0)
-            for gold in sets
-        ]
-        self.documents = sum(int(documents.sum()) for documents in useful)
-        correct = [
-            gold.correct[used[gold.batch.candidates.document]].sum()
-            for gold, used in zip(sets, useful, strict=True)
-        ]
-        # Sets count alike whatever their size, but a few stray documents do not become a set.
-        usual = np.median([count for count in correct if count] or [0])
-        parts = []
-        for gold, used, count in zip(sets, useful, correct, strict=True):
-            if count:
-                weight = gold.importance * min(usual / count, _HIGHEST_SET_WEIGHT)
-                parts.append(_rows(gold, used, gold.frequencies, ranking, weight))
-                parts.append(_rows(gold, used, gold.alone(), ranking, weight * _WEIGHT_ALONE))
-        self._columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
-
-    def fit(self, start: LanguageWeights, held_out: int | None) -> LanguageWeights:
-        used = self._columns[-1] != held_out
-        features, offset, target, opens = (column[used] for column in self._columns[:-1])
-        prior = np.concatenate((start.measures.ravel(), start.classes[:, :NO_CLASS].ravel()))
-        fitted = (
-            fit_softmax(features, offset, target, np.flatnonzero(opens), prior, _bounds(len(prior))).round(2)
-            + 0.0
-        )
-        classes = np.pad(fitted[start.measures.size :].reshape(-1, NO_CLASS), ((0, 0), (0, 1)))
-        return LanguageWeights(fitted[: start.measures.size].reshape(-1, 2), classes, start.overlap)
-
-
-def _bounds(size: int) -> tuple[Array, Array]:
-    """For the pairs of MEASURES, then the classes."""
-    low, high = np.full(size, -LARGEST_WEIGHT, float), np.full(size, LARGEST_WEIGHT, float)
-    for row, name in enumerate(MEASURES):
-        low[2 * row : 2 * row + 2] = _LOWEST.get(name, -LARGEST_WEIGHT)
-        high[2 * row : 2 * row + 2] = _HIGHEST.get(name, LARGEST_WEIGHT)
-    return low, high
-
-
-def _rows(
-    gold: GoldSet, used: Array, frequencies: Frequencies, ranking: Ranking, weight: float
-) -> tuple[Array, ...]:
-    """Features, offset, target, whether the row opens a document, and fold."""
-    batch, table = gold.batch, gold.batch.candidates
-    features = Features(batch, frequencies)
-    plain = plain_scores(features, ranking).values
-    plain = np.maximum(plain, 1e-3)
-    per_document = max(_SAMPLED_CANDIDATES / used.sum(), 60)
-    chance = np.minimum(per_document * plain / np.bincount(table.document, plain)[table.document], 1)
-    chance[gold.correct] = 1
-    rows = np.flatnonzero(used[table.document] & (np.random.default_rng(0).random(len(table)) < chance))
-    documents = table.document[rows]
-    length_scale = features.length_scale[documents].astype(np.float32)
-    measured = [features.measure(name)[rows] for name in MEASURES]
-    columns = [(values * share)[:, None] for values in measured for share in (1 - length_scale, length_scale)]
-    one_hot = np.eye(NO_CLASS + 1, NO_CLASS, dtype=np.float32)
-    columns += [one_hot[features.measure(name)[rows]] for name in CLASS_MEASURES]
-    opens = np.zeros(len(rows), bool)
-    opens[run_starts(documents)] = True
-    offset = np.log(plain / chance)[rows]
-    return (
-        np.hstack(columns, dtype=np.float32),
-        offset,
-        gold.correct[rows] * weight,
-        opens,
-        gold.fold[documents],
-    )
+    best, best_merit = start.copy(), merit(start)
+    for place, name in enumerate(OVERLAPS):
+        for value in OVERLAP_CHOICES[name]:
+            trial = np.where(np.arange(len(best)) == place, value, best)
+            if value != best[place] and (trial_merit := merit(trial)) > best_merit:
+                best, best_merit = trial, trial_merit
+    return best

@@ -1,0 +1,114 @@
+"""Corrects the Chinese segmenter with the evidence of the whole document, which it never sees."""
+
+import numpy as np
+
+from tfidf_cli.analysis.compounds import join
+from tfidf_cli.analysis.forms import FormTable
+from tfidf_cli.analysis.grouping import in_document, repeats
+from tfidf_cli.analysis.keys import keys_of
+from tfidf_cli.analysis.languages import CHINESE
+from tfidf_cli.analysis.languages.chinese import NEVER_STARTS_A_WORD
+from tfidf_cli.analysis.languages.language import UNLISTED_RARITY
+from tfidf_cli.analysis.tokens import JoinedText, Tokens
+from tfidf_cli.analysis.word_classes import IS_CONTENT, Kind, among
+from tfidf_cli.arrays import Array, after, before, code_points, find
+
+_LONGEST = 4  # characters
+_NEARLY_ALWAYS, _MOSTLY = 0.8, 0.5  # shares of a part's occurrences that lie in the pair
+_GUESSED = among(Kind.ZH_NEW_WORD, Kind.ZH_PERSON)
+_NO_FULL_WORD = _GUESSED | among(Kind.FUNCTION, Kind.NUMBER)
+_NOUN_CHARACTER = among(Kind.ZH_NOUN_CHARACTER, Kind.ZH_SUFFIX, Kind.ZH_PREFIX)
+
+
+def _characters(listed: str) -> Array:
+    table = np.zeros(1 << 16, bool)
+    table[code_points(listed)] = True
+    return table
+
+
+_GRAMMAR = _characters("".join(NEVER_STARTS_A_WORD) + "着过得地吗呢啊呀说道年月日")
+_UNNAMED = _characters("某")
+SURNAMES = (
+    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐许邓韩冯曹彭曾肖田董潘袁蔡蒋余杜叶程魏苏吕丁任卢姚沈钟"
+    "姜崔谭陆范汪廖石金韦贾夏付方邹熊白孟秦邱侯江尹薛闫段雷龙黎史陶贺毛郝顾龚邵万覃武钱戴严莫孔常汤赖康易俞乔文"
+    "萧傅施洪章鲁葛伍庞殷庄聂温倪詹翟耿焦岳柳齐梅盛童霍裴翁欧甘阮柯纪舒祝涂关苗凌习荣蓝游卓冉符包尤骆辛管柴鲍"
+)
+_SURNAME = _characters(SURNAMES)
+
+
+def _counts(tokens: Tokens, table: FormTable, documents: Array, at: Array, keys: Array) -> Array:
+    """How often the document of each token in `at` has a token with the key beside it."""
+    wanted, which = np.unique(in_document(documents[at], keys), return_inverse=True)
+    # A bitmap of the keys' top bits rules out most tokens before the search.
+    token_keys, likely = table.keys[tokens.form], np.zeros(1 << 16, bool)
+    likely[keys >> np.uint64(48)] = True
+    some = np.flatnonzero(likely[token_keys >> np.uint64(48)])
+    found = find(wanted, in_document(documents[some], token_keys[some]))
+    return np.bincount(found[found >= 0], minlength=len(wanted))[which]
+
+
+def split_names(tokens: Tokens, table: FormTable, joined: JoinedText) -> None:
+    """Takes the verb off 黛玉忙 or 见凤姐, where the document has the name alone more often."""
+    for cut in (-1, 1):
+        sizes = tokens.end - tokens.start
+        at = np.flatnonzero(_GUESSED[tokens.kind] & (sizes >= 3) & (sizes <= _LONGEST) & ~tokens.listed)
+        at = at[~_SURNAME[table.forms["initial"][tokens.form[at]]]] if cut == 1 else at
+        if not len(at):
+            continue
+        documents = tokens.documents(joined)
+        forms, which = np.unique(tokens.form[at], return_inverse=True)
+        pieces = [(table.names[form][:cut], table.names[form][cut:]) for form in forms.tolist()]
+        name, other = (1, 0) if cut == 1 else (0, 1)
+        keys = keys_of([pair[name] for pair in pieces])[which]
+        own = repeats(documents[at], table.keys[tokens.form[at]])
+        alone = _counts(tokens, table, documents, at, keys)
+        alone += (alone > 0) * (repeats(documents[at], keys) - own)  # and with other verbs
+        common = np.flatnonzero(alone >= 2 * own)
+        halves = table.of_words(
+            CHINESE, [half for row in which[common].tolist() for half in pieces[row]]
+        ).reshape(-1, 2)
+        acts = ~_NOUN_CHARACTER[table.forms["kind"][halves[:, other]]]
+        seconds = tokens.split(at[common[acts]])
+        tokens.start[seconds] = tokens.end[seconds - 1] = (tokens.start if cut == 1 else tokens.end)[
+            seconds
+        ] + cut
+        for places, forms in zip((seconds - 1, seconds), halves[acts].T, strict=True):
+            tokens.form[places], tokens.kind[places] = forms, table.forms["kind"][forms]
+
+
+def join_new_words(tokens: Tokens, table: FormTable, joined: JoinedText) -> None:
+    """Joins two pieces that the document keeps together, and that are no full words: 高 测, 俞春 来."""
+    forms, sizes = tokens.form, tokens.end - tokens.start
+    chinese = ~table.forms["spaced"][forms] & ~tokens.listed
+    single, initial = chinese & (sizes == 1), table.forms["initial"][forms]
+    piece = np.where(single, ~_GRAMMAR[initial], chinese & _NO_FULL_WORD[tokens.kind])
+    surname, content = single & _SURNAME[initial], IS_CONTENT[tokens.kind]
+    touches = (tokens.end == after(tokens.start)) & (sizes + after(sizes) <= _LONGEST)
+    unnamed = touches & surname & after(chinese & _UNNAMED[initial])  # 陈某
+    pairs = piece & after(piece) & (content | after(content)) | surname & after(
+        chinese & content & (sizes == 2)
+    )
+    at = np.flatnonzero(pairs & touches)
+    documents = tokens.documents(joined)
+    keys = table.keys[forms[at]] * table.shifts[forms[at + 1]] + table.keys[forms[at + 1]]
+    together = repeats(documents[at], keys)
+    # A sentence that is merely said twice shows nothing: a word has different neighbours.
+    setting = keys + table.keys[forms[at - 1]] * np.uint64(3) + table.keys[forms[at + 2]] * np.uint64(5)
+    varied = repeats(documents[at], setting) < together
+    at, together = at[varied], together[varied]
+    parts = np.concatenate((at, at + 1))
+    # Each of these is (2, pairs): the first parts, then the second.
+    share = together / _counts(tokens, table, documents, parts, table.keys[forms[parts]]).reshape(2, -1)
+    long, grammatical = (sizes[parts] > 1).reshape(2, -1), ~content[parts].reshape(2, -1)
+    # A name that also occurs without its neighbour is already whole, as 宝玉 is in 宝玉 忙.
+    bound = (share >= _NEARLY_ALWAYS).any(axis=0) & ((share >= _NEARLY_ALWAYS) | ~long).all(axis=0)
+    bound &= ((share >= _MOSTLY) | ~grammatical).all(axis=0)
+    bound &= (together > 2) | ((share >= _MOSTLY) & ~grammatical).all(axis=0)
+    # A verb after a longer piece is what that name does.
+    bound &= ~long[0] | (tokens.kind[at + 1] != Kind.ZH_VERB_CHARACTER) | (together > 3)
+    unnamed[at[bound]] = True
+    at = np.flatnonzero(unnamed & ~before(unnamed))
+    kinds = np.where(tokens.kind[at] == Kind.ZH_VERB_CHARACTER, Kind.ZH_VERB, Kind.ZH_NEW_WORD)
+    is_person = tokens.kind[at] == Kind.ZH_PERSON
+    is_person |= surname[at] & ((sizes[at + 1] == 2) | _UNNAMED[initial[at + 1]])
+    join(tokens, table, at, at + 1, np.where(is_person, Kind.ZH_PERSON, kinds), "nz", UNLISTED_RARITY)

@@ -1,0 +1,124 @@
+"""Finds the words that are a document's apparatus and not its prose. They stay searchable.
+
+There are three signals: markup that is glued to a word, a label that opens lines, and a citation.
+"""
+
+import re
+
+import numpy as np
+
+from tfidf_cli.analysis.forms import FormTable
+from tfidf_cli.analysis.grouping import repeats
+from tfidf_cli.analysis.keys import keys_of
+from tfidf_cli.analysis.tokens import JoinedText, Tokens
+from tfidf_cli.analysis.word_classes import IS_CONTENT, IS_WORD, Drop, Kind, among
+from tfidf_cli.arrays import Array, bounds_of, ranges
+from tfidf_cli.documents import HAN
+
+# Every choice starts with its own character, which lets the engine skip quickly between them.
+_MARKUP = re.compile(
+    rf"""@(?<![A-Za-z0-9._]@)[\w-]{{1,30}}(?![\w-])                          # a mention
+    | \\(?:(?:cite|ref|eqref|label|begin|end)\w*\{{[^{{}}\n]{{0,200}}\}}|[A-Za-z]+)  # a LaTeX command
+    | \$(?=[^$\n]{{0,200}}[\\^_{{])[^$\s][^$\n]{{0,400}}(?<!\s)\$(?!\d)       # maths, but not two prices
+    | \[(?<![A-Za-z0-9]\[)(?:[{HAN}]{{1,4}}|[a-z]{{2,12}}(?:\ [a-z]{{2,12}})?)\]  # [doge], [citation needed]
+    | \{{(?<!\S\{{)[a-z]{{2,15}}\}}                                          # a transcriber's note
+    | <(?<![^\s:]<)[A-Za-z]+(?:\ [a-z]+){{1,3}}>                            # <Media omitted>
+    """,
+    re.VERBOSE,
+)
+_YEAR = re.compile(r"(?<![\d.])(?:19|20)\d\d(?!\d)").search
+_AUTHOR = re.compile(r"^\[\d+\]|\b[A-Z]\.[ ,]|\[[A-Z]\]|\bet al\b").search  # or a number or type in brackets
+_CLOCK = re.compile(r"\d:\d\d").search
+_COLONS, _AL, _DOT = keys_of([":", "："]), keys_of(["al"]), keys_of(["."])
+_LONGEST_LABEL, _LONGEST_CITATION = 12, 60  # tokens
+_MOST_LABEL_WORDS = 4
+_APPARATUS_SHARE = 0.3  # of a reference's tokens are punctuation, numbers and initials
+_OF_A_SENTENCE = among(Kind.VERB, Kind.BE, Kind.DETERMINER, Kind.PREPOSITION, Kind.FULL_STOP)
+_NAMES = among(Kind.NAME, Kind.ACRONYM, Kind.LETTER, Kind.LATIN, Kind.ZH_PERSON, Kind.GENERIC_NOUN)
+
+
+def drop_what_is_not_prose(tokens: Tokens, table: FormTable, joined: JoinedText) -> None:
+    documents, keys = tokens.documents(joined), table.keys[tokens.form]
+    line_ends = np.flatnonzero(tokens.kind == Kind.LINE_END)
+    line_starts = np.concatenate(([0], line_ends[:-1] + 1))
+    found = np.array([match.span() for match in _MARKUP.finditer(joined.text)], np.int64).reshape(-1, 2)
+    spans = (
+        np.searchsorted(tokens.start, found.T),
+        _labels(tokens, joined.text, documents, keys, line_starts),
+        _citations(tokens, joined.text, keys),
+        _references(tokens, joined.text, documents, line_starts, line_ends),
+    )
+    firsts, ends = np.concatenate(spans, axis=1)
+    at = ranges(firsts, ends - firsts)
+    at = at[IS_WORD[tokens.kind[at]] & ~tokens.listed[at]]
+    tokens.drop[at[np.isin(tokens.drop[at], (Drop.KEPT, Drop.PART_OF_SPEECH))]] = Drop.NOT_PROSE
+
+
+def _passages(tokens: Tokens, text: str, firsts: Array, lasts: Array) -> list[str]:
+    return [text[a:b] for a, b in zip(tokens.start[firsts].tolist(), tokens.end[lasts].tolist(), strict=True)]
+
+
+def _labels(tokens: Tokens, text: str, documents: Array, keys: Array, line_starts: Array) -> Array:
+    """What opens a line up to a colon, if it recurs or has a time or a mention. As (firsts, ends)."""
+    colons = np.flatnonzero((keys == _COLONS[0]) | (keys == _COLONS[1]))
+    lines, first_colons = np.unique(np.searchsorted(line_starts, colons, "right") - 1, return_index=True)
+    firsts, colons = line_starts[lines], colons[first_colons]
+    near = (colons - firsts <= _LONGEST_LABEL) & (colons > firsts)
+    firsts, colons = firsts[near], colons[near]
+    inside, bounds = ranges(firsts, colons - firsts), bounds_of(colons - firsts)[:-1]
+    words = tokens.kind[inside] > Kind.NUMBER
+    label_keys = np.add.reduceat(keys[inside] * words, bounds)
+    sizes = np.add.reduceat(words, bounds, dtype=int)
+    passages = _passages(tokens, text, firsts, colons)
+    addressed = np.array(["@" in label or bool(_CLOCK(label)) for label in passages], bool)
+    wanted = (sizes <= _MOST_LABEL_WORDS) & (repeats(documents[firsts], label_keys) > 1)
+    wanted |= addressed & (sizes <= 2 * _MOST_LABEL_WORDS) & ~_has(tokens, inside, bounds, _OF_A_SENTENCE)
+    return np.stack((firsts[wanted], colons[wanted]))
+
+
+def _has(tokens: Tokens, inside: Array, bounds: Array, kinds: Array) -> Array:
+    """Whether each span has a token of these kinds. `inside` is the spans' tokens, end to end."""
+    return np.logical_or.reduceat(kinds[tokens.kind[inside]], bounds)
+
+
+def _citations(tokens: Tokens, text: str, keys: Array) -> Array:
+    """Names before "et al", "Fig. 2", and brackets that hold only names and a year. As (firsts, ends)."""
+    als = np.flatnonzero(keys == _AL[0])
+    als = als[(als > 1) & (tokens.kind[als - 1] == Kind.FUNCTION)]
+    numbers = np.flatnonzero(tokens.kind == Kind.NUMBER)
+    figures = numbers[(keys[numbers - 1] == _DOT[0]) & (tokens.kind[numbers - 2] == Kind.GENERIC_NOUN)]
+    figures = figures[tokens.end[figures - 2] - tokens.start[figures - 2] <= 3]
+    marks = np.flatnonzero((tokens.kind == Kind.OPENING) | (tokens.kind == Kind.CLOSING))
+    firsts, lasts = marks[:-1], marks[1:]
+    paired = (tokens.kind[firsts] == Kind.OPENING) & (tokens.kind[lasts] == Kind.CLOSING)
+    # A citation ends with its year or page.
+    paired &= (
+        (lasts - firsts > 2) & (lasts - firsts < _LONGEST_CITATION) & (tokens.kind[lasts - 1] == Kind.NUMBER)
+    )
+    firsts, lasts = firsts[paired], lasts[paired]
+    prose = _has(tokens, ranges(firsts, lasts - firsts), bounds_of(lasts - firsts)[:-1], IS_CONTENT & ~_NAMES)
+    passages = _passages(tokens, text, firsts, lasts)
+    cites = ~prose & np.array([passage[0] in "(（[" and bool(_YEAR(passage)) for passage in passages], bool)
+    return np.concatenate(
+        (np.stack((als - 2, als)), np.stack((figures - 2, figures)), np.stack((firsts[cites], lasts[cites]))),
+        axis=1,
+    )
+
+
+def _references(tokens: Tokens, text: str, documents: Array, firsts: Array, ends: Array) -> Array:
+    """Lines that are thick with punctuation and have an author and a year, near another such line."""
+    apparatus = (tokens.kind <= Kind.NUMBER) | (tokens.kind == Kind.LETTER)
+    sizes = ends - firsts + 1
+    lines = np.flatnonzero(
+        (sizes > 8) & (np.add.reduceat(apparatus, firsts, dtype=int) >= _APPARATUS_SHARE * sizes)
+    )
+    passages = _passages(tokens, text, firsts[lines], ends[lines])
+    lines = lines[np.array([bool(_YEAR(passage) and _AUTHOR(passage)) for passage in passages], bool)]
+    owners = documents[firsts[lines]]
+    close = (np.diff(lines) <= 3) & (np.diff(owners) == 0)
+    starts, stops = firsts[lines[:-1][close]], ends[lines[1:][close]]
+    # A bibliography with nothing else is about its titles.
+    prose = np.bincount(documents, minlength=documents[-1] + 1)
+    listed = np.bincount(owners, sizes[lines], len(prose))
+    beside_prose = (listed < 0.9 * prose)[documents[starts]]
+    return np.stack((starts[beside_prose], stops[beside_prose]))
