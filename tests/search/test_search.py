@@ -60,6 +60,19 @@ def test_an_explanation_adds_up(scoring):
         assert sum(prod((m.tf, m.idf, m.query_weight, m.norm)) for m in hit.explain) == approx(hit.score)
 
 
+@pytest.mark.parametrize(
+    ("query", "options", "weight"),
+    [
+        ("What kiln burns wood best", {}, 0.5),
+        ("what kiln", {}, 1),
+        ("what kiln burns wood best", {"preset": "lucene"}, 1),
+    ],
+)
+def test_a_stop_word_counts_half_in_a_long_query(query, options, weight):
+    (hit,) = Corpus(texts=["What a kiln."], **options).search(query)
+    assert [match.query_weight for match in hit.explain] == [weight, 1]
+
+
 def test_a_boost_multiplies_its_term():
     apple, fig = hits(FRUIT, "apple"), hits(FRUIT, "fig")
     assert hits(FRUIT, "apple^2.5 fig") == approx({0: 2.5 * apple[0], **fig})

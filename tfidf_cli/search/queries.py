@@ -207,6 +207,12 @@ class QueryAnalyzer:
         lists = ((n, language_for(AnalysisSettings(), n).listed) for n in (*self.languages, CHINESE))
         return [(n, {word: kind for word, kind in listed.items() if kind < Kind.NOUN}) for n, listed in lists]
 
+    @cached_property
+    def stop_words(self) -> frozenset[str]:
+        """As they are spelt, inside a sentence and at its start."""
+        words = [word for _, listed in self._stop_lists for word in listed]
+        return frozenset((*words, *map(str.capitalize, words)))
+
     def stop_terms(self) -> frozenset[str]:
         normal_forms = ((self._language(number).normal_form, listed) for number, listed in self._stop_lists)
         return frozenset(

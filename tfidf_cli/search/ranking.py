@@ -15,6 +15,8 @@ from tfidf_cli.search.scoring import Explain, Forms, Scorer, Scores, SearchSetti
 from tfidf_cli.search.store import StoredIndex
 from tfidf_cli.search.syntax import Clause, Role, parse
 
+# "What" and "how" are rare in documents, so their idf overrates them. A short query means its every word.
+_LONG_QUERY, _STOP_WORD_WEIGHT = 5, 0.5
 _MOST_READ_AT_ONCE = 256  # documents, to look for a phrase in
 
 
@@ -84,6 +86,15 @@ class Ranker:
                     weights[forms] += boost
                 else:
                     weights[forms], shown[forms] = boost, spelling
+        if (
+            len(weights) >= _LONG_QUERY
+            and self._settings.scoring in ("bm25", "hybrid")
+            and not self._analysis.preset
+        ):
+            stop_words = self._analyzer.stop_words
+            for forms, spelling in shown.items():
+                if spelling in stop_words:
+                    weights[forms] *= _STOP_WORD_WEIGHT
         scores = self._scorer.score(weights, shown)
         if self._settings.scoring == "hybrid" and self.index.postings.documents:
             similarity = self._latent.similarity(weights, scores.values * (1 if allowed is None else allowed))
