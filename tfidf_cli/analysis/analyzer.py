@@ -1,6 +1,8 @@
 """Documents to records."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 from threading import Lock
@@ -10,7 +12,8 @@ import numpy as np
 from tfidf_cli.analysis import record_format
 from tfidf_cli.analysis.forms import FormTable
 from tfidf_cli.analysis.grouping import MOST_DOCUMENTS, Groups
-from tfidf_cli.analysis.languages import SPACED
+from tfidf_cli.analysis.languages import CHINESE, CODES, ENGLISH, LANGUAGES, SPACED, spaced_language
+from tfidf_cli.analysis.languages.detection import detect
 from tfidf_cli.analysis.positions import Positions
 from tfidf_cli.analysis.presets import PresetTokenizer
 from tfidf_cli.analysis.settings import AnalysisSettings
@@ -24,7 +27,7 @@ from tfidf_cli.documents import Document
 _ONE_AT_A_TIME = Lock()  # a tokenizer's table grows as it works
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def _tokenizer(settings: AnalysisSettings) -> Callable[[JoinedText], tuple[Tokens, Forms]]:
     return PresetTokenizer(settings) if settings.preset else Tokenizer(settings)
 
@@ -34,22 +37,44 @@ def tokenize(joined: JoinedText, settings: AnalysisSettings) -> tuple[Tokens, Fo
         return _tokenizer(settings)(joined)
 
 
-def normaliser(settings: AnalysisSettings) -> Callable[[str], str]:
-    """Gives the name that a text has as a term. A preset's terms are their own names."""
+def normaliser(settings: AnalysisSettings, language: int = ENGLISH) -> Callable[[str], str]:
+    """Gives the name that a text has as a term in documents of that language. A preset's are their own."""
+    if language not in (ENGLISH, CHINESE):
+        settings = _in_language(settings, language)
     return str if settings.preset else FormTable(settings, ()).name_of
+
+
+def settings_for(document: Document, settings: AnalysisSettings) -> AnalysisSettings:
+    """With the document's own language, if that is neither English nor Chinese."""
+    language = _language_of(document, settings)
+    return settings if language == ENGLISH else _in_language(settings, language)
+
+
+def _language_of(document: Document, settings: AnalysisSettings) -> int:
+    return ENGLISH if settings.language or settings.preset else detect(document.body or document.title)
+
+
+@lru_cache(maxsize=16)
+def _in_language(settings: AnalysisSettings, language: int) -> AnalysisSettings:
+    return replace(settings, language=CODES[language])
 
 
 def analyse(documents: Sequence[Document], settings: AnalysisSettings) -> list[bytes]:
     """One record for each document. A record does not depend on the other documents."""
-    return [
-        record
-        for first in range(0, len(documents), MOST_DOCUMENTS)
-        for record in _analyse_together(documents[first : first + MOST_DOCUMENTS], settings)
-    ]
+    by_language = defaultdict(list)
+    for place, document in enumerate(documents):
+        by_language[_language_of(document, settings)].append(place)
+    made: dict[int, bytes] = {}
+    for language, places in by_language.items():
+        own = settings if language == ENGLISH else _in_language(settings, language)
+        for first in range(0, len(places), MOST_DOCUMENTS):
+            some = places[first : first + MOST_DOCUMENTS]
+            made.update(zip(some, _analyse_together([documents[place] for place in some], own), strict=True))
+    return [made[place] for place in range(len(documents))]
 
 
 def _analyse_together(documents: Sequence[Document], settings: AnalysisSettings) -> list[bytes]:
-    joined = JoinedText.of(documents)
+    joined, language = JoinedText.of(documents), LANGUAGES[spaced_language(settings.language)]
     tokens, forms = tokenize(joined, settings)
     positions = Positions(joined, tokens, forms.language[tokens.form])
     at = np.flatnonzero(IS_WORD[tokens.kind]).astype(np.int32)
@@ -82,7 +107,9 @@ def _analyse_together(documents: Sequence[Document], settings: AnalysisSettings)
     stream["kind"], stream["drop"] = tokens.kind, tokens.drop
     marks = positions.marks | tokens.listed * np.uint16(record_format.LISTED)
     marks[at[tokens.form[at] == ids[groups.of]]] |= record_format.USUAL
-    max_words = 1 if settings.preset or settings.vocabulary else settings.max_words
+    max_words = (
+        1 if settings.preset or settings.vocabulary or not language.has_phrases else settings.max_words
+    )
     if forms.facts is not None:
         words["vague"] = forms.facts["vague"][ids]
         free = ~(positions.opens_sentence | positions.in_title | positions.heading)
@@ -91,11 +118,14 @@ def _analyse_together(documents: Sequence[Document], settings: AnalysisSettings)
         marks[_joins_next(tokens, forms)] |= record_format.JOINS
         # Below the default, the user wants short keywords; at it, a name is as long as it is.
         longest = max_words if max_words < AnalysisSettings.max_words else LONGEST_SPAN
-        stream["spans"] = named_spans(tokens, forms, positions, rows, words, longest)
+        stream["spans"] = named_spans(tokens, forms, positions, rows, words, longest, language.links_nouns)
     stream["marks"] = marks
 
     header = np.zeros(len(documents), record_format.HEADER)
-    header["length"], header["language"] = positions.length, positions.language
+    header["length"], header["language"] = (
+        positions.length,
+        CODES.index(settings.language) if settings.language else positions.language,
+    )
     header["title_length"], header["body"] = [len(document.title) for document in documents], positions.body
     header["max_words"], header["title_last"] = max_words, not settings.preset
 

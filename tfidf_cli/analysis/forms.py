@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tfidf_cli.analysis.keys import keys_of, shifts_of
-from tfidf_cli.analysis.languages import ENGLISH, LANGUAGES, SPACED
+from tfidf_cli.analysis.languages import LANGUAGES, SPACED, spaced_language
 from tfidf_cli.analysis.languages.chinese import HAN_RUN, simplified
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.arrays import Array, code_points, ranges
@@ -59,6 +59,7 @@ class _Numbering:
 class FormTable:
     def __init__(self, settings: AnalysisSettings, user_terms: Sequence[tuple[str, int | None]]) -> None:
         self.languages = [language(settings, user_terms) for language in LANGUAGES]
+        self.spaced = spaced_language(settings.language)
         self._chunks, self._forms = _Numbering(), _Numbering()
         # The forms of chunk n are _chunk_forms[_chunk_bounds[n] : _chunk_bounds[n + 1]].
         self._chunk_forms: Array = np.zeros(0, np.int32)
@@ -109,7 +110,7 @@ class FormTable:
 
     def name_of(self, text: str) -> str:
         """The name that this text has as a term."""
-        spaced, names = self.languages[ENGLISH], []
+        spaced, names = self.languages[self.spaced], []
         for chunk in HAN_RUN.sub(r" \g<0> ", text).split():
             if HAN_RUN.match(chunk):
                 names.append(simplified(chunk))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tfidf_cli.analysis.analyzer import tokenize
+from tfidf_cli.analysis.analyzer import settings_for, tokenize
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.analysis.tokenizer import tag_of
 from tfidf_cli.analysis.tokens import JoinedText
@@ -27,7 +27,7 @@ class Token:
 
 def tokens_of(document: Document, settings: AnalysisSettings) -> Iterator[Token]:
     joined = JoinedText.of([document])
-    tokens, forms = tokenize(joined, settings)
+    tokens, forms = tokenize(joined, settings_for(document, settings))
     shown = np.flatnonzero(tokens.kind != Kind.LINE_END)
     for form, start, end, kind, drop, listed in zip(
         *(c[shown].tolist() for c in vars(tokens).values()), strict=True

@@ -11,6 +11,7 @@ ANALYSIS_VERSION = 2
 PRESETS = ("textbook", "sklearn", "jieba", "lucene")
 STEMMERS = ("snowball", "porter", "lemma", "none")
 SEGMENTERS = ("rjieba", "jieba")
+LANGUAGE_CODES = ("en", "zh", "fr", "de", "es", "pt", "it", "nl", "ru", "ja", "ko", "th")
 LONGEST_PHRASE = 8
 _NOT_TAGS = ("noun", "verb", "adj", "adv")
 
@@ -35,9 +36,11 @@ class AnalysisSettings:
     replace_stopwords: bool = False
     synonyms: tuple[str, ...] = ()
     vocabulary: tuple[str, ...] = ()
+    language: str | None = None  # None: detected for each document
 
     def __post_init__(self) -> None:
         check_choice("preset", self.preset, (None, *PRESETS))
+        check_choice("language", self.language, (None, *LANGUAGE_CODES))
         check_choice("stemmer", self.stemmer, STEMMERS)
         check_choice("segmenter", self.segmenter, SEGMENTERS)
         if unknown := [tag for tag in self.pos if not re.fullmatch("[a-z]{1,4}", tag) or tag in _NOT_TAGS]:

@@ -37,7 +37,13 @@ _NOUN = among(
 
 
 def named_spans(
-    tokens: Tokens, forms: Forms, positions: Positions, words: Array, table: Array, longest: int
+    tokens: Tokens,
+    forms: Forms,
+    positions: Positions,
+    words: Array,
+    table: Array,
+    longest: int,
+    links_nouns: bool,
 ) -> Array:
     """For each token, bit n - 1 is set if a span of n tokens starts there.
 
@@ -62,7 +68,7 @@ def named_spans(
     proposals = [
         *_capitalised(tokens, forms, positions),
         *_quoted(tokens, forms),
-        *_linked(tokens, forms, kept),
+        *_linked(tokens, forms, kept, links_nouns),
         *_long_runs(tokens, positions, kept),
         *_cohesive(tokens, forms, kept, words, table["count"]),
     ]
@@ -139,7 +145,7 @@ def _quoted(tokens: Tokens, forms: Forms) -> Proposals:
     yield firsts[terms] + 1, lasts[terms] - 1, False
 
 
-def _linked(tokens: Tokens, forms: Forms, kept: Array) -> Proposals:
+def _linked(tokens: Tokens, forms: Forms, kept: Array, links_nouns: bool) -> Proposals:
     """Nouns with one small token between or before them: cost of living, β-胡萝卜素, 4号线."""
     assert forms.facts is not None
     noun = _NOUN[tokens.kind] & kept
@@ -148,6 +154,8 @@ def _linked(tokens: Tokens, forms: Forms, kept: Array) -> Proposals:
         for right in (1, 2):
             at = links[kept[links - left] & noun.take(links + right, mode="clip")]
             yield at - left, at + right, False
+            if links_nouns:
+                yield at[tokens.kind[at] == Kind.OF] - left, at[tokens.kind[at] == Kind.OF] + right, True
     touches = (tokens.end == after(tokens.start)) & after(noun & ~forms.facts["spaced"][tokens.form])
     numbers = np.flatnonzero(touches & (tokens.kind == Kind.NUMBER) & forms.facts["spaced"][tokens.form])
     yield numbers, numbers + 1, False

@@ -7,7 +7,7 @@ import numpy as np
 from tfidf_cli.analysis.compounds import join_names, join_negations
 from tfidf_cli.analysis.forms import FormTable
 from tfidf_cli.analysis.glossary import Glossary, user_terms
-from tfidf_cli.analysis.languages import CHINESE, ENGLISH
+from tfidf_cli.analysis.languages import CHINESE
 from tfidf_cli.analysis.languages.chinese import is_han
 from tfidf_cli.analysis.new_words import join_new_words, split_names
 from tfidf_cli.analysis.prose import drop_what_is_not_prose
@@ -57,8 +57,8 @@ class Tokenizer:
         form, start = map(np.concatenate, zip(*windows, strict=True))
         facts = self._table.forms.take(form)
         kind = facts["kind"].copy()
-        for language in self._table.languages:
-            kind = language.in_context(kind, facts, self._table.tags, form)
+        for number in (self._table.spaced, CHINESE):
+            kind = self._table.languages[number].in_context(kind, facts, self._table.tags, form)
         tokens = Tokens(form, start, start + facts["length"], kind, kind, np.zeros(len(form), bool))
         self._glossary.join_terms(tokens)
         join_names(tokens, self._table)
@@ -87,12 +87,12 @@ class Tokenizer:
         points = code_points(text)
         han = is_han(points)
         if not han.any():
-            return self._stream(text, ENGLISH, points != _SPACE, offset)
+            return self._stream(text, self._table.spaced, points != _SPACE, offset)
         starts_run = han != before(han)
         latin = text_of(np.where(han, _SPACE, points)[~han | starts_run])
         runs = text_of(np.where(han, points, _SPACE)[han | starts_run])
         streams = (
-            self._stream(latin, ENGLISH, ~han & (points != _SPACE), offset),
+            self._stream(latin, self._table.spaced, ~han & (points != _SPACE), offset),
             self._stream(runs, CHINESE, han, offset),
         )
         form, start = (np.concatenate(column) for column in zip(*streams, strict=True))

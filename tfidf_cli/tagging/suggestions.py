@@ -73,7 +73,8 @@ def suggest(
         return Tagging([], site.field, 0, 0, None)
     if write and not site.files:
         raise TfidfError("--write edits Markdown files, and the input has none; save the tags with -o")
-    texts, names = Texts(site.collections, ranking), TagNames(documents.settings.analysis)
+    texts = Texts(site.collections, ranking)
+    names = TagNames(documents.settings.analysis, texts.language)
     tagger = Tagger(texts, names, [*site.tags[: site.size], *[[]] * (len(site.ids) - site.size)])
     asked = range(site.size, len(site.ids)) if to else range(site.size)
     targets = [document for document in asked if to or include_tagged or not site.tags[document]]

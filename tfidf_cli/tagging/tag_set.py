@@ -11,6 +11,7 @@ from scipy import sparse
 
 from tfidf_cli.analysis.analyzer import normaliser
 from tfidf_cli.analysis.keys import keys_of
+from tfidf_cli.analysis.languages import ENGLISH
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.analysis.word_lists import synonym_group
 from tfidf_cli.arrays import bounds_of
@@ -38,8 +39,8 @@ def overlap(one: str, other: str) -> bool:
 class TagNames:
     """Applies the user's word lists to tags."""
 
-    def __init__(self, settings: AnalysisSettings) -> None:
-        self._name_of = normaliser(settings)
+    def __init__(self, settings: AnalysisSettings, language: int = ENGLISH) -> None:
+        self._name_of = normaliser(settings, language)
         self.name = cache(self._name)
         groups = list(map(synonym_group, settings.synonyms))
         self._heads = {self._name_of(spelling): group[0] for group in groups for spelling in group}

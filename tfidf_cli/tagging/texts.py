@@ -37,6 +37,7 @@ class _Part:
     keyword_sizes: list[int]
     keywords: Array
     terms: list[str]
+    languages: Array  # each document's
 
 
 class Texts:
@@ -50,6 +51,9 @@ class Texts:
         self.terms = [sys.intern(term) for part in parts for term in part.terms]
         _, self.keyword_ids, self.keyword_df = np.unique(
             self.keywords["key"], return_inverse=True, return_counts=True
+        )
+        self.language = int(
+            np.bincount(np.concatenate([part.languages for part in parts]), minlength=1).argmax()
         )
         self.has_words = np.concatenate([part.words.getnnz(axis=1) > 0 for part in parts])
         self.has_words |= np.diff(self.bounds) > 0
@@ -118,4 +122,6 @@ def _part_of(
         ]
     terms = [keyword.term for own in found for keyword in own]
     matrix = sparse.csr_matrix(cells, (len(batch), len(keys)))
-    return _Part(keys, matrix, list(map(len, found)), np.array(keywords, KEYWORD), terms)
+    return _Part(
+        keys, matrix, list(map(len, found)), np.array(keywords, KEYWORD), terms, batch.header["language"]
+    )

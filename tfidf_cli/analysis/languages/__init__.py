@@ -4,10 +4,12 @@ import numpy as np
 
 from tfidf_cli.analysis.languages.chinese import Chinese
 from tfidf_cli.analysis.languages.english import English
+from tfidf_cli.analysis.languages.european import EUROPEAN
 from tfidf_cli.analysis.languages.language import Language
+from tfidf_cli.analysis.languages.uncut import UNCUT
 from tfidf_cli.arrays import Array
 
-LANGUAGES: tuple[type[Language], ...] = (English, Chinese)
+LANGUAGES: tuple[type[Language], ...] = (English, Chinese, *EUROPEAN, *UNCUT)
 CODES = tuple(language.code for language in LANGUAGES)
 ENGLISH, CHINESE = LANGUAGES.index(English), LANGUAGES.index(Chinese)
 
@@ -18,6 +20,11 @@ def by_language(attribute: str) -> Array:
 
 
 SPACED = by_language("spaced")
+
+
+def spaced_language(code: str | None) -> int:
+    """The language that reads everything but the Chinese characters of a document."""
+    return ENGLISH if code in (None, "zh") else CODES.index(code)
 
 
 def main_language(chinese_words: Array, words: Array) -> Array:

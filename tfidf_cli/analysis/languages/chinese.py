@@ -147,7 +147,7 @@ def private_jieba() -> Any:
 
 
 class Chinese(Language):
-    code, weights, spaced, snippet_width = "zh", "zh", False, 70
+    code, english_name, weights, spaced, snippet_width = "zh", "Chinese", "zh", False, 70
     noun, name, adjective, generic = Kind.ZH_NOUN, Kind.ZH_NAME, Kind.ZH_ADJECTIVE, Kind.ZH_GENERIC_VERB
 
     @cached_property

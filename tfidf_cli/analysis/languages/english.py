@@ -49,6 +49,10 @@ _IS_URL = re.compile(_URL, re.VERBOSE).fullmatch
 _IS_QUANTITY = re.compile(
     r"[\W\d_]*\d[\W\d_]*(?:[a-z]{1,4}|[KMGT](?:B|Hz|bps|W)|m[LAV]|mAh|kW|kHz|dB|[AP]M)?|0x[\da-fA-F]+"
 ).fullmatch
+_KANA = re.compile("([ぁ-ゟ]+|[ァ-ヺー]+)")
+_UNCUT = re.compile(
+    "(?P<katakana>[ァ-ヺ])|[ぁ-ゟ\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]|[가-힣]+[다요]$"
+).match
 _HAS_LETTER = re.compile(r"[^\W\d_]").search
 _PUNCTUATION = {
     "\n": Kind.LINE_END,
@@ -92,12 +96,14 @@ _ACRONYMS_SPELT_AS_STOP_WORDS = {"US", "IT", "WHO"}
 
 
 class English(Language):
-    code = "en"
+    code, english_name = "en", "English"
 
     def cut(self, text: str) -> list[str]:
         return text.replace("\n", " \n ").split(" ")
 
     def pieces(self, chunk: str) -> list[str]:
+        if not chunk.isascii() and len(runs := [run for run in _KANA.split(chunk) if run]) > 1:
+            return [piece for run in runs for piece in self.pieces(run)]
         if chunk.isalpha():
             return [chunk]
         if chunk[-1:] in ",.;:)" and len(chunk) > 1 and chunk[:-1].isalpha():
@@ -106,7 +112,7 @@ class English(Language):
 
     @cached_property
     def _stem(self) -> Callable[[str], str]:
-        return _stemmer(self.settings.stemmer)
+        return _stemmer(self.settings.stemmer, self.code, self.english_name)
 
     def normal_form(self, piece: str) -> str:
         """Folded and stemmed, with hyphens as spaces so that real-time is real time."""
@@ -145,11 +151,11 @@ class English(Language):
         return kinds_in_context(kinds, forms)
 
 
-def _stemmer(name: str) -> Callable[[str], str]:
-    if name == "snowball":
+def _stemmer(name: str, code: str, language: str) -> Callable[[str], str]:
+    if name == "snowball" or (name == "porter" and code != "en"):
         import Stemmer
 
-        return Stemmer.Stemmer("english", 0).stemWord
+        return Stemmer.Stemmer(language.lower(), 0).stemWord
     if name == "porter":
         from nltk.stem.porter import PorterStemmer
 
@@ -157,7 +163,7 @@ def _stemmer(name: str) -> Callable[[str], str]:
     if name == "lemma":
         import simplemma
 
-        return lambda word: simplemma.lemmatize(word, lang="en").casefold()
+        return lambda word: simplemma.lemmatize(word, lang=code).casefold()
     return str
 
 
@@ -169,7 +175,8 @@ def penn_tags() -> dict[str, str]:
     return dict(zip(fields, fields, strict=True))
 
 
-def _kind_of(word: str, lower: str, listed: dict[str, Kind]) -> Kind:
+def closed_class(word: str, lower: str, listed: dict[str, Kind]) -> Kind | None:
+    """The class of a mark, a number, a letter or a stop word; None for other words."""
     if not word.isalpha():
         if not _HAS_LETTER(word):
             return Kind.NUMBER if any(map(str.isalnum, word)) else _PUNCTUATION.get(word, Kind.SYMBOL)
@@ -177,13 +184,21 @@ def _kind_of(word: str, lower: str, listed: dict[str, Kind]) -> Kind:
             return Kind.URL
         if _IS_QUANTITY(word):
             return Kind.NUMBER
+    if not word.isascii() and (script := _UNCUT(word)):
+        # A run of these may be a whole clause, so it is counted but is never a keyword.
+        return Kind.NOUN if script["katakana"] and len(word) > 1 else Kind.ADVERB
     if len(word) > LONGEST_WORD or word.isnumeric():
         return Kind.SYMBOL
     if lower in listed and word not in _ACRONYMS_SPELT_AS_STOP_WORDS:
         return listed[lower]
     if len(word) == 1:
         return Kind.LETTER if word.isupper() else Kind.FUNCTION
-    return _open_class(word, lower, penn_tags())
+    return None
+
+
+def _kind_of(word: str, lower: str, listed: dict[str, Kind]) -> Kind:
+    kind = closed_class(word, lower, listed)
+    return _open_class(word, lower, penn_tags()) if kind is None else kind
 
 
 def _open_class(word: str, lower: str, tags: dict[str, str]) -> Kind:

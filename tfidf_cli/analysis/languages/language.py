@@ -35,6 +35,10 @@ class Language(ABC):
     """Tokenizing, word classes, stems, stop words and rarity, under one choice of settings."""
 
     code: ClassVar[str]  # ISO 639-1; it names the stop list, and wordfreq's data
+    english_name: ClassVar[str]
+    is_cut: ClassVar[bool] = True  # whether its words can be told apart
+    links_nouns: ClassVar[bool] = False  # whether a term often has "of" inside it
+    has_phrases: ClassVar[bool] = True
     weights: ClassVar[str] = "en"  # the language whose fitted weights rank it
     spaced: ClassVar[bool] = True  # whether spaces separate its words
     snippet_width: ClassVar[int] = 160  # characters that take one glance to read
@@ -69,8 +73,7 @@ class Language(ABC):
     @cached_property
     def vague(self) -> frozenset[str]:
         """The normal forms of the words that suit a text on any subject."""
-        path = Path(__file__).with_name(f"{self.code}_vague.txt")
-        lines = path.read_text("utf-8").splitlines()[1:] if path.exists() else []
+        lines = word_list(f"{self.code}_vague.txt")
         return frozenset(self.normal_form(word) for line in lines for word in line.split())
 
     @cached_property
@@ -78,15 +81,22 @@ class Language(ABC):
         """The built-in stop words and generic words."""
         kinds: dict[str, Kind] = {}
         kind = Kind.FUNCTION
-        for line in Path(__file__).with_name(f"{self.code}.txt").read_text("utf-8").splitlines():
+        for line in word_list(f"{self.code}.txt") or word_list("en.txt"):
             if line.startswith("["):
                 kind = Kind[line.strip("[]").upper()]
-            elif not line.startswith("#"):
+            else:
                 kinds.update(dict.fromkeys(line.split(), kind))
         if not self.settings.replace_stopwords:
             return kinds
         # An ending such as 's is never a word of its own.
         return {w: kind if kind >= Kind.NOUN or w[0] == "'" else self.generic for w, kind in kinds.items()}
+
+
+def word_list(name: str) -> list[str]:
+    """The lines of a file beside this one, without its comments; none if there is no such file."""
+    path = Path(__file__).with_name(name)
+    lines = path.read_text("utf-8").splitlines() if path.exists() else []
+    return [line for line in lines if not line.startswith("#")]
 
 
 def package_folder(name: str) -> Path:
