@@ -33,7 +33,8 @@ LAYERS = [
     {"engine"},
     set(FEATURES),
     {"options"},
-    {"corpus", "sklearn_analyzer"},
+    {"remembered"},
+    {"corpus", "extractor", "sklearn_analyzer"},
     {"cli", "__init__"},
     {"__main__"},
 ]

@@ -15,7 +15,8 @@ from tfidf_cli.documents import Problem, TfidfError
 from tfidf_cli.version import __version__
 
 if TYPE_CHECKING:
-    from tfidf_cli.corpus import Corpus, keywords
+    from tfidf_cli.corpus import Corpus
+    from tfidf_cli.extractor import Extractor, keywords
     from tfidf_cli.keyphrases.extraction import Keyword
     from tfidf_cli.options import Options
     from tfidf_cli.sklearn_analyzer import Analyzer
@@ -25,6 +26,7 @@ __all__ = [
     "Analyzer",
     "Corpus",
     "CorpusStatistics",
+    "Extractor",
     "Keyword",
     "Options",
     "Problem",
@@ -38,13 +40,15 @@ _MODULES = {
     "Analyzer": "sklearn_analyzer",
     "Corpus": "corpus",
     "CorpusStatistics": "statistics.corpus_statistics",
+    "Extractor": "extractor",
     "Keyword": "keyphrases.extraction",
     "Options": "options",
-    "keywords": "corpus",
+    "keywords": "extractor",
 }
 
 
 def __getattr__(name: str) -> object:
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"tfidf_cli.{_MODULES[name]}"), name)
+    value = globals()[name] = getattr(import_module(f"tfidf_cli.{_MODULES[name]}"), name)
+    return value

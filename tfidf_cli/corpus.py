@@ -1,36 +1,37 @@
-"""The library's entry point: wiring only."""
+"""The library's entry point: wiring only. A feature is imported when it is used, to keep start-up short."""
+
+from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Unpack, overload
 
-from tfidf_cli.analysis.inspection import Token, tokens_of
 from tfidf_cli.documents import Document, Problem, TfidfError
 from tfidf_cli.engine.collection import Collection
 from tfidf_cli.engine.ledger import Ledger
 from tfidf_cli.files import FilePath
-from tfidf_cli.keyphrases.extraction import DocumentKeywords, Keyword, extract
-from tfidf_cli.keyphrases.summaries import Summary, summarise
-from tfidf_cli.keyphrases.themes import Group, Theme, groups_of
+from tfidf_cli.keyphrases.extraction import DocumentKeywords, extract
 from tfidf_cli.options import Options, check_top_k, resolve
 from tfidf_cli.readers import Text, listed
-from tfidf_cli.search.fusion import FUSE_WEIGHT, OtherHits
-from tfidf_cli.search.hits import Hits
 from tfidf_cli.statistics import formulas
 from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
-from tfidf_cli.topics.informativeness import Informativeness, informativeness
-from tfidf_cli.topics.model import TOPIC_KEYWORDS, Topic, find_topics
-from tfidf_cli.vectors import similarity
-from tfidf_cli.vectors.matrix import Vectors, VectorSpace
-from tfidf_cli.vectors.reduced import ReducedVectors, check_dimensions, reduced
-from tfidf_cli.vectors.similarity import DUPLICATE_THRESHOLD, Copy, Similar
 
 if TYPE_CHECKING:
+    from tfidf_cli.analysis.inspection import Token
+    from tfidf_cli.keyphrases.summaries import Summary
+    from tfidf_cli.keyphrases.themes import Group, Theme
     from tfidf_cli.keyphrases.training.gold import Evaluation
     from tfidf_cli.keyphrases.training.tuning import Tuning
+    from tfidf_cli.search.fusion import OtherHits
+    from tfidf_cli.search.hits import Hits
     from tfidf_cli.search.index import SearchEngine
     from tfidf_cli.tagging.results import Tagging
+    from tfidf_cli.topics.informativeness import Informativeness
+    from tfidf_cli.topics.model import Topic
+    from tfidf_cli.vectors.matrix import Vectors, VectorSpace
+    from tfidf_cli.vectors.reduced import ReducedVectors
+    from tfidf_cli.vectors.similarity import Copy, Similar
 
 
 class Corpus:
@@ -65,6 +66,8 @@ class Corpus:
 
     def themes(self, top_k: int = 10) -> list[Theme]:
         """The keywords of the whole corpus."""
+        from tfidf_cli.keyphrases.themes import groups_of
+
         check_top_k(top_k)
         return [
             theme
@@ -74,6 +77,8 @@ class Corpus:
 
     def groups(self, top_k: int = 10) -> list[Group]:
         """What sets apart each group of the option `group_by`."""
+        from tfidf_cli.keyphrases.themes import groups_of
+
         check_top_k(top_k)
         if not self._settings.group_by:
             raise TfidfError("groups() needs the option group_by")
@@ -81,11 +86,13 @@ class Corpus:
 
     def summaries(self, top_k: int = 3) -> Iterator[Summary]:
         """Each document's most informative sentences, in their original order."""
+        from tfidf_cli.keyphrases.summaries import summarise
+
         check_top_k(top_k)
         return summarise(self._documents, self._ranking, top_k)
 
     @cached_property
-    def _search_engine(self) -> "SearchEngine":
+    def _search_engine(self) -> SearchEngine:
         from tfidf_cli.search.index import SearchEngine
 
         return SearchEngine(self._documents)
@@ -99,14 +106,19 @@ class Corpus:
         k1: float = formulas.K1,
         b: float = formulas.B,
         fuse: OtherHits | None = None,
-        fuse_weight: float = FUSE_WEIGHT,
+        fuse_weight: float | None = None,
     ) -> Hits:
         """The best documents for a query. `fuse` is another engine's hits for it, to blend with ours."""
+        from tfidf_cli.search.fusion import FUSE_WEIGHT
+
         check_top_k(top_k)
-        return self._search_engine.search(query, top_k, scoring, k1, b, fuse, fuse_weight)
+        weight = FUSE_WEIGHT if fuse_weight is None else fuse_weight
+        return self._search_engine.search(query, top_k, scoring, k1, b, fuse, weight)
 
     @cached_property
     def _space(self) -> VectorSpace:
+        from tfidf_cli.vectors.matrix import VectorSpace
+
         return VectorSpace(self._documents)
 
     @overload
@@ -115,13 +127,18 @@ class Corpus:
     def vectors(self, dimensions: int) -> ReducedVectors: ...
     def vectors(self, dimensions: int | None = None) -> Vectors | ReducedVectors:
         """The sparse document-term matrix, or its LSA vectors. With `stats`, the columns are its terms."""
+        from tfidf_cli.vectors.reduced import check_dimensions, reduced
+
         if dimensions is not None:
             check_dimensions(dimensions, self._settings)
         whole = self._space.vectors(self._documents, self._settings.weighting.norm or "l2")
         return whole if dimensions is None else reduced(whole, dimensions)
 
-    def topics(self, topics: int | None = None, top_k: int = TOPIC_KEYWORDS) -> list[Topic]:
+    def topics(self, topics: int | None = None, top_k: int | None = None) -> list[Topic]:
         """The topics, largest first, and then topic 0 if any document fits none."""
+        from tfidf_cli.topics.model import TOPIC_KEYWORDS, find_topics
+
+        top_k = TOPIC_KEYWORDS if top_k is None else top_k
         check_top_k(top_k)
         return find_topics(
             self._documents, self._ranking, self._space.vectors(self._documents, "l2"), topics, top_k
@@ -129,10 +146,14 @@ class Corpus:
 
     def informativeness(self) -> Iterator[Informativeness]:
         """How much each document says for its length, in input order."""
+        from tfidf_cli.topics.informativeness import informativeness
+
         return informativeness(self._documents)
 
-    def similar(self, top_k: int = 10, *, to: "Corpus | None" = None) -> Iterator[Similar]:
+    def similar(self, top_k: int = 10, *, to: Corpus | None = None) -> Iterator[Similar]:
         """Each document's nearest neighbours; or those in this corpus of each document of `to`."""
+        from tfidf_cli.vectors import similarity
+
         check_top_k(top_k)
         own = queries = self._space.vectors(self._documents, "l2")
         itself = None
@@ -144,8 +165,11 @@ class Corpus:
             )
         yield from similarity.similar(queries, own, top_k, self._settings.jobs, itself)
 
-    def duplicates(self, threshold: float = DUPLICATE_THRESHOLD) -> list[list[Copy]]:
-        """Groups of documents linked by a cosine of at least `threshold`."""
+    def duplicates(self, threshold: float | None = None) -> list[list[Copy]]:
+        """Groups of documents linked by a cosine of at least `threshold`, which is 0.9 if not given."""
+        from tfidf_cli.vectors import similarity
+
+        threshold = similarity.DUPLICATE_THRESHOLD if threshold is None else threshold
         if not 0 < threshold <= 1:
             raise TfidfError("--threshold must be above 0 and at most 1")
         return similarity.duplicates(
@@ -156,12 +180,12 @@ class Corpus:
         self,
         top_k: int | None = None,
         *,
-        to: "Corpus | None" = None,
+        to: Corpus | None = None,
         tag_field: str | None = None,
         include_tagged: bool = False,
         explain: bool = False,
         write: bool = False,
-    ) -> "Tagging":
+    ) -> Tagging:
         """Tags for the documents that have none, or for those of `to`, learned from the others."""
         from tfidf_cli.tagging.suggestions import suggest
 
@@ -176,12 +200,14 @@ class Corpus:
 
     def tokens(self) -> Iterator[tuple[str, list[Token]]]:
         """Each document's id and tokens, with why each was kept or dropped."""
+        from tfidf_cli.analysis.inspection import tokens_of
+
         for chunk, batch in self._documents.batches():
             for document_id, title, text in zip(chunk.ids, batch.titles, batch.texts, strict=True):
                 document = Document(title, text[len(title) + 1 :] if title else text)
                 yield document_id, list(tokens_of(document, self._settings.analysis))
 
-    def evaluate(self, *, tag_field: str | None = None) -> "Evaluation":
+    def evaluate(self, *, tag_field: str | None = None) -> Evaluation:
         """Precision, recall and F1 against each document's known keywords or tags."""
         from tfidf_cli.keyphrases import training
 
@@ -189,11 +215,11 @@ class Corpus:
 
     def tune(
         self,
-        *others: "Corpus",
+        *others: Corpus,
         from_scratch: bool = False,
         importance: Sequence[float] = (),
         tag_field: str | None = None,
-    ) -> "Tuning":
+    ) -> Tuning:
         """Fit the factors' weights to the known keywords of this corpus, and of any others."""
         from tfidf_cli.keyphrases import training
 
@@ -206,10 +232,3 @@ class Corpus:
 
         check_top_k(top_k)
         return report_of(self._documents, self._ranking, self._space, top_k, title, topics)
-
-
-def keywords(
-    text: str, top_k: int = 10, *, explain: bool = False, **options: Unpack[Options]
-) -> list[Keyword]:
-    """The best keywords of one text."""
-    return next(Corpus(texts=[text], **options).keywords(top_k, explain=explain)).keywords

@@ -121,7 +121,9 @@ def resolve(options: Mapping[str, Any]) -> tuple[Settings, Ranking]:
 
     stats = given.get("stats")
     if stats is not None and not isinstance(stats, CorpusStatistics):
-        stats = CorpusStatistics.load(stats)
+        from tfidf_cli.engine.saved_statistics import open_statistics
+
+        stats = open_statistics(stats, bool(given.get("no_cache")))
     analysis = _analysis(given, stats)
     clean = analysis.preset not in ("sklearn", "jieba")
     reading = ReadOptions(**_fields_of(ReadOptions, given), clean=clean)
@@ -161,9 +163,9 @@ def _analysis(given: Mapping[str, Any], frozen: CorpusStatistics | None) -> Anal
         return AnalysisSettings(**chosen)
     if frozen.analysis_version > ANALYSIS_VERSION:
         raise TfidfError("the --stats file was built by a newer tfidf, which counts other terms; upgrade")
-    built_with = vars(frozen.settings) | {"idf_by": frozen.idf_by}
+    built_with = frozen.settings.as_dict() | {"idf_by": frozen.idf_by}
     for name, value in built_with.items():
-        if given.get(name, value) != value:
+        if name in given and given[name] != value:
             was = "a different list" if isinstance(value, tuple) and value else value or "none"
             option = name.replace("_", "-")
             raise TfidfError(

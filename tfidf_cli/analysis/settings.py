@@ -1,7 +1,11 @@
 """The settings that change what is counted."""
 
+import hashlib
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import cached_property, lru_cache
+from typing import Any, Generic, TypeVar
 
 from tfidf_cli.documents import TfidfError
 
@@ -14,6 +18,7 @@ SEGMENTERS = ("rjieba", "jieba")
 LANGUAGE_CODES = ("en", "zh", "fr", "de", "es", "pt", "it", "nl", "ru", "ja", "ko", "th")
 LONGEST_PHRASE = 8
 _NOT_TAGS = ("noun", "verb", "adj", "adv")
+Made = TypeVar("Made")
 
 
 def check_choice(option: str, value: object, choices: tuple[object, ...]) -> None:
@@ -22,7 +27,7 @@ def check_choice(option: str, value: object, choices: tuple[object, ...]) -> Non
         raise TfidfError(f"--{option} must be one of {listed}, not {value!r}")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class AnalysisSettings:
     """Word lists are held by content, one entry an item, so they travel to workers and into files."""
 
@@ -46,3 +51,41 @@ class AnalysisSettings:
         if unknown := [tag for tag in self.pos if not re.fullmatch("[a-z]{1,4}", tag) or tag in _NOT_TAGS]:
             raise TfidfError(f"--pos takes jieba tags such as n, v and a, not {unknown[0]!r}")
         check_choice("max-words", self.max_words, tuple(range(1, LONGEST_PHRASE + 1)))
+
+    def as_dict(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Stands for the settings in comparisons, which then cost the same however long the lists are."""
+        return hashlib.sha256(repr(self.as_dict()).encode()).hexdigest()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, AnalysisSettings) and self.fingerprint == other.fingerprint
+
+    def __hash__(self) -> int:
+        return hash(self.fingerprint)
+
+    @cached_property
+    def _prepared(self) -> dict[object, Any]:
+        return {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.as_dict() | {"fingerprint": self.fingerprint}
+
+
+class Prepared(Generic[Made]):
+    """Decorates a costly function of the settings. Its result lives as long as they do, so that any number
+    of extractors can take turns, and the last few results are shared with equal settings."""
+
+    def __init__(self, make: Callable[[AnalysisSettings], Made]) -> None:
+        self._shared = lru_cache(maxsize=4)(make)
+
+    def __call__(self, settings: AnalysisSettings) -> Made:
+        if self not in settings._prepared:
+            self.keep(settings, self._shared(settings))
+        return settings._prepared[self]
+
+    def keep(self, settings: AnalysisSettings, made: Made) -> None:
+        """For a result that was made earlier, and stored."""
+        settings._prepared[self] = made

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from tfidf_cli.analysis.glossary import word_lists_of
 from tfidf_cli.analysis.languages.chinese import simplified
 from tfidf_cli.analysis.languages.language import without_accents
 from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.arrays import Array
 
 
@@ -28,6 +30,13 @@ class SurfaceForms:
     by_name: bool = False  # the presets show a term as their reference does
     preferred: Mapping[int, str] = field(default_factory=dict)  # synonyms and vocabulary, by key
     corpus: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # its spellings, commonest first
+
+    @classmethod
+    def of(cls, settings: AnalysisSettings, corpus: Mapping[int, tuple[str, ...]] | None) -> "SurfaceForms":
+        if settings.preset:
+            return cls(by_name=True)
+        has_choices = settings.synonyms or settings.vocabulary
+        return cls(False, word_lists_of(settings).preferred if has_choices else {}, corpus or {})
 
     def __call__(self, batch: Batch, firsts: Array, sizes: Array, keys: Array) -> list[str]:
         if self.by_name:

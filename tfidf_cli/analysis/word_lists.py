@@ -6,11 +6,12 @@ from collections.abc import Iterable
 _DICTIONARY_LINE = re.compile(r"(.+?)(?:[ \t]+(\d+))?(?:[ \t]+([a-z]{1,4}))?")
 _JIEBA_TAG = re.compile(r"[a-z]|[adntvz]g|[av][dn]|n[rstwxz]|nrt|nrfg|eng|mq|r[rz]|v[iq]|u[dgjlvz]")
 _LIST_SEPARATOR = re.compile(r"\s*[,，\t]\s*")
+_IS_COMMENT = re.compile(r"#(\s|$)").match
 
 
 def entries(lines: Iterable[str]) -> tuple[str, ...]:
     """The lines that are neither blank nor comments."""
-    return tuple(line for line in map(str.strip, lines) if line and not re.match(r"#(\s|$)", line))
+    return tuple(line for line in map(str.strip, lines) if line and not _IS_COMMENT(line))
 
 
 def dictionary_entry(line: str) -> tuple[str, int | None]:

@@ -1,30 +1,28 @@
 """The public class for a corpus's statistics."""
 
 import os
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
 from heapq import nsmallest
-from itertools import compress
+from itertools import compress, islice
 
 import numpy as np
 
-from tfidf_cli.analysis.keys import keys_of
 from tfidf_cli.analysis.settings import AnalysisSettings, check_choice
-from tfidf_cli.arrays import sum_by_key
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.files import FilePath
 from tfidf_cli.statistics import frequencies, json_file
 from tfidf_cli.statistics.formulas import DEFAULT_IDF, IDF, idf_of
-from tfidf_cli.statistics.frequencies import DocFreqs, KeyTable, salt_of
+from tfidf_cli.statistics.frequencies import DocFreqs
 from tfidf_cli.statistics.key_counter import lowest_kept
+from tfidf_cli.statistics.tables import Slice, Spellings, doc_freqs_of
 from tfidf_cli.statistics.term_counts import (
     Part,
     TermCounts,
     all_df,
     commonest_spelling,
     df_of,
-    ranked_spellings,
     spellings_of,
 )
 
@@ -49,7 +47,9 @@ class Overview:
 
 
 def _commonest(terms: TermCounts, k: int) -> dict[str, int]:
-    names = nsmallest(k, terms, key=lambda name: (-df_of(terms[name]), name))
+    df = np.array(all_df(terms))
+    contenders = compress(terms, (df >= lowest_kept(df, k) - 1).tolist())
+    names = nsmallest(k, contenders, key=lambda name: (-df_of(terms[name]), name))
     return {commonest_spelling(name, terms[name]): df_of(terms[name]) for name in names}
 
 
@@ -72,7 +72,7 @@ class CorpusStatistics:
     def save(self, path: FilePath, replace: bool = False) -> None:
         """Statistics of other paths are overwritten only with `replace`; other files never are."""
         json_file.check_replaceable(path, self.paths, replace)
-        json_file.write(path, vars(self))
+        json_file.write(path, {field.name: getattr(self, field.name) for field in fields(self)})
 
     @classmethod
     def merge(cls, paths: Sequence[FilePath]) -> "CorpusStatistics":
@@ -109,17 +109,23 @@ class CorpusStatistics:
         return total
 
     def doc_freqs(self) -> DocFreqs:
-        def table(kind: str) -> KeyTable:
-            keys, df = [np.zeros(0, np.uint64)], [np.zeros(0, np.int64)]
-            for label, part in self.parts.items():
-                terms = getattr(part, kind)
-                keys.append(keys_of(list(terms)) ^ np.uint64(salt_of(label)))
-                df.append(np.array(all_df(terms), np.int64))
-            return KeyTable(*sum_by_key(np.concatenate(keys), np.concatenate(df)))
+        return self._doc_freqs
 
-        documents = {label: part.documents for label, part in self.parts.items()}
-        lengths = {label: part.length for label, part in self.parts.items()}
-        return DocFreqs(documents, lengths, table("words"), table("phrases"), self.pruned_below)
+    def spellings(self) -> Spellings:
+        return self._spellings
+
+    @cached_property
+    def _doc_freqs(self) -> DocFreqs:
+        return doc_freqs_of(self.parts, self._slices(), self.pruned_below)
+
+    @cached_property
+    def _spellings(self) -> Spellings:
+        return Spellings.of(self._slices())
+
+    def _slices(self) -> Iterator[Slice]:
+        for label, part in self.parts.items():
+            for kind, terms in (("words", part.words), ("phrases", part.phrases)):
+                yield Slice(label, kind, terms, np.array(all_df(terms), np.int64))
 
     def whole(self) -> Part:
         """All parts together."""
@@ -130,20 +136,12 @@ class CorpusStatistics:
             whole.add(part)
         return whole
 
-    def spellings(self) -> dict[int, tuple[str, ...]]:
-        """Each term's spellings, commonest first, by key."""
-        whole = self.whole()
-        terms = whole.words | whole.phrases
-        for name in whole.words.keys() & whole.phrases.keys():
-            both = Counter(spellings_of(name, whole.words[name])) + Counter(spellings_of(name, terms[name]))
-            terms[name] = dict(both)
-        return dict(
-            zip(keys_of(list(terms)).tolist(), map(ranked_spellings, terms, terms.values()), strict=True)
-        )
-
     def overview(self, top_k: int = 10) -> Overview:
         whole = self.whole()
-        content = {name: whole.words[name] for name in whole.content}
+        content = dict(whole.words)
+        for name in whole.words.keys() - whole.content:
+            del content[name]
+        commonest = _commonest(content, 3 * top_k)
         enough = max(_FEWEST_DOCUMENTS, _STOP_WORD_SHARE * whole.documents)
         return Overview(
             whole.documents,
@@ -155,9 +153,9 @@ class CorpusStatistics:
             whole.shortest,
             whole.longest,
             {label: part.documents for label, part in sorted(self.parts.items()) if self.idf_by},
-            _commonest(content, top_k),
+            dict(islice(commonest.items(), top_k)),
             _commonest(whole.phrases, top_k),
-            [word for word, df in _commonest(content, 3 * top_k).items() if df >= enough],
+            [word for word, df in commonest.items() if df >= enough],
         )
 
     def idf_text(self, idf: str = DEFAULT_IDF) -> str:

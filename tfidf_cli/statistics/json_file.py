@@ -4,19 +4,27 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import asdict
-from itertools import chain
+from itertools import chain, filterfalse
+from json.encoder import encode_basestring as _quoted
+from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from tfidf_cli.analysis.analyzer import normaliser
 from tfidf_cli.analysis.settings import AnalysisSettings
+from tfidf_cli.arrays import Array
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.files import FilePath, own_format, read_own_json, write_atomically
+from tfidf_cli.statistics.json_blocks import Block, outline
+from tfidf_cli.statistics.tables import Slice
 from tfidf_cli.statistics.term_counts import Part, TermCounts, add_term, all_df, df_of, spellings_of
 
 FORMAT, VERSION = "tfidf-statistics", 1
+FAULTS = (KeyError, TypeError, ValueError, AttributeError, RecursionError, TfidfError)  # of damaged content
 _NUMBERS = ("documents", "length", "shortest", "longest")
 _ACCENTED = re.compile("[\xc0-\u024f\u1e00-\u1eff]").search
+_LINES_AT_ONCE = 10_000
 _DEFAULTS = AnalysisSettings()
 _encode = json.JSONEncoder(ensure_ascii=False, sort_keys=True).encode
 
@@ -31,7 +39,7 @@ def _pieces(statistics: Mapping[str, Any]) -> Iterator[str]:
         "format": FORMAT,
         "version": VERSION,
         "analysis_version": statistics["analysis_version"],
-        "settings": asdict(statistics["settings"]),
+        "settings": statistics["settings"].as_dict(),
         "idf_by": statistics["idf_by"],
         "paths": statistics["paths"],
         "phrases_pruned_below": statistics["pruned_below"],
@@ -49,40 +57,87 @@ def _pieces(statistics: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _term_lines(terms: TermCounts) -> Iterator[str]:
-    for place, name in enumerate(sorted(terms)):
-        spelt = terms[name]
-        yield f"{',' * bool(place)}\n{_encode(name)}: {spelt if isinstance(spelt, int) else _encode(spelt)}"
+    def spellings(spelt: dict[str, int]) -> str:
+        if len(spelt) == 1:  # most terms; the general encoder takes five times as long
+            ((spelling, documents),) = spelt.items()
+            return f"{{{_quoted(spelling)}: {documents}}}"
+        return _encode(spelt)
+
+    names = sorted(terms)
+    for first in range(0, len(names), _LINES_AT_ONCE):
+        some = names[first : first + _LINES_AT_ONCE]
+        lines = [
+            f"\n{_quoted(name)}: {spelt if isinstance(spelt, int) else spellings(spelt)}"
+            for name, spelt in zip(some, map(terms.__getitem__, some), strict=True)
+        ]
+        yield "," * bool(first) + ",".join(lines)
 
 
 def read(path: FilePath) -> dict[str, Any]:
     """The members of a CorpusStatistics."""
     content = read_own_json(path, FORMAT, VERSION)
     try:
-        settings = {key: _setting(key, value) for key, value in content["settings"].items()}
-        max_words = settings.get("max_words", 1)
-        if not isinstance(content["idf_by"], str | None):
-            raise ValueError("idf_by is not text")
-        analysis = AnalysisSettings(**settings)
-        parts = {label: _part(part) for label, part in content["parts"].items()}
-        if content["analysis_version"] == 1 and not analysis.preset:
-            for part in parts.values():
-                _fold_accents(part, normaliser(analysis))
-        return {
-            "settings": analysis,
-            "analysis_version": _count(content["analysis_version"]),
-            "idf_by": content["idf_by"],
-            "paths": list(_texts(content["paths"])),
-            "parts": parts,
-            "pruned_below": _count(content["phrases_pruned_below"]),
-            # A file without this key shows that --max-words was given only if it is not the default.
-            "phrases_in_vectors": bool(
-                content.get("phrases_in_vectors", max_words not in (1, _DEFAULTS.max_words))
-            ),
-        }
+        return head_of(content) | {"parts": parts_of(content)}
     except KeyError as error:
         raise TfidfError(f"{path}: damaged statistics file: {error} is missing") from error
-    except (TypeError, ValueError, AttributeError, TfidfError) as error:
+    except FAULTS as error:
         raise TfidfError(f"{path}: damaged statistics file: {error}") from error
+
+
+def head_of(content: dict[str, Any]) -> dict[str, Any]:
+    """The members other than the parts."""
+    if content["format"] != FORMAT or content["version"] != VERSION:
+        raise ValueError("the format is unknown")
+    settings = {key: _setting(key, value) for key, value in content["settings"].items()}
+    max_words = settings.get("max_words", 1)
+    if not isinstance(content["idf_by"], str | None):
+        raise ValueError("idf_by is not text")
+    return {
+        "settings": AnalysisSettings(**settings),
+        "analysis_version": _count(content["analysis_version"]),
+        "idf_by": content["idf_by"],
+        "paths": list(_texts(content["paths"])),
+        "pruned_below": _count(content["phrases_pruned_below"]),
+        # A file without this key shows that --max-words was given only if it is not the default.
+        "phrases_in_vectors": bool(
+            content.get("phrases_in_vectors", max_words not in (1, _DEFAULTS.max_words))
+        ),
+    }
+
+
+def parts_of(content: dict[str, Any]) -> dict[str, Part]:
+    parts, name_of = {}, _renamer(content)
+    for label, written in content["parts"].items():
+        parts[label] = part = _empty_part(written)
+        part.words, part.phrases = written["words"], written["phrases"]
+        _checked_df(part.words, part.documents)
+        _checked_df(part.phrases, part.documents)
+        part.content = part.words.keys() - written["dropped_words"]
+        if name_of:
+            _fold_accents(part.phrases, part.documents, name_of)
+            renamed = _fold_accents(part.words, part.documents, name_of)
+            part.content.update([new for old, new in renamed if old in part.content and new in part.words])
+            part.content.difference_update([old for old, _ in renamed if old not in part.words])
+    return parts
+
+
+def sizes_of(content: dict[str, Any]) -> dict[str, Part]:
+    """The parts without their terms."""
+    return {label: _empty_part(written) for label, written in content["parts"].items()}
+
+
+def slices_of(content: dict[str, Any]) -> Iterator[Slice]:
+    """The terms of an `outline`, or of a whole file's content, a few thousand at a time where it can."""
+    name_of = _renamer(content)
+    for label, written in content["parts"].items():
+        documents = written["documents"]
+        for kind in ("words", "phrases"):
+            block = written[kind]
+            for terms in block.slices() if isinstance(block, Block) else [block]:
+                df = _checked_df(terms, documents)
+                if name_of and _fold_accents(terms, documents, name_of):
+                    df = np.array(all_df(terms), np.int64)
+                yield Slice(label, kind, terms, df)
 
 
 def _setting(key: str, value: Any) -> Any:
@@ -106,36 +161,53 @@ def _count(value: Any) -> int:
     return value
 
 
-def _part(content: dict[str, Any]) -> Part:
-    documents, length, shortest, longest = (_count(content[key]) for key in _NUMBERS)
-    part = Part(documents, length, shortest, longest, content["words"], content["phrases"])
-    part.content = part.words.keys() - _texts(content["dropped_words"])
-    for terms in (part.words, part.phrases):
-        shared = [spelt.values() for spelt in terms.values() if type(spelt) is dict and len(spelt) > 1]
-        df = [*all_df(terms), *chain.from_iterable(shared)]
-        if df and not (set(map(type, df)) == {int} and min(df) >= 1 and max(df) <= documents):
+def _empty_part(written: dict[str, Any]) -> Part:
+    _texts(written["dropped_words"])
+    documents, length, shortest, longest = (_count(written[key]) for key in _NUMBERS)
+    return Part(documents, length, shortest, longest)
+
+
+def _checked_df(terms: TermCounts, documents: int) -> Array:
+    df = all_df(terms)
+    shared = [spelt.values() for spelt in terms.values() if type(spelt) is dict and len(spelt) > 1]
+    for counts in filter(None, (df, list(chain.from_iterable(shared)))):
+        if not (set(map(type, counts)) == {int} and min(counts) >= 1 and max(counts) <= documents):
             raise ValueError(
                 "a term's document count is not a whole number from 1 to the number of documents"
             )
-    return part
+    return np.array(df, np.int64)
 
 
-def _fold_accents(part: Part, name_of: Callable[[str], str]) -> None:
+def _renamer(content: dict[str, Any]) -> Callable[[str], str] | None:
     """Analysis version 1 counted café apart from cafe. Its terms take the names that they have now."""
-    for terms in (part.words, part.phrases):
-        for name in [name for name in terms if not name.isascii() and _ACCENTED(name)]:
-            for spelling, documents in spellings_of(name, terms.pop(name)).items():
-                new = name_of(spelling).lstrip(" ")
-                if room := min(documents, part.documents - df_of(terms.get(new, 0))):
-                    add_term(terms, new, spelling, room)
-                if terms is part.words and name in part.content:
-                    part.content.add(new)
-    part.content &= part.words.keys()
+    if content["analysis_version"] != 1:
+        return None
+    settings = head_of(content)["settings"]
+    return None if settings.preset else normaliser(settings)
+
+
+def _fold_accents(terms: TermCounts, most: int, name_of: Callable[[str], str]) -> list[tuple[str, str]]:
+    """Returns the old and new names. No term ends up in more than `most` documents."""
+    renamed = []
+    for name in list(filter(_ACCENTED, filterfalse(str.isascii, terms))):
+        for spelling, documents in spellings_of(name, terms.pop(name)).items():
+            new = name_of(spelling).lstrip(" ")
+            if room := min(documents, most - df_of(terms.get(new, 0))):
+                add_term(terms, new, spelling, room)
+            renamed.append((name, new))
+    return renamed
 
 
 def recorded(paths: Sequence[str]) -> list[str]:
     """Input paths as the file holds them. "-" stands for stdin, or a program's strings."""
     return sorted({path if path == "-" else os.path.realpath(path) for path in paths} or "-")
+
+
+def _paths_in(path: FilePath) -> list[str]:
+    try:
+        return head_of(outline(Path(path).read_bytes()))["paths"]
+    except (OSError, *FAULTS):
+        return read(path)["paths"]  # it names the fault
 
 
 def check_replaceable(path: FilePath, paths: Sequence[str], replace: bool) -> None:
@@ -147,7 +219,7 @@ def check_replaceable(path: FilePath, paths: Sequence[str], replace: bool) -> No
     if replace:
         return
     try:
-        built_from = read(path)["paths"]
+        built_from = _paths_in(path)
     except TfidfError as error:
         raise TfidfError(f"{error}; add --replace to overwrite it") from error
     if built_from != list(paths) or "-" in built_from:

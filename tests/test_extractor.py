@@ -1,0 +1,124 @@
+"""One text at a time: Extractor, and keywords() in a loop."""
+
+import os
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from samples import TEXTS, many_texts
+
+from tfidf_cli import Corpus, Extractor, TfidfError, extractor, keywords
+from tfidf_cli.analysis.glossary import Glossary
+
+ROWS = [*TEXTS, "", "the of", {"title": "The kiln", "text": "Clay goes into kilns.  It is ＨＯＴ."}]
+LISTS = {"user_dict": ["沸水冲泡"], "stopwords": ["clay", "!the"], "synonyms": ["oven, kiln"]}
+
+
+def terms(found):
+    return [keyword.term for keyword in found]
+
+
+def aged(path, text):
+    """Written long ago, as most word lists are."""
+    path.write_text(text, "utf-8")
+    os.utime(path, (1e9, 1e9))
+    return path
+
+
+@pytest.fixture
+def preparations(monkeypatch):
+    calls, resolve = [], extractor.resolve
+    monkeypatch.setattr(extractor, "resolve", lambda options: calls.append(options) or resolve(options))
+    return calls
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, LISTS, {"rank": "tfidf", "tf": "bm25"}, {"preset": "sklearn"}, {"one_spelling": True}],
+    ids=str,
+)
+def test_a_text_gives_what_a_corpus_gives(options):
+    wanted = {"explain": True, "offsets": True}
+    alone = Extractor(**options)
+    for row in ROWS:
+        assert alone.document(row, **wanted) == next(Corpus(texts=[row], **options).keywords(**wanted))
+    options = options | {"stats": Corpus(texts=TEXTS, **options).statistics()}
+    batch = [found.keywords for found in Corpus(texts=ROWS, **options).keywords(**wanted)]
+    assert [Extractor(**options).keywords(row, **wanted) for row in ROWS] == batch
+    assert [keywords(row, **wanted, **options) for row in ROWS] == batch
+
+
+def test_a_row_picks_its_part_of_the_statistics():
+    rows = [{"text": "kiln", "kind": "a"}, {"text": "kiln", "kind": "a"}, {"text": "anvil", "kind": "b"}]
+    one = Extractor(stats=Corpus(texts=rows, idf_by="kind").statistics())
+    assert [one.keywords({"text": "kiln", "kind": k}, explain=True)[0].explain.df for k in "ab"] == [2, 0]
+    with pytest.raises(TfidfError, match="kind"):
+        one.keywords("kiln")
+
+
+@pytest.mark.parametrize(
+    ("call", "named"),
+    [
+        (lambda: Extractor(topk=3), "topk"),
+        (lambda: Extractor(where="stars<2"), "where"),
+        (lambda: Extractor(stats="missing.json"), "missing.json"),
+        (lambda: keywords("kiln", stopwords="missing.txt"), "missing.txt"),
+        (lambda: keywords(None), "NoneType"),
+        (lambda: keywords({"colour": "red"}), "colour"),
+        (lambda: keywords("kiln", 0), "top-k"),
+    ],
+)
+def test_a_fault_in_a_call_is_named(call, named):
+    with pytest.raises(TfidfError, match=named):
+        call()
+
+
+def test_threads_share_one_and_a_pickle_needs_no_files(tmp_path):
+    texts = many_texts(60, seed=5)
+    Corpus(texts=texts, **LISTS).statistics().save(tmp_path / "s.json")
+    one = Extractor(stats=tmp_path / "s.json", one_spelling=True)
+    (tmp_path / "s.json").unlink()
+    with ThreadPoolExecutor(4) as threads:
+        found = list(threads.map(one.keywords, texts))
+    assert found == list(map(pickle.loads(pickle.dumps(one)).keywords, texts))
+
+
+def test_many_extractors_take_turns_without_preparing_again(monkeypatch):
+    many = [Extractor(stopwords=[f"word{number}"]) for number in range(12)]
+    first = [one.keywords("kiln") for one in many]
+    monkeypatch.delattr(Glossary, "__init__")
+    assert [one.keywords("kiln") for one in many] == first
+
+
+def test_a_loop_prepares_once(tmp_path, preparations):
+    path = aged(tmp_path / "stop.txt", "kiln")
+    for _ in range(3):
+        assert terms(keywords("kiln, anvil", stopwords=path, user_dict=["big data"])) == ["anvil"]
+        assert terms(keywords("kiln, anvil", stopwords=iter(["anvil", str(tmp_path)]))) == ["kiln"]
+    assert len(preparations) == 2
+
+
+def test_a_changed_list_is_noticed():
+    stopwords = ["kiln"]
+    assert terms(keywords("kiln, clay", stopwords=stopwords)) == ["clay"]
+    stopwords[0] = "clay"
+    assert terms(keywords("kiln, clay", stopwords=stopwords)) == ["kiln"]
+
+
+@pytest.mark.parametrize("given", [str, lambda path: [path]])
+def test_a_changed_or_deleted_file_is_noticed(tmp_path, given):
+    path = tmp_path / "stop.txt"
+    for stopped, left in [("kiln", "clay"), ("clay", "kiln")] * 10:
+        path.write_text(stopped)
+        assert terms(keywords("kiln, clay", stopwords=given(path))) == [left]
+    assert terms(keywords("kiln, clay", stopwords=given(aged(path, "kiln")))) == ["clay"]
+    assert terms(keywords("kiln, clay", stopwords=given(aged(path, "clay\n")))) == ["kiln"]
+    path.unlink()
+    with pytest.raises(TfidfError, match=r"stop\.txt"):
+        keywords("kiln, clay", stopwords=given(path))
+
+
+def test_equal_numbers_with_other_meanings_are_kept_apart():
+    assert keywords("kiln", min_df=1)
+    with pytest.raises(TfidfError, match="ambiguous"):
+        keywords("kiln", min_df=1.0)

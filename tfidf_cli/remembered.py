@@ -1,0 +1,76 @@
+"""Remembers what was made from some options, for as long as their values and their files stay the same."""
+
+import os
+import stat
+import time
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from tfidf_cli.options import DECLARED
+
+Made = TypeVar("Made")
+
+_MOST_KEPT = 8
+_SECOND_NS = 1_000_000_000
+# A file can change again within one tick of its clock and keep its times. FAT counts in two seconds.
+_FINE_TICK_NS, _COARSE_TICK_NS = _SECOND_NS // 50, 2 * _SECOND_NS
+_PLAIN = (str, int, float, os.PathLike, list, type(None))
+_TAKES_FILES = {name for name, (_, option) in DECLARED.items() if option.value == "FILE"}
+
+
+class _Entry(NamedTuple):
+    signature: dict[str, tuple[type, Any]]
+    options: Mapping[str, Any]  # keeps alive the objects whose ids are in the signature
+    files: list[Any]
+    stamps: list[Any]
+    made: Any
+
+
+class Remembered(Generic[Made]):
+    """Calls `make(**options)`, or returns what a recent call with the same options gave."""
+
+    def __init__(self, make: Callable[..., Made]) -> None:
+        self._make = make
+        self._entries: list[_Entry] = []  # latest first. Replaced, never changed, so threads need no lock.
+
+    def __call__(self, given: Mapping[str, Any]) -> Made:
+        # A copy of each list shows whether the caller has changed it since.
+        options = {name: list(value) if _is_list(value) else value for name, value in given.items()}
+        signature = {
+            name: (type(value), value if isinstance(value, _PLAIN) else id(value))
+            for name, value in options.items()
+        }
+        entry = next((known for known in self._entries if known.signature == signature), None)
+        others = [known for known in self._entries if known is not entry]
+        files = entry.files if entry else _files_in(options)
+        stamps = list(map(_stamp, files))
+        if not entry or None in stamps or stamps != entry.stamps:
+            entry = _Entry(signature, options, files, stamps, self._make(**options))
+        self._entries = [entry, *others][:_MOST_KEPT]
+        return entry.made
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | os.PathLike)
+
+
+def _files_in(options: Mapping[str, Any]) -> list[Any]:
+    files = []
+    for value in map(options.get, options.keys() & _TAKES_FILES):
+        if isinstance(value, list):
+            files += [item for item in value if not isinstance(item, str)]
+        elif isinstance(value, str | os.PathLike):
+            files.append(value)
+    return files
+
+
+def _stamp(path: Any) -> tuple[int, ...] | None:
+    """Changes whenever the file does. None where that cannot be trusted."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError, TypeError):
+        return None
+    tick = _FINE_TICK_NS if status.st_mtime_ns % _SECOND_NS else _COARSE_TICK_NS
+    if not stat.S_ISREG(status.st_mode) or abs(time.time_ns() - status.st_mtime_ns) < tick:
+        return None
+    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
