@@ -122,3 +122,11 @@ def test_equal_numbers_with_other_meanings_are_kept_apart():
     assert keywords("kiln", min_df=1)
     with pytest.raises(TfidfError, match="ambiguous"):
         keywords("kiln", min_df=1.0)
+
+
+FRENCH = "Les bagnoles sont dans la rue, et il y a une bagnole qui est sur le pont de la ville."
+
+
+def test_a_synonym_is_shown_as_the_user_spelt_it_in_any_language():
+    found = terms(keywords(FRENCH, synonyms=["Voitures électriques, bagnole"]))
+    assert "Voitures électriques" in found and not any("bagnole" in term for term in found)

@@ -103,6 +103,7 @@ ANALYSED = "Acme runs k8s clusters. 窑变釉色很美，电池不耐用。"
 
 def test_a_pickled_analyzer_keeps_its_options_and_word_lists():
     options = {"user_dict": ["窑变釉色"], "stopwords": ["Acme"], "synonyms": ["Kubernetes, k8s"]}
+    options["language"] = "en"
     old = pickle.loads(STATISTICS.with_name("analyzer-v1.pickle").read_bytes())
     assert old.__getstate__()["reading"] == {"html": "whole", "clean": True}
     assert (

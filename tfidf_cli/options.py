@@ -9,7 +9,14 @@ from typing import Annotated, Any, TypedDict
 from tfidf_cli.analysis import word_lists
 from tfidf_cli.analysis.analyzer import normaliser
 from tfidf_cli.analysis.languages.language import package_folder
-from tfidf_cli.analysis.settings import ANALYSIS_VERSION, PRESETS, SEGMENTERS, STEMMERS, AnalysisSettings
+from tfidf_cli.analysis.settings import (
+    ANALYSIS_VERSION,
+    LANGUAGE_CODES,
+    PRESETS,
+    SEGMENTERS,
+    STEMMERS,
+    AnalysisSettings,
+)
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.engine.parallel import available_cores
 from tfidf_cli.engine.tasks import Settings
@@ -24,7 +31,14 @@ from tfidf_cli.statistics.weighting import PRESET_FORMULAS, DfBound, Weighting
 
 WordList = FilePath | Iterable[str | FilePath]  # a file; or entries (str) and files (Path)
 Names = str | Iterable[str]
-_FIXED_BY_PRESETS = {"max_words": 1, "stemmer": "none", "pos": (), "synonyms": (), "vocabulary": ()}
+_FIXED_BY_PRESETS = {
+    "max_words": 1,
+    "stemmer": "none",
+    "pos": (),
+    "synonyms": (),
+    "vocabulary": (),
+    "language": None,
+}
 
 
 @dataclass(frozen=True)
@@ -55,6 +69,7 @@ class Options(TypedDict, total=False):
     exclude: Annotated[Names, Option("GLOB", "In folders, pass these over. May repeat.", repeats=True)]
     where: Annotated[Names, Option(
         "EXPR", "Read only documents whose field matches, such as 'stars<=2'. May repeat.", repeats=True)]
+    language: Annotated[str, Option(LANGUAGE_CODES, "The documents' language", "detected for each")]
     preset: Annotated[str, Option(PRESETS, "Reproduce the words and scores of")]
     max_words: Annotated[int, Option(
         "N", "The longest phrase.", f"{AnalysisSettings.max_words} in keywords, 1 in vectors")]
@@ -163,7 +178,10 @@ def _analysis(given: Mapping[str, Any], frozen: CorpusStatistics | None) -> Anal
         return AnalysisSettings(**chosen)
     if frozen.analysis_version > ANALYSIS_VERSION:
         raise TfidfError("the --stats file was built by a newer tfidf, which counts other terms; upgrade")
-    built_with = frozen.settings.as_dict() | {"idf_by": frozen.idf_by}
+    settings = frozen.settings
+    if "language" in given and not (settings.language or settings.preset):
+        settings = settings.in_language(given["language"])  # the file was built from any language
+    built_with = settings.as_dict() | {"idf_by": frozen.idf_by}
     for name, value in built_with.items():
         if name in given and given[name] != value:
             was = "a different list" if isinstance(value, tuple) and value else value or "none"
@@ -171,7 +189,7 @@ def _analysis(given: Mapping[str, Any], frozen: CorpusStatistics | None) -> Anal
             raise TfidfError(
                 f"--{option} contradicts the --stats file, which was built with {was}; leave it out"
             )
-    return frozen.settings
+    return settings
 
 
 def _refuse_what_a_preset_ignores(chosen: Mapping[str, Any]) -> None:

@@ -1,6 +1,5 @@
 """This tool's analysis as a callable for scikit-learn. Users' pickles name this module."""
 
-from dataclasses import asdict
 from typing import Any, Unpack
 
 import numpy as np
@@ -24,12 +23,14 @@ class Analyzer:
     def __getstate__(self) -> dict[str, Any]:
         """Plain values only, so that a pickle names no other class of ours."""
         reading = {"html": self._reading.html, "clean": self._reading.clean}
-        return {"reading": reading, "analysis": asdict(self._analysis), "phrases": self._phrases}
+        return {"reading": reading, "analysis": self._analysis.as_dict(), "phrases": self._phrases}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_reading" in state:  # version 0.1.0 pickled the settings objects themselves
             vars(self).update(state)
             state = self.__getstate__()
+            if not self._analysis.preset:  # it detected no language, and a fitted model's features must stay
+                state["analysis"]["language"] = "en"
         self._reading, self._analysis = ReadOptions(**state["reading"]), AnalysisSettings(**state["analysis"])
         self._phrases = state["phrases"]
 

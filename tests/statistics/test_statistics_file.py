@@ -156,3 +156,15 @@ def test_an_idf_file_gives_unlisted_words_its_median(tmp_path, encoding):
 def test_a_bad_idf_file_is_named(cli, text, named):
     Path("idf.txt").write_text(text)
     assert_refused(cli("keywords", "--idf-file", "idf.txt", stdin="kiln"), named)
+
+
+def test_a_language_is_kept_outside_the_settings_and_binds_only_if_it_was_given(cli, posts):
+    for name, more in {"any": [], "fr": ["--language", "fr"], "de": ["--language", "de"]}.items():
+        cli("stats", "build", "posts", "-o", f"{name}.json", *more)
+    assert content("fr.json")["settings"] == content("any.json")["settings"]
+    assert CorpusStatistics.load("fr.json").settings.language == "fr"
+    assert cli("keywords", "posts", "--stats", "any.json", "--language", "de").returncode == 0
+    assert_refused(cli("keywords", "posts", "--stats", "fr.json", "--language", "de"), "--language")
+    assert_refused(cli("keywords", "posts", "--preset", "sklearn", "--language", "de"), "--language")
+    assert CorpusStatistics.merge(["fr.json", "any.json"]).settings.language is None
+    assert_refused(cli("stats", "merge", "fr.json", "de.json", "-o", "m.json"), "language")

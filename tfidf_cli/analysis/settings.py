@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property, lru_cache
 from typing import Any, Generic, TypeVar
 
@@ -55,6 +55,12 @@ class AnalysisSettings:
     def as_dict(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
+    def in_language(self, code: str) -> "AnalysisSettings":
+        """The same object each time, so that what is prepared for it is kept."""
+        if code not in self._prepared:
+            self._prepared[code] = replace(self, language=code)
+        return self._prepared[code]
+
     @cached_property
     def fingerprint(self) -> str:
         """Stands for the settings in comparisons, which then cost the same however long the lists are."""
@@ -79,7 +85,7 @@ class Prepared(Generic[Made]):
     of extractors can take turns, and the last few results are shared with equal settings."""
 
     def __init__(self, make: Callable[[AnalysisSettings], Made]) -> None:
-        self._shared = lru_cache(maxsize=4)(make)
+        self._shared = lru_cache(maxsize=16)(make)
 
     def __call__(self, settings: AnalysisSettings) -> Made:
         if self not in settings._prepared:

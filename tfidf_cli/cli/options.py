@@ -34,7 +34,8 @@ def option(topic: str, *names: str, help: str, **details: Any) -> Decorator:
 
 def choice(topic: str, name: str, choices: Any, help: str, default: object = "") -> Decorator:
     text = f"{help}: {', '.join(choices)}." + f" [default: {default}]" * bool(default)
-    return option(topic, name, type=click.Choice(list(choices)), metavar="NAME", help=text)
+    metavar = "CODE" if name == "--language" else "NAME"
+    return option(topic, name, type=click.Choice(list(choices)), metavar=metavar, help=text)
 
 
 def flag(topic: str, name: str, help: str) -> Decorator:
@@ -107,7 +108,7 @@ reading = declared(
 )
 analysis = options(
     declared(MAIN, "stopwords user_dict"),
-    declared(WORDS, "replace_stopwords synonyms vocabulary max_words pos stemmer segmenter preset"),
+    declared(WORDS, "replace_stopwords synonyms vocabulary language max_words pos stemmer segmenter preset"),
 )
 idf, idf_by, norm = declared(SCORING, "idf"), declared(SCORING, "idf_by"), declared(SCORING, "norm")
 stats, weights = declared(SCORING, "stats"), declared(SCORING, "weights")

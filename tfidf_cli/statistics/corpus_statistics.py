@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from heapq import nsmallest
 from itertools import compress, islice
@@ -83,6 +83,9 @@ class CorpusStatistics:
         total = cls.load(paths[0])
         for path in paths[1:]:
             shard = cls.load(path)
+            if not (shard.settings.language and total.settings.language):
+                for each in (shard, total):
+                    each.settings = replace(each.settings, language=None)
             differing = [
                 f.name
                 for f in fields(AnalysisSettings)

@@ -35,11 +35,14 @@ def write(path: FilePath, statistics: Mapping[str, Any]) -> None:
 
 
 def _pieces(statistics: Mapping[str, Any]) -> Iterator[str]:
+    settings = statistics["settings"].as_dict()
+    language = settings.pop("language")
     head = {
         "format": FORMAT,
         "version": VERSION,
         "analysis_version": statistics["analysis_version"],
-        "settings": statistics["settings"].as_dict(),
+        "settings": settings,
+        **({"language": language} if language else {}),  # version 0.1.0 refuses a setting that it lacks
         "idf_by": statistics["idf_by"],
         "paths": statistics["paths"],
         "phrases_pruned_below": statistics["pruned_below"],
@@ -89,6 +92,7 @@ def head_of(content: dict[str, Any]) -> dict[str, Any]:
     if content["format"] != FORMAT or content["version"] != VERSION:
         raise ValueError("the format is unknown")
     settings = {key: _setting(key, value) for key, value in content["settings"].items()}
+    settings.setdefault("language", content.get("language"))
     max_words = settings.get("max_words", 1)
     if not isinstance(content["idf_by"], str | None):
         raise ValueError("idf_by is not text")
