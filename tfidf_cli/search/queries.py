@@ -20,20 +20,18 @@ from tfidf_cli.analysis.word_lists import synonym_group
 from tfidf_cli.documents import HAN, Document
 from tfidf_cli.search.terms import (
     IS_HAN,
-    IS_PLURAL_ACRONYM,
     has_parts,
-    is_ordinary,
     is_word,
     language_for,
     name_terms,
     spaced_language,
     spelling_terms,
 )
+from tfidf_cli.search.variants import other_forms
 
 _REMEMBERED = 50_000  # words
 _LONGEST_REMEMBERED = 16  # characters: more is seldom a word, and seldom comes again
 _HAN_RUN = re.compile(f"([{HAN}]+)")
-_MAY_BE_PLURAL_ACRONYM = re.compile("[A-Za-z]{2,6}[sS]").fullmatch
 _ENDS_LIKE_A_SENTENCE = re.compile(r"[?？]|[.。!！]\s*$").search
 _SENTENCE_WORDS = 5
 # A list of keywords may hold articles, prepositions and conjunctions, but hardly these.
@@ -59,6 +57,7 @@ class QueryAnalyzer:
         self.settings, self._has = settings, lru_cache(_REMEMBERED)(has)
         self.languages = sorted(set(map(spaced_language, languages))) or [ENGLISH]
         self._language = lru_cache(None)(partial(language_for, settings))
+        self._synonyms = lru_cache(None)(self._synonyms_in)
         self._pieces = lru_cache(_REMEMBERED)(self._pieces_of)
         self._terms_in_chunk = lru_cache(_REMEMBERED)(self._terms_in)
         self.terms_of = lru_cache(_REMEMBERED)(self._terms_of)
@@ -112,23 +111,22 @@ class QueryAnalyzer:
                     spans = pairwise(accumulate((len(token.spelling) for token in own), initial=0))
                     own = [Token(t.name, run[start:end]) for t, (start, end) in zip(own, spans, strict=True)]
                 tokens += own
-        return self._with_synonyms(tokens) if self.settings.synonyms else tokens
+        return self._with_synonyms(tokens, number) if self.settings.synonyms else tokens
 
     def _pieces_of(self, chunk: str, number: int) -> list[Token]:
         language = self._language(number)
         return [Token(language.normal_form(piece), piece) for piece in language.pieces(chunk)]
 
-    @cached_property
-    def _synonyms(self) -> tuple[dict[str, str], int]:
+    def _synonyms_in(self, number: int) -> tuple[dict[str, str], int]:
         """The name that each spelling is counted under, and the length of the longest."""
-        name_of = normaliser(self.settings)
+        name_of = normaliser(self.settings, number)
         groups = ([*map(name_of, synonym_group(line))] for line in self.settings.synonyms)
         merged_into = {name: group[0] for group in groups for name in group}
         return merged_into, max(map(len, merged_into), default=0)
 
-    def _with_synonyms(self, tokens: list[Token]) -> list[Token]:
+    def _with_synonyms(self, tokens: list[Token], number: int) -> list[Token]:
         """The leftmost and longest entry wins, as in documents."""
-        merged_into, longest = self._synonyms
+        merged_into, longest = self._synonyms(number)
         result, first = [], 0
         while first < len(tokens):
             name, end, token = "", first + 1, tokens[first]
@@ -153,27 +151,14 @@ class QueryAnalyzer:
         whole, terms = name.lstrip(" "), name_terms(name)
         found = [QueryTerm((term,), term) for term in terms]
         if terms[0] == whole:
-            found[0] = QueryTerm((whole, *self._plural_forms(token, number)), spelling)
+            forms = (whole, *other_forms(whole, spelling, self._language(number), self._has))
+            found[0] = QueryTerm(tuple(dict.fromkeys(forms)), spelling)
         if has_parts(spelling):
             # A name that the documents have is looked for whole, so that GitHub and github find the same.
             at_humps, normal_form = not all(map(self._has, terms)), self._language(number).normal_form
             parts = spelling_terms(spelling, normal_form, in_query=True, at_humps=at_humps)
             found += [QueryTerm((part,), part) for part in parts if part not in terms]
         return tuple(found)
-
-    def _plural_forms(self, token: Token, number: int) -> list[str]:
-        """No stemmer takes gpus or pcs for a plural. It is one if the documents write GPUs or PCs,
-        or if they have only the singular and it is no ordinary word, as "news" is."""
-        name, spelling = token.name.lstrip(" "), token.spelling
-        if not _MAY_BE_PLURAL_ACRONYM(spelling) or self.settings.stemmer == "none":
-            return []
-        acronym, normal_form = spelling[:-1].upper(), self._language(number).normal_form
-        certain = IS_PLURAL_ACRONYM(spelling) or self._has(acronym + "s")
-        if not certain and self._has(name):
-            return []
-        forms = {normal_form(form).lstrip(" ") for form in (acronym, acronym + "s", spelling.lower())}
-        found = sorted(filter(self._has, forms - {name}))
-        return found if certain or (found and not is_ordinary(spelling)) else []
 
     @cached_property
     def _negations(self) -> frozenset[str]:

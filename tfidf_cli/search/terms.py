@@ -6,8 +6,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from tfidf_cli.analysis import languages
 from tfidf_cli.analysis.glossary import user_terms
-from tfidf_cli.analysis.languages import ENGLISH, LANGUAGES
+from tfidf_cli.analysis.languages import CODES, LANGUAGES
 from tfidf_cli.analysis.languages.language import Language, general_rarity
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.settings import AnalysisSettings
@@ -17,14 +18,10 @@ from tfidf_cli.documents import HAN
 NormalForm = Callable[[str], str]
 
 # Scripts that the analysis cannot cut into words.
-_HANGUL, _HIRAGANA, _KATAKANA, _THAI = (
-    "\uac00-\ud7a3",
-    "\u3041-\u309f",
-    "\u30a1-\u30fa\u30fc-\u30ff",
-    "\u0e01-\u0e4e",
-)
-_UNCUT = _HANGUL + _HIRAGANA + _KATAKANA + _THAI
-UNCUT_RUN = re.compile(f"([{_HANGUL}]+|[{_HIRAGANA}]+|[{_KATAKANA}]+|[{_THAI}]+)")
+_HANGUL = "\uac00-\ud7a3"
+_SCRIPTS = (_HANGUL, "\u3041-\u309f", "\u30a1-\u30fa\u30fc-\u30ff", "\u0e01-\u0e4e")  # and kana and Thai
+_UNCUT = "".join(_SCRIPTS)
+UNCUT_RUN = re.compile(f"({'|'.join(f'[{script}]+' for script in _SCRIPTS)})")
 _IS_HANGUL = re.compile(f"[{_HANGUL}]").match
 
 IS_HAN = re.compile(f"[{HAN}]").match
@@ -34,8 +31,10 @@ _HUMP = re.compile("(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z]{2})")
 _ALPHANUMERIC = re.compile(rf"[^\W_{HAN}]+")
 # Where a spelling may hold more than its name shows. The one leading class keeps the scan of a text quick.
 _HAS_PARTS = re.compile(
-    rf"""[A-Z._/@{_UNCUT}]
-    (?: (?<=[a-z][A-Z]) | (?<=[A-Z0-9][A-Z])[a-z] | (?<=[._/@])\w | (?<=[{_UNCUT}])[{_UNCUT}]* )""",
+    rf"""[A-Z._/@'’{_UNCUT}]
+    (?: (?<=[a-z][A-Z]) | (?<=[A-Z0-9][A-Z])[a-z] | (?<=[._/@])\w
+      | (?: (?<=\b\w['’]) | (?<=\b\w\w['’]) ) (?=\w{{3}})  # l'eau, in a text too short to be known as French
+      | {"|".join(f"(?<=[{script}])[{script}]*" for script in _SCRIPTS)} )""",
     re.VERBOSE,
 )
 
@@ -47,7 +46,7 @@ def language_for(settings: AnalysisSettings, number: int) -> Language:
 
 def spaced_language(number: int) -> int:
     """The language of the words between spaces, in a document of language `number`."""
-    return number if LANGUAGES[number].spaced else ENGLISH
+    return languages.spaced_language(CODES[number])
 
 
 def has_parts(spelling: str) -> bool:
