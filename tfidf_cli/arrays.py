@@ -10,23 +10,27 @@ Array = NDArray[Any]
 
 def bounds_of(sizes: Any) -> Array:
     """Where each group starts, and where the last one ends."""
-    return np.concatenate(([0], np.cumsum(sizes, dtype=np.int64)))
+    bounds = np.zeros(len(sizes) + 1, np.int64)
+    bounds[1:] = sizes
+    return bounds.cumsum(out=bounds)
 
 
 def owners(bounds: Array) -> Array:
     """The group of each element."""
-    return np.repeat(np.arange(len(bounds) - 1, dtype=np.int32), np.diff(bounds))
+    return np.arange(len(bounds) - 1).repeat(bounds[1:] - bounds[:-1])
 
 
 def run_starts(values: Array) -> Array:
     """Where each run of equal values starts."""
-    return np.flatnonzero(np.concatenate(([True], values[1:] != values[:-1]))[: len(values)])
+    starts = np.ones(len(values), bool)
+    starts[1:] = values[1:] != values[:-1]
+    return starts.nonzero()[0]
 
 
 def ranges(starts: Array, sizes: Array) -> Array:
     """The concatenation of range(start, start + size) for each pair."""
     bounds = bounds_of(sizes)
-    return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], sizes)
+    return np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(sizes)
 
 
 def before(values: Array) -> Array:
@@ -51,9 +55,9 @@ def find(sorted_keys: Array, wanted: Array) -> Array:
     """The position of each wanted key, or -1."""
     found = np.full(len(wanted), -1)
     if len(sorted_keys):
-        order = np.argsort(wanted)  # a binary search in key order stays in the processor's cache
+        order = wanted.argsort()  # a binary search in key order stays in the processor's cache
         wanted = wanted[order]
-        places = np.minimum(np.searchsorted(sorted_keys, wanted), len(sorted_keys) - 1)
+        places = np.minimum(sorted_keys.searchsorted(wanted), len(sorted_keys) - 1)
         found[order] = np.where(sorted_keys[places] == wanted, places, -1)
     return found
 
@@ -71,3 +75,13 @@ def highest_by(groups: Array, values: Array, size: int, initial: float = 0) -> A
     result = np.full(size, initial, values.dtype)
     np.maximum.at(result, groups, values)
     return result
+
+
+def where_true(flags: Array) -> Array:
+    """As np.flatnonzero, without the overhead that would add up over one short text."""
+    return flags.nonzero()[0]
+
+
+def is_one_of(values: Array, few: Array) -> Array:
+    """As np.isin, which is slow to start, for a handful of choices."""
+    return (few[:, None] == values).any(axis=0)

@@ -21,7 +21,7 @@ from tfidf_cli.analysis.spans import LONGEST_SPAN, named_spans
 from tfidf_cli.analysis.tokenizer import Tokenizer
 from tfidf_cli.analysis.tokens import Forms, JoinedText, Tokens
 from tfidf_cli.analysis.word_classes import IS_WORD, Drop, Kind
-from tfidf_cli.arrays import Array, after, bounds_of, code_points, ranges
+from tfidf_cli.arrays import Array, after, bounds_of, code_points, ranges, where_true
 from tfidf_cli.documents import Document
 
 _ONE_AT_A_TIME = Lock()  # a tokenizer's table grows as it works
@@ -77,7 +77,7 @@ def _analyse_together(documents: Sequence[Document], settings: AnalysisSettings)
     joined, language = JoinedText.of(documents), LANGUAGES[spaced_language(settings.language)]
     tokens, forms = tokenize(joined, settings)
     positions = Positions(joined, tokens, forms.language[tokens.form])
-    at = np.flatnonzero(IS_WORD[tokens.kind]).astype(np.int32)
+    at = IS_WORD[tokens.kind].nonzero()[0]
     frequency = _spelling_frequency(tokens, positions, at)
 
     groups = Groups(positions.document[at], forms.keys[tokens.form[at]], len(documents))
@@ -89,14 +89,16 @@ def _analyse_together(documents: Sequence[Document], settings: AnalysisSettings)
     words["verbness"] = forms.verbness[ids] * 255
     words["title_count"] = np.minimum(groups.count(positions.in_title[at]), 255)
     words["title_share"] = np.minimum(words["title_count"], 1) * 255
-    partly = np.flatnonzero(~SPACED[forms.language[ids]] & (words["title_count"] == 0))
+    partly = where_true(~SPACED[forms.language[ids]] & (words["title_count"] == 0))
     words["title_share"][partly] = _share_in_title(joined, tokens, positions, shown[partly])
     content = tokens.drop[at] == Drop.KEPT
     if not (settings.pos or settings.vocabulary):
         content |= tokens.drop[at] == Drop.PART_OF_SPEECH
     words["content"] = groups.count(content) > 0
-    names = [forms.names[form] for form in ids.tolist()]
-    words["name_length"] = np.minimum(list(map(len, names)), 0xFFFF)
+    names = list(map(forms.names.__getitem__, ids.tolist()))
+    words["name_length"] = (
+        np.minimum(list(map(len, names)), 0xFFFF) if forms.facts is None else forms.facts["name_length"][ids]
+    )
 
     stream = np.zeros(len(tokens.form), record_format.TOKEN)
     rows = np.full(len(stream), -1)
@@ -161,8 +163,8 @@ def _spelling_frequency(tokens: Tokens, positions: Positions, words: Array) -> A
 
 def _share_in_title(joined: JoinedText, tokens: Tokens, positions: Positions, at: Array) -> Array:
     """The share of each word's characters that the title has, since titles shorten 武汉大学 to 武大."""
-    if not len(at):
-        return at
+    if not len(at) or not positions.body.any():
+        return at * 0
     points = code_points(joined.text)
 
     def characters(which: Array) -> tuple[Array, Array]:
@@ -171,7 +173,7 @@ def _share_in_title(joined: JoinedText, tokens: Tokens, positions: Positions, at
         return points[ranges(tokens.start[which], sizes)] * np.int64(len(positions.body)) + documents, sizes
 
     wanted, sizes = characters(at)
-    found = np.isin(wanted, characters(np.flatnonzero(positions.in_title))[0])
+    found = np.isin(wanted, characters(where_true(positions.in_title))[0])
     return np.add.reduceat(found, bounds_of(sizes)[:-1], dtype=int) * 255 // sizes
 
 

@@ -10,10 +10,10 @@ from tfidf_cli.analysis.grouping import Groups
 from tfidf_cli.analysis.keys import keys_of_phrases
 from tfidf_cli.analysis.record_format import Records
 from tfidf_cli.analysis.word_classes import Drop, Kind, among
-from tfidf_cli.arrays import Array, bounds_of
+from tfidf_cli.arrays import Array, bounds_of, where_true
 
 _NEVER_ALONE = among(Kind.ZH_VERB_CHARACTER, Kind.ZH_OTHER_CHARACTER, Kind.ZH_PREFIX, Kind.ZH_SUFFIX)
-_BEHIND_THE_BODY = np.int32(1 << 30)
+_BEHIND_THE_BODY = 1 << 40
 
 
 def phrase_occurrences(batch: Records) -> tuple[Array, Array, Array]:
@@ -22,7 +22,7 @@ def phrase_occurrences(batch: Records) -> tuple[Array, Array, Array]:
     word_keys, shifts = record_format.keys_and_shifts(batch.words)
     joins = tokens["marks"] & record_format.JOINS > 0
     max_words = int(batch.header["max_words"].max(initial=1))
-    firsts = np.flatnonzero(joins).astype(np.int32)
+    firsts = where_true(joins)
     keys = word_keys[words[firsts]]
     found = []
     for size in range(2, max_words + 1):
@@ -34,7 +34,7 @@ def phrase_occurrences(batch: Records) -> tuple[Array, Array, Array]:
     firsts, sizes = record_format.unpacked_spans(tokens["spans"])
     breaks = bounds_of(~joins)
     new = (sizes > max_words) | (breaks[firsts + sizes - 1] > breaks[firsts])
-    firsts, sizes = firsts[new].astype(np.int32), sizes[new].astype(np.uint8)
+    firsts, sizes = firsts[new], sizes[new].astype(np.uint8)
     found.append((firsts, sizes, keys_of_phrases(word_keys, shifts, words, firsts, sizes)))
     firsts, sizes, keys = map(np.concatenate, zip(*found, strict=True))
     return firsts, sizes, keys
@@ -47,7 +47,7 @@ def word_occurrences(batch: Records) -> Array:
     is_candidate = np.zeros(len(batch.words) + 1, bool)
     is_candidate[words[(kept & ~_NEVER_ALONE[tokens["kind"]]) | titles]] = True
     counted = kept | titles | (tokens["drop"] == Drop.PART_OF_SPEECH)
-    return np.flatnonzero(is_candidate[words] & counted).astype(np.int32)
+    return where_true(is_candidate[words] & counted)
 
 
 class Candidates:
@@ -70,7 +70,7 @@ class Candidates:
         self.document, self.bounds = groups.documents, groups.bounds
         self.rows = groups.of  # the candidate of each occurrence
 
-        word = np.full(len(groups), -1, np.int32)
+        word = np.full(len(groups), -1)
         word[groups.of[: len(singles)]] = tokens["word"][singles]
         marks = tokens["marks"]
         merit = (marks & record_format.USUAL > 0) * np.int8(2) + (

@@ -9,7 +9,7 @@ from tfidf_cli.analysis.keys import keys_of
 from tfidf_cli.analysis.languages import by_language
 from tfidf_cli.analysis.tokens import Tokens
 from tfidf_cli.analysis.word_classes import IS_CONTENT, Drop, Kind, among
-from tfidf_cli.arrays import Array, run_starts
+from tfidf_cli.arrays import Array, is_one_of, run_starts, where_true
 
 _MOST_WORDS_BETWEEN = 2  # 不 是 很 耐用, not very durable
 _BETWEEN = among(Kind.ADVERB, Kind.FUNCTION, Kind.BE, Kind.SUBORDINATOR)
@@ -33,6 +33,8 @@ def join(
     tokens: Tokens, table: FormTable, firsts: Array, lasts: Array, kinds: Array, tag: str, rarity: float = 0
 ) -> Array:
     """Make one word of each span, and return where those tokens now are."""
+    if not len(firsts):
+        return firsts
     facts = table.forms.take(tokens.form[lasts])
     spans = zip(firsts.tolist(), lasts.tolist(), strict=True)
     names = ["".join([table.names[form] for form in tokens.form[a : b + 1].tolist()]) for a, b in spans]
@@ -45,8 +47,10 @@ def join(
 
 def join_names(tokens: Tokens, table: FormTable) -> None:
     """Makes one token of a foreign name in Chinese, such as 亚当·斯密."""
-    dots = np.flatnonzero(tokens.kind == Kind.SYMBOL)
-    dots = dots[np.isin(table.keys[tokens.form[dots]], _NAME_DOTS)]
+    dots = where_true(tokens.kind == Kind.SYMBOL)
+    dots = dots[is_one_of(table.keys[tokens.form[dots]], _NAME_DOTS)]
+    if not len(dots):
+        return
     sides = np.stack((dots - 1, dots + 1))
     joins = (~table.forms["spaced"][tokens.form[sides]] & ~tokens.listed[sides]).all(axis=0)
     joins &= _IN_A_NAME[tokens.kind[sides]].any(axis=0) & (tokens.start[dots + 1] - tokens.end[dots - 1] == 1)
@@ -61,6 +65,8 @@ def join_names(tokens: Tokens, table: FormTable) -> None:
 def join_negations(tokens: Tokens, table: FormTable, keeps_verbs: bool) -> None:
     """Makes one token of a negation and its word, so that 不耐用 is never counted as 耐用."""
     firsts, heads = _negated(tokens, table)
+    if not len(firsts):
+        return
     kinds = by_language("adjective")[table.forms["language"][tokens.form[heads]]]
     # "Does not provide" says as little as "provide", and is as much a verb.
     verbs = _ENGLISH_VERB[tokens.kind[heads]]
@@ -76,7 +82,9 @@ def _negated(tokens: Tokens, table: FormTable) -> tuple[Array, Array]:
     """Each negation, and the word that it negates."""
     kinds, last = tokens.kind, len(tokens.kind) - 1
     keys = table.keys[tokens.form]
-    firsts = np.flatnonzero((kinds == Kind.NEGATION) | ((kinds == Kind.DETERMINER) & (keys == _NO)))
+    firsts = where_true((kinds == Kind.NEGATION) | ((kinds == Kind.DETERMINER) & (keys == _NO)))
+    if not len(firsts):
+        return firsts, firsts
     heads = firsts + 1
     for _ in range(_MOST_WORDS_BETWEEN):
         heads = heads + _BETWEEN[kinds[heads]]
@@ -86,11 +94,11 @@ def _negated(tokens: Tokens, table: FormTable) -> tuple[Array, Array]:
         & _ENGLISH_ADJECTIVE[kinds[np.minimum(heads + 1, last)]]
         & ~tokens.listed[heads]
     )
-    language, lacking = table.forms["language"][tokens.form[heads]], np.isin(keys[firsts], _LACKING)
+    language, lacking = table.forms["language"][tokens.form[heads]], is_one_of(keys[firsts], _LACKING)
     negated = _PREDICATE[kinds[heads]] & (keys[firsts] != _NO)
     # A noun is taken only where it stands alone: 没有向量数据库 must leave 向量数据库 whole.
     lone = IS_CONTENT[kinds[heads]] & ~IS_CONTENT[kinds[np.minimum(heads + 1, last)]] & ~tokens.listed[heads]
     negated |= lone
     negated &= language == table.forms["language"][tokens.form[firsts]]
-    negated &= lacking | ~np.isin(keys[firsts + 1], _NOT_NEGATING)
+    negated &= lacking | ~is_one_of(keys[firsts + 1], _NOT_NEGATING)
     return firsts[negated], heads[negated]

@@ -11,7 +11,7 @@ from tfidf_cli.analysis.keys import keys_of, shifts_of
 from tfidf_cli.analysis.languages import LANGUAGES, SPACED, spaced_language
 from tfidf_cli.analysis.languages.chinese import HAN_RUN, simplified
 from tfidf_cli.analysis.settings import AnalysisSettings
-from tfidf_cli.arrays import Array, code_points, ranges
+from tfidf_cli.arrays import Array, bounds_of, code_points, ranges
 
 _FORM = np.dtype(
     [
@@ -24,6 +24,7 @@ _FORM = np.dtype(
         ("capital", "?"),
         ("vague", "?"),
         ("upper", "?"),  # all in capitals
+        ("name_length", "u2"),
         ("initial", "u2"),  # the code point that its name starts with, or the highest that fits
     ],
     align=True,
@@ -52,8 +53,18 @@ class _Numbering:
     def __call__(self, things: Sequence[Any]) -> tuple[Array, list[Any]]:
         """Each thing's number, and the things that were new."""
         known = len(self._numbers)
-        numbers = np.fromiter(map(self._numbers.__getitem__, things), np.int32, len(things))
+        numbers = np.fromiter(map(self._numbers.__getitem__, things), np.intp, len(things))
         return numbers, list(islice(reversed(self._numbers), len(self._numbers) - known))[::-1]
+
+
+def _grown(rows: Array, more: Array) -> Array:
+    """Appends in place while there is room behind `rows`, so that a new word does not copy the table."""
+    room, size = rows.base, len(rows) + len(more)
+    if room is None or len(room) < size:
+        room = np.zeros(2 * size, rows.dtype)
+        room[: len(rows)] = rows
+    room[len(rows) : size] = more
+    return room[:size]
 
 
 class FormTable:
@@ -62,7 +73,7 @@ class FormTable:
         self.spaced = spaced_language(settings.language)
         self._chunks, self._forms = _Numbering(), _Numbering()
         # The forms of chunk n are _chunk_forms[_chunk_bounds[n] : _chunk_bounds[n + 1]].
-        self._chunk_forms: Array = np.zeros(0, np.int32)
+        self._chunk_forms: Array = np.zeros(0, np.intp)
         self._chunk_bounds: Array = np.zeros(1, np.int64)
         self.names: list[str] = []
         self.tags: list[str] = []  # jieba's, for Chinese words
@@ -77,8 +88,8 @@ class FormTable:
         """The form of each token of text in one language."""
         language = self.languages[number]
         chunks, new_chunks = self._chunks(language.cut(text))
-        new = self._add_chunks(list(map(language.pieces, new_chunks)))
-        self._describe(number, new)
+        if new_chunks:
+            self._describe(number, self._add_chunks(list(map(language.pieces, new_chunks))))
         starts = self._chunk_bounds[chunks]
         return self._chunk_forms[ranges(starts, self._chunk_bounds[chunks + 1] - starts)]
 
@@ -121,9 +132,11 @@ class FormTable:
     def _add_chunks(self, pieces: list[list[str]]) -> list[str]:
         """Record the pieces of each new chunk, and return those that are new forms."""
         numbers, new = self._forms(list(chain.from_iterable(pieces)))
-        ends = self._chunk_bounds[-1] + np.cumsum(list(map(len, pieces)), dtype=np.int64)
-        self._chunk_forms = np.concatenate((self._chunk_forms, numbers))
-        self._chunk_bounds = np.concatenate((self._chunk_bounds, ends))
+        ends = self._chunk_bounds[-1] + bounds_of(list(map(len, pieces)))[1:]
+        self._chunk_forms, self._chunk_bounds = (
+            _grown(self._chunk_forms, numbers),
+            _grown(self._chunk_bounds, ends),
+        )
         return new
 
     def _add_forms(self, names: list[str], tags: list[str]) -> Array:
@@ -132,13 +145,9 @@ class FormTable:
         if names:
             self.names += names
             self.tags += tags
-            self.keys = np.concatenate((self.keys, keys_of(names)))
-            self.shifts = np.concatenate((self.shifts, shifts_of(names)))
-            # Joined as bytes: NumPy copies records field by field.
-            grown = np.concatenate(
-                (self.forms.view(np.uint8), np.zeros(len(names) * _FORM.itemsize, np.uint8))
-            )
-            self.forms = grown.view(_FORM)
+            self.keys, self.shifts = _grown(self.keys, keys_of(names)), _grown(self.shifts, shifts_of(names))
+            self.forms = _grown(self.forms, np.zeros(len(names), _FORM))
+            self.forms["name_length"][known:] = np.minimum(list(map(len, names)), 0xFFFF)
             self.forms["initial"][known:] = np.minimum(
                 code_points("".join([name[0] for name in names])), 0xFFFF
             )

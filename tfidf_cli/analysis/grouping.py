@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tfidf_cli.arrays import Array, run_starts
+from tfidf_cli.arrays import Array, run_starts, where_true
 
 _DOCUMENT_BITS = 12
 MOST_DOCUMENTS = 1 << _DOCUMENT_BITS
@@ -20,15 +20,15 @@ class Groups:
 
     def __init__(self, documents: Array, keys: Array, document_count: int) -> None:
         combined = in_document(documents, keys)
-        order = np.argsort(combined).astype(np.int32)
+        order = combined.argsort()
         starts = run_starts(combined[order])
         del combined
-        self.sizes = np.diff(starts, append=len(order))
+        self.sizes = np.concatenate((starts[1:], [len(order)])) - starts
         self.member = order[starts]  # any one occurrence of each group
-        self.of = np.empty(len(order), np.int32)  # each occurrence's group
-        self.of[order] = np.repeat(np.arange(len(starts), dtype=np.int32), self.sizes)
+        self.of = np.empty(len(order), np.intp)  # each occurrence's group
+        self.of[order] = np.arange(len(starts)).repeat(self.sizes)
         self.documents = documents[self.member]
-        self.bounds = np.searchsorted(self.documents, np.arange(document_count + 1))
+        self.bounds = self.documents.searchsorted(np.arange(document_count + 1))
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -43,7 +43,7 @@ class Groups:
 
     def best(self, merit: Array) -> Array:
         """The occurrence of highest merit in each group; of equals, the earliest."""
-        tied = np.flatnonzero(merit == self.highest(merit)[self.of])
+        tied = where_true(merit == self.highest(merit)[self.of])
         earliest = np.full(len(self), len(self.of))
         np.minimum.at(earliest, self.of[tied], tied)
         return earliest

@@ -9,7 +9,7 @@ from tfidf_cli.analysis.analyzer import settings_for, tokenize
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.analysis.tokenizer import tag_of
 from tfidf_cli.analysis.tokens import JoinedText
-from tfidf_cli.analysis.word_classes import Drop, Kind
+from tfidf_cli.analysis.word_classes import DROPS, KINDS, Kind
 from tfidf_cli.documents import Document
 
 
@@ -32,6 +32,6 @@ def tokens_of(document: Document, settings: AnalysisSettings) -> Iterator[Token]
     for form, start, end, kind, drop, listed in zip(
         *(c[shown].tolist() for c in vars(tokens).values()), strict=True
     ):
-        reason = Drop(drop).name.lower().replace("_", " ") if drop else "user's term" if listed else ""
+        reason = DROPS[drop].replace("_", " ") if drop else "user's term" if listed else ""
         name, tag = forms.names[form].lstrip(" "), tag_of(forms.tags, form, kind)
-        yield Token(joined.text[start:end], name, tag, Kind(kind).name.lower(), not drop, reason, start, end)
+        yield Token(joined.text[start:end], name, tag, KINDS[kind], not drop, reason, start, end)

@@ -11,7 +11,7 @@ from tfidf_cli.analysis.languages.chinese import NEVER_STARTS_A_WORD
 from tfidf_cli.analysis.languages.language import UNLISTED_RARITY
 from tfidf_cli.analysis.tokens import JoinedText, Tokens
 from tfidf_cli.analysis.word_classes import IS_CONTENT, Kind, among
-from tfidf_cli.arrays import Array, after, before, code_points, find
+from tfidf_cli.arrays import Array, after, before, code_points, find, where_true
 
 _LONGEST = 4  # characters
 _NEARLY_ALWAYS, _MOSTLY = 0.8, 0.5  # shares of a part's occurrences that lie in the pair
@@ -20,20 +20,21 @@ _NO_FULL_WORD = _GUESSED | among(Kind.FUNCTION, Kind.NUMBER)
 _NOUN_CHARACTER = among(Kind.ZH_NOUN_CHARACTER, Kind.ZH_SUFFIX, Kind.ZH_PREFIX)
 
 
-def _characters(listed: str) -> Array:
+def character_table(listed: str) -> Array:
+    """A look-up table by code point."""
     table = np.zeros(1 << 16, bool)
     table[code_points(listed)] = True
     return table
 
 
-_GRAMMAR = _characters("".join(NEVER_STARTS_A_WORD) + "着过得地吗呢啊呀说道年月日")
-_UNNAMED = _characters("某")
-SURNAMES = (
+_GRAMMAR = character_table("".join(NEVER_STARTS_A_WORD) + "着过得地吗呢啊呀说道年月日")
+_UNNAMED = character_table("某")
+_SURNAMES = (
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐许邓韩冯曹彭曾肖田董潘袁蔡蒋余杜叶程魏苏吕丁任卢姚沈钟"
     "姜崔谭陆范汪廖石金韦贾夏付方邹熊白孟秦邱侯江尹薛闫段雷龙黎史陶贺毛郝顾龚邵万覃武钱戴严莫孔常汤赖康易俞乔文"
     "萧傅施洪章鲁葛伍庞殷庄聂温倪詹翟耿焦岳柳齐梅盛童霍裴翁欧甘阮柯纪舒祝涂关苗凌习荣蓝游卓冉符包尤骆辛管柴鲍"
 )
-_SURNAME = _characters(SURNAMES)
+IS_SURNAME = character_table(_SURNAMES)
 
 
 def _counts(tokens: Tokens, table: FormTable, documents: Array, at: Array, keys: Array) -> Array:
@@ -42,7 +43,7 @@ def _counts(tokens: Tokens, table: FormTable, documents: Array, at: Array, keys:
     # A bitmap of the keys' top bits rules out most tokens before the search.
     token_keys, likely = table.keys[tokens.form], np.zeros(1 << 16, bool)
     likely[keys >> np.uint64(48)] = True
-    some = np.flatnonzero(likely[token_keys >> np.uint64(48)])
+    some = where_true(likely[token_keys >> np.uint64(48)])
     found = find(wanted, in_document(documents[some], token_keys[some]))
     return np.bincount(found[found >= 0], minlength=len(wanted))[which]
 
@@ -51,8 +52,8 @@ def split_names(tokens: Tokens, table: FormTable, joined: JoinedText) -> None:
     """Takes the verb off 黛玉忙 or 见凤姐, where the document has the name alone more often."""
     for cut in (-1, 1):
         sizes = tokens.end - tokens.start
-        at = np.flatnonzero(_GUESSED[tokens.kind] & (sizes >= 3) & (sizes <= _LONGEST) & ~tokens.listed)
-        at = at[~_SURNAME[table.forms["initial"][tokens.form[at]]]] if cut == 1 else at
+        at = where_true(_GUESSED[tokens.kind] & (sizes >= 3) & (sizes <= _LONGEST) & ~tokens.listed)
+        at = at[~IS_SURNAME[table.forms["initial"][tokens.form[at]]]] if cut == 1 else at
         if not len(at):
             continue
         documents = tokens.documents(joined)
@@ -63,7 +64,7 @@ def split_names(tokens: Tokens, table: FormTable, joined: JoinedText) -> None:
         own = repeats(documents[at], table.keys[tokens.form[at]])
         alone = _counts(tokens, table, documents, at, keys)
         alone += (alone > 0) * (repeats(documents[at], keys) - own)  # and with other verbs
-        common = np.flatnonzero(alone >= 2 * own)
+        common = where_true(alone >= 2 * own)
         halves = table.of_words(
             CHINESE, [half for row in which[common].tolist() for half in pieces[row]]
         ).reshape(-1, 2)
@@ -82,16 +83,18 @@ def join_new_words(tokens: Tokens, table: FormTable, joined: JoinedText) -> None
     chinese = ~table.forms["spaced"][forms] & ~tokens.listed
     single, initial = chinese & (sizes == 1), table.forms["initial"][forms]
     piece = np.where(single, ~_GRAMMAR[initial], chinese & _NO_FULL_WORD[tokens.kind])
-    surname, content = single & _SURNAME[initial], IS_CONTENT[tokens.kind]
+    surname, content = single & IS_SURNAME[initial], IS_CONTENT[tokens.kind]
     touches = (tokens.end == after(tokens.start)) & (sizes + after(sizes) <= _LONGEST)
     unnamed = touches & surname & after(chinese & _UNNAMED[initial])  # 陈某
     pairs = piece & after(piece) & (content | after(content)) | surname & after(
         chinese & content & (sizes == 2)
     )
-    at = np.flatnonzero(pairs & touches)
+    at = where_true(pairs & touches)
     documents = tokens.documents(joined)
     keys = table.keys[forms[at]] * table.shifts[forms[at + 1]] + table.keys[forms[at + 1]]
     together = repeats(documents[at], keys)
+    if not unnamed.any() and together.max(initial=0) < 2:
+        return
     # A sentence that is merely said twice shows nothing: a word has different neighbours.
     setting = keys + table.keys[forms[at - 1]] * np.uint64(3) + table.keys[forms[at + 2]] * np.uint64(5)
     varied = repeats(documents[at], setting) < together
@@ -107,7 +110,7 @@ def join_new_words(tokens: Tokens, table: FormTable, joined: JoinedText) -> None
     # A verb after a longer piece is what that name does.
     bound &= ~long[0] | (tokens.kind[at + 1] != Kind.ZH_VERB_CHARACTER) | (together > 3)
     unnamed[at[bound]] = True
-    at = np.flatnonzero(unnamed & ~before(unnamed))
+    at = where_true(unnamed & ~before(unnamed))
     kinds = np.where(tokens.kind[at] == Kind.ZH_VERB_CHARACTER, Kind.ZH_VERB, Kind.ZH_NEW_WORD)
     is_person = tokens.kind[at] == Kind.ZH_PERSON
     is_person |= surname[at] & ((sizes[at + 1] == 2) | _UNNAMED[initial[at + 1]])

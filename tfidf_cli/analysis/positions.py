@@ -7,7 +7,7 @@ from tfidf_cli.analysis.languages import CHINESE, main_language
 from tfidf_cli.analysis.languages.english_context import in_heading
 from tfidf_cli.analysis.tokens import JoinedText, Tokens
 from tfidf_cli.analysis.word_classes import ENDS_SENTENCE, IS_WORD, Kind
-from tfidf_cli.arrays import Array, before, owners
+from tfidf_cli.arrays import Array, before, owners, where_true
 
 
 class Positions:
@@ -24,7 +24,7 @@ class Positions:
 
         in_lead = tokens.start >= joined.lead_starts[self.document]
         in_lead &= tokens.start < joined.lead_ends[self.document]
-        sentence_starts = np.flatnonzero(self.opens_sentence)
+        sentence_starts = where_true(self.opens_sentence)
         opens_paragraph = np.repeat(
             tokens.kind[sentence_starts - 1] == Kind.LINE_END, np.diff(sentence_starts, append=len(in_lead))
         )
@@ -41,7 +41,7 @@ class Positions:
 
 def _in_prose(kinds: Array, chinese: Array, document_language: Array) -> Array:
     """Which tokens are in a line of sentences in the document's language, not of code or formulas."""
-    ends = np.flatnonzero(kinds == Kind.LINE_END)
+    ends = where_true(kinds == Kind.LINE_END)
     sizes = np.diff(ends, prepend=-1)
 
     def by_line(where: Array) -> Array:

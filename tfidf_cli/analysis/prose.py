@@ -11,8 +11,8 @@ from tfidf_cli.analysis.forms import FormTable
 from tfidf_cli.analysis.grouping import repeats
 from tfidf_cli.analysis.keys import keys_of
 from tfidf_cli.analysis.tokens import JoinedText, Tokens
-from tfidf_cli.analysis.word_classes import IS_CONTENT, IS_WORD, Drop, Kind, among
-from tfidf_cli.arrays import Array, bounds_of, ranges
+from tfidf_cli.analysis.word_classes import IS_CONTENT, IS_WORD, Drop, Kind, KindSet, among
+from tfidf_cli.arrays import Array, bounds_of, ranges, where_true
 from tfidf_cli.documents import HAN
 
 # Every choice starts with its own character, which lets the engine skip quickly between them.
@@ -29,6 +29,7 @@ _MARKUP = re.compile(
 _YEAR = re.compile(r"(?<![\d.])(?:19|20)\d\d(?!\d)").search
 _AUTHOR = re.compile(r"^\[\d+\]|\b[A-Z]\.[ ,]|\[[A-Z]\]|\bet al\b").search  # or a number or type in brackets
 _CLOCK = re.compile(r"\d:\d\d").search
+_NO_SPANS = np.zeros((2, 0), np.int64)
 _COLONS, _AL, _DOT = keys_of([":", "："]), keys_of(["al"]), keys_of(["."])
 _LONGEST_LABEL, _LONGEST_CITATION = 12, 60  # tokens
 _MOST_LABEL_WORDS = 4
@@ -39,7 +40,7 @@ _NAMES = among(Kind.NAME, Kind.ACRONYM, Kind.LETTER, Kind.LATIN, Kind.ZH_PERSON,
 
 def drop_what_is_not_prose(tokens: Tokens, table: FormTable, joined: JoinedText) -> None:
     documents, keys = tokens.documents(joined), table.keys[tokens.form]
-    line_ends = np.flatnonzero(tokens.kind == Kind.LINE_END)
+    line_ends = where_true(tokens.kind == Kind.LINE_END)
     line_starts = np.concatenate(([0], line_ends[:-1] + 1))
     found = np.array([match.span() for match in _MARKUP.finditer(joined.text)], np.int64).reshape(-1, 2)
     spans = (
@@ -51,7 +52,9 @@ def drop_what_is_not_prose(tokens: Tokens, table: FormTable, joined: JoinedText)
     firsts, ends = np.concatenate(spans, axis=1)
     at = ranges(firsts, ends - firsts)
     at = at[IS_WORD[tokens.kind[at]] & ~tokens.listed[at]]
-    tokens.drop[at[np.isin(tokens.drop[at], (Drop.KEPT, Drop.PART_OF_SPEECH))]] = Drop.NOT_PROSE
+    tokens.drop[at[(tokens.drop[at] == Drop.KEPT) | (tokens.drop[at] == Drop.PART_OF_SPEECH)]] = (
+        Drop.NOT_PROSE
+    )
 
 
 def _passages(tokens: Tokens, text: str, firsts: Array, lasts: Array) -> list[str]:
@@ -60,7 +63,9 @@ def _passages(tokens: Tokens, text: str, firsts: Array, lasts: Array) -> list[st
 
 def _labels(tokens: Tokens, text: str, documents: Array, keys: Array, line_starts: Array) -> Array:
     """What opens a line up to a colon, if it recurs or has a time or a mention. As (firsts, ends)."""
-    colons = np.flatnonzero((keys == _COLONS[0]) | (keys == _COLONS[1]))
+    colons = where_true((keys == _COLONS[0]) | (keys == _COLONS[1]))
+    if not len(colons):
+        return _NO_SPANS
     lines, first_colons = np.unique(np.searchsorted(line_starts, colons, "right") - 1, return_index=True)
     firsts, colons = line_starts[lines], colons[first_colons]
     near = (colons - firsts <= _LONGEST_LABEL) & (colons > firsts)
@@ -76,19 +81,21 @@ def _labels(tokens: Tokens, text: str, documents: Array, keys: Array, line_start
     return np.stack((firsts[wanted], colons[wanted]))
 
 
-def _has(tokens: Tokens, inside: Array, bounds: Array, kinds: Array) -> Array:
+def _has(tokens: Tokens, inside: Array, bounds: Array, kinds: KindSet) -> Array:
     """Whether each span has a token of these kinds. `inside` is the spans' tokens, end to end."""
     return np.logical_or.reduceat(kinds[tokens.kind[inside]], bounds)
 
 
 def _citations(tokens: Tokens, text: str, keys: Array) -> Array:
     """Names before "et al", "Fig. 2", and brackets that hold only names and a year. As (firsts, ends)."""
-    als = np.flatnonzero(keys == _AL[0])
+    if not (tokens.kind == Kind.NUMBER).any() and not (keys == _AL[0]).any():
+        return _NO_SPANS
+    als = where_true(keys == _AL[0])
     als = als[(als > 1) & (tokens.kind[als - 1] == Kind.FUNCTION)]
-    numbers = np.flatnonzero(tokens.kind == Kind.NUMBER)
+    numbers = where_true(tokens.kind == Kind.NUMBER)
     figures = numbers[(keys[numbers - 1] == _DOT[0]) & (tokens.kind[numbers - 2] == Kind.GENERIC_NOUN)]
     figures = figures[tokens.end[figures - 2] - tokens.start[figures - 2] <= 3]
-    marks = np.flatnonzero((tokens.kind == Kind.OPENING) | (tokens.kind == Kind.CLOSING))
+    marks = where_true((tokens.kind == Kind.OPENING) | (tokens.kind == Kind.CLOSING))
     firsts, lasts = marks[:-1], marks[1:]
     paired = (tokens.kind[firsts] == Kind.OPENING) & (tokens.kind[lasts] == Kind.CLOSING)
     # A citation ends with its year or page.
@@ -96,7 +103,7 @@ def _citations(tokens: Tokens, text: str, keys: Array) -> Array:
         (lasts - firsts > 2) & (lasts - firsts < _LONGEST_CITATION) & (tokens.kind[lasts - 1] == Kind.NUMBER)
     )
     firsts, lasts = firsts[paired], lasts[paired]
-    prose = _has(tokens, ranges(firsts, lasts - firsts), bounds_of(lasts - firsts)[:-1], IS_CONTENT & ~_NAMES)
+    prose = _has(tokens, ranges(firsts, lasts - firsts), bounds_of(lasts - firsts)[:-1], IS_CONTENT - _NAMES)
     passages = _passages(tokens, text, firsts, lasts)
     cites = ~prose & np.array([passage[0] in "(（[" and bool(_YEAR(passage)) for passage in passages], bool)
     return np.concatenate(
@@ -107,11 +114,15 @@ def _citations(tokens: Tokens, text: str, keys: Array) -> Array:
 
 def _references(tokens: Tokens, text: str, documents: Array, firsts: Array, ends: Array) -> Array:
     """Lines that are thick with punctuation and have an author and a year, near another such line."""
+    if len(firsts) < 3:
+        return _NO_SPANS
     apparatus = (tokens.kind <= Kind.NUMBER) | (tokens.kind == Kind.LETTER)
     sizes = ends - firsts + 1
-    lines = np.flatnonzero(
+    lines = where_true(
         (sizes > 8) & (np.add.reduceat(apparatus, firsts, dtype=int) >= _APPARATUS_SHARE * sizes)
     )
+    years = (tokens.kind == Kind.NUMBER) & (tokens.end - tokens.start >= 4)
+    lines = lines[np.logical_or.reduceat(years, firsts)[lines]]
     passages = _passages(tokens, text, firsts[lines], ends[lines])
     lines = lines[np.array([bool(_YEAR(passage) and _AUTHOR(passage)) for passage in passages], bool)]
     owners = documents[firsts[lines]]

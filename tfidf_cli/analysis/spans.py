@@ -12,10 +12,11 @@ from tfidf_cli.analysis import record_format
 from tfidf_cli.analysis.grouping import in_document
 from tfidf_cli.analysis.keys import keys_of, keys_of_phrases
 from tfidf_cli.analysis.languages.chinese import NEVER_STARTS_A_WORD
+from tfidf_cli.analysis.new_words import character_table
 from tfidf_cli.analysis.positions import Positions
 from tfidf_cli.analysis.tokens import Forms, Tokens
 from tfidf_cli.analysis.word_classes import IS_CONTENT, IS_WORD, Drop, Kind, among
-from tfidf_cli.arrays import Array, after, before, bounds_of, find
+from tfidf_cli.arrays import Array, after, before, bounds_of, find, is_one_of, where_true
 
 LONGEST_SPAN = 12  # tokens; a token's `spans` has one bit for each size
 Proposals = Iterator[tuple[Array, Array, bool]]  # first tokens, last tokens, and whether they are sure
@@ -26,7 +27,7 @@ _LINKS = among(Kind.OF, Kind.CONJUNCTION)
 _LINKS_NAMES = _LINKS | among(Kind.PREPOSITION, Kind.TO, Kind.DETERMINER, Kind.FUNCTION)
 _MISJUDGED = among(Kind.ADVERB, Kind.VERB)
 _MISJUDGED_IN_CHINESE = among(Kind.ADVERB, Kind.PREPOSITION, Kind.FUNCTION, Kind.NUMBER)
-_ONLY_GRAMMAR = keys_of(sorted(NEVER_STARTS_A_WORD - {"被"}))  # 被 makes nouns: 被告, 被保险人
+_ONLY_GRAMMAR = character_table("".join(NEVER_STARTS_A_WORD - {"被"}))  # 被 makes nouns: 被告, 被保险人
 _LONG_RUNS = (5, 6)  # tokens
 _OFTEN, _MOSTLY = 3, 0.7
 _TAKES_A_NUMBER = among(Kind.NAME, Kind.ACRONYM, Kind.LATIN)
@@ -75,7 +76,7 @@ def named_spans(
     firsts, lasts = (np.concatenate([proposal[n] for proposal in proposals]) for n in (0, 1))
     sure = np.repeat([proposal[2] for proposal in proposals], [len(proposal[0]) for proposal in proposals])
     sizes = lasts - firsts + 1
-    wanted = np.flatnonzero((sizes >= 1) & (sizes <= longest))
+    wanted = where_true((sizes >= 1) & (sizes <= longest))
     wanted = wanted[usable(firsts[wanted], sizes[wanted])]
     wanted = wanted[np.argsort(~sure[wanted], kind="stable")]
     wanted = wanted[
@@ -85,6 +86,9 @@ def named_spans(
     keys = keys_at(firsts, sizes)
     _, which, counts = np.unique(keys, return_inverse=True, return_counts=True)
     taken = sure | (counts[which] > 1)
+    spans = np.zeros(len(words), np.uint16)
+    if not taken.any():
+        return spans
 
     # Look for them again wherever their first word stands.
     sizes_by_word = np.zeros(len(word_keys), np.uint16)
@@ -93,7 +97,6 @@ def named_spans(
     fits = usable(firsts, sizes)
     firsts, sizes = firsts[fits], sizes[fits]
     found = find(np.unique(keys[taken]), keys_at(firsts, sizes)) >= 0
-    spans = np.zeros(len(words), np.uint16)
     np.bitwise_or.at(spans, firsts[found], (1 << (sizes[found] - 1)).astype(np.uint16))
     return spans
 
@@ -110,8 +113,15 @@ def _capitalised(tokens: Tokens, forms: Forms, positions: Positions) -> Proposal
         capital & (tokens.end - tokens.start == 1) & before(capital)
     )  # John F. Kennedy
     inside = capital | (initial & after(capital & content))
-    firsts, lasts = np.flatnonzero(inside & ~before(inside)), np.flatnonzero(inside & ~after(inside))
-    plain = np.logical_and.reduceat(content | ~inside, firsts) if len(firsts) else firsts > 0
+    numbered = where_true(kinds == Kind.NUMBER) - 1
+    numbered = numbered[
+        _TAKES_A_NUMBER[kinds[numbered]] | (content[numbered] & forms.facts["capital"][tokens.form[numbered]])
+    ]
+    yield numbered[numbered >= 0], numbered[numbered >= 0] + 1, False
+    if not inside.any():
+        return
+    firsts, lasts = where_true(inside & ~before(inside)), where_true(inside & ~after(inside))
+    plain = np.logical_and.reduceat(content | ~inside, firsts)
     unusual = (~plain | (lasts - firsts > 3)) & (lasts > firsts)
     yield firsts[unusual], lasts[unusual], True
 
@@ -127,21 +137,18 @@ def _capitalised(tokens: Tokens, forms: Forms, positions: Positions) -> Proposal
     yield firsts[:-2][twice], lasts[2:][twice], False
     numbered = (lasts > firsts) & (kinds[lasts + 1] == Kind.NUMBER)
     yield firsts[numbered], lasts[numbered] + 1, False
-    numbered = np.flatnonzero(
-        (_TAKES_A_NUMBER[kinds] | (content & forms.facts["capital"][tokens.form]))
-        & (after(kinds) == Kind.NUMBER)
-    )
-    yield numbered, numbered + 1, False
 
 
 def _quoted(tokens: Tokens, forms: Forms) -> Proposals:
-    marks = np.flatnonzero((tokens.kind == Kind.OPENING) | (tokens.kind == Kind.CLOSING))
+    marks = where_true((tokens.kind == Kind.OPENING) | (tokens.kind == Kind.CLOSING))
+    if len(marks) < 2:
+        return
     firsts, lasts = marks[:-1], marks[1:]
     paired = (tokens.kind[firsts] == Kind.OPENING) & (tokens.kind[lasts] == Kind.CLOSING)
     keys = forms.keys[tokens.form[firsts]]
     titles = paired & (keys == _TITLE_MARK)
     yield firsts[titles] + 1, lasts[titles] - 1, True
-    terms = paired & np.isin(keys, _QUOTES) & (lasts - firsts <= 6) & (lasts - firsts > 2)
+    terms = paired & is_one_of(keys, _QUOTES) & (lasts - firsts <= 6) & (lasts - firsts > 2)
     yield firsts[terms] + 1, lasts[terms] - 1, False
 
 
@@ -149,7 +156,7 @@ def _linked(tokens: Tokens, forms: Forms, kept: Array, links_nouns: bool) -> Pro
     """Nouns with one small token between or before them: cost of living, β-胡萝卜素, 4号线."""
     assert forms.facts is not None
     noun = _NOUN[tokens.kind] & kept
-    links = np.flatnonzero(_LINKS[tokens.kind] & before(noun) & after(kept))
+    links = where_true(_LINKS[tokens.kind] & before(noun) & after(kept))
     for left in (1, 2):
         for right in (1, 2):
             at = links[kept[links - left] & noun.take(links + right, mode="clip")]
@@ -157,9 +164,9 @@ def _linked(tokens: Tokens, forms: Forms, kept: Array, links_nouns: bool) -> Pro
             if links_nouns:
                 yield at[tokens.kind[at] == Kind.OF] - left, at[tokens.kind[at] == Kind.OF] + right, True
     touches = (tokens.end == after(tokens.start)) & after(noun & ~forms.facts["spaced"][tokens.form])
-    numbers = np.flatnonzero(touches & (tokens.kind == Kind.NUMBER) & forms.facts["spaced"][tokens.form])
+    numbers = where_true(touches & (tokens.kind == Kind.NUMBER) & forms.facts["spaced"][tokens.form])
     yield numbers, numbers + 1, False
-    hyphens = np.flatnonzero(
+    hyphens = where_true(
         touches & (forms.keys[tokens.form] == _HYPHEN) & (before(tokens.end) == tokens.start)
     )
     letters = (tokens.end - tokens.start)[hyphens - 1] == 1
@@ -171,11 +178,12 @@ def _cohesive(tokens: Tokens, forms: Forms, kept: Array, words: Array, counts: A
     """A dropped word that the document mostly uses beside one noun: "user needs", 被侵权人."""
     assert forms.facts is not None
     noun, chinese = _NOUN[tokens.kind] & kept, ~forms.facts["spaced"][tokens.form]
-    at = np.flatnonzero(
-        np.where(chinese, _MISJUDGED_IN_CHINESE[tokens.kind], _MISJUDGED[tokens.kind]) & ~kept
-    )
-    at = at[(counts[words[at]] >= _OFTEN) & ~np.isin(forms.keys[tokens.form[at]], _ONLY_GRAMMAR)]
-    for side in (-1, 1):
+    at = where_true(np.where(chinese, _MISJUDGED_IN_CHINESE[tokens.kind], _MISJUDGED[tokens.kind]) & ~kept)
+    at = at[
+        (counts[words[at]] >= _OFTEN)
+        & ~_ONLY_GRAMMAR[forms.facts["initial"][tokens.form[at]] * (tokens.end[at] - tokens.start[at] == 1)]
+    ]
+    for side in (-1, 1) if len(at) else ():
         beside = at[(noun | (chinese & kept))[at + side]]
         _, which, together = np.unique(
             words[beside] * len(counts) + words[beside + side], return_inverse=True, return_counts=True
@@ -192,7 +200,7 @@ def _long_runs(tokens: Tokens, positions: Positions, kept: Array) -> Proposals:
     nouns = _NOUN[tokens.kind] & kept
     gaps = bounds_of(~kept)
     for size in _LONG_RUNS:
-        firsts = np.flatnonzero(gaps[size:] == gaps[:-size])
+        firsts = where_true(gaps[size:] == gaps[:-size])
         firsts = firsts[nouns[firsts + size - 1]]
         yield firsts, firsts + size - 1, False
     firsts = positions.bounds[:-1][positions.body > 2]

@@ -13,19 +13,19 @@ from tfidf_cli.analysis.new_words import join_new_words, split_names
 from tfidf_cli.analysis.prose import drop_what_is_not_prose
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.analysis.tokens import Forms, JoinedText, Tokens
-from tfidf_cli.analysis.word_classes import IS_CONTENT, Drop, Kind
-from tfidf_cli.arrays import Array, before, code_points, text_of
+from tfidf_cli.analysis.word_classes import KINDS, Drop, Kind
+from tfidf_cli.arrays import Array, before, code_points, text_of, where_true
 
 _WINDOW = 1 << 20  # characters split at once, which bounds the memory for one huge document
 _MOST_SPELLINGS = 600_000  # then the table starts afresh, so that memory stays bounded
 _SPACE = ord(" ")
 
-_DROP_BY_KIND = np.full(len(Kind), Drop.PUNCTUATION, np.uint8)
+_DROP_BY_KIND = np.full(len(KINDS), Drop.PUNCTUATION, np.uint8)
 _DROP_BY_KIND[Kind.URL] = Drop.URL
 _DROP_BY_KIND[Kind.NUMBER] = Drop.NUMBER
 _DROP_BY_KIND[Kind.DETERMINER : Kind.ADVERB] = Drop.STOP_WORD
 _DROP_BY_KIND[Kind.ADVERB : Kind.NOUN] = Drop.PART_OF_SPEECH
-_DROP_BY_KIND[IS_CONTENT] = Drop.KEPT
+_DROP_BY_KIND[Kind.NOUN :] = Drop.KEPT
 
 # English classes as the jieba tags that --pos takes.
 TAG_BY_KIND: dict[int, str] = {
@@ -70,7 +70,7 @@ class Tokenizer:
         if not table.forms["spaced"][tokens.form].all():
             split_names(tokens, table, joined)
             join_new_words(tokens, table, joined)
-        tokens.drop = _DROP_BY_KIND[tokens.kind]
+        tokens.drop = _DROP_BY_KIND.take(tokens.kind)
         if self._settings.pos:
             self._filter_by_tag(tokens)
         self._glossary.apply_stop_lists(tokens)
@@ -102,13 +102,13 @@ class Tokenizer:
     def _stream(self, text: str, language: int, covered: Array, offset: int) -> tuple[Array, Array]:
         form = self._table.of_text(language, text)
         lengths = self._table.forms["length"][form]
-        return form, np.flatnonzero(covered)[np.cumsum(lengths) - lengths].astype(np.int32) + offset
+        return form, where_true(covered)[np.cumsum(lengths) - lengths].astype(np.int32) + offset
 
     def _filter_by_tag(self, tokens: Tokens) -> None:
-        open_class = np.flatnonzero((tokens.kind >= Kind.ADVERB) & ~tokens.listed)
-        pairs = tokens.form[open_class].astype(np.int64) * len(Kind) + tokens.kind[open_class]
+        open_class = where_true((tokens.kind >= Kind.ADVERB) & ~tokens.listed)
+        pairs = tokens.form[open_class].astype(np.int64) * len(KINDS) + tokens.kind[open_class]
         distinct, which = np.unique(pairs, return_inverse=True)
-        tags = [tag_of(self._table.tags, *divmod(pair, len(Kind))) for pair in distinct.tolist()]
+        tags = [tag_of(self._table.tags, *divmod(pair, len(KINDS))) for pair in distinct.tolist()]
         # Latin terms and new words have no real tag, and are often the best keywords.
         wanted = (*self._settings.pos, "eng", *(("x",) if "n" in self._settings.pos else ()))
         passes = np.array([tag.startswith(wanted) for tag in tags], bool)

@@ -1,72 +1,75 @@
-"""What a token is, and why it may be dropped."""
+"""What a token is, and why it may be dropped.
 
-from enum import IntEnum, auto
+These are plain numbers because NumPy compares an array with an IntEnum ten times more slowly.
+"""
+
+from functools import cache
 
 import numpy as np
 
 from tfidf_cli.arrays import Array
 
 
-class Kind(IntEnum):
+class Kind:
     """A token's class. The numbers are stored in the cache only; weights files use the names."""
 
     LINE_END = 0
-    FULL_STOP = auto()
-    COMMA = auto()
-    OPENING = auto()
-    CLOSING = auto()
-    SYMBOL = auto()
-    URL = auto()
+    FULL_STOP = 1
+    COMMA = 2
+    OPENING = 3
+    CLOSING = 4
+    SYMBOL = 5
+    URL = 6
     # From here on tokens are words: counted and searchable.
-    NUMBER = auto()
-    DETERMINER = auto()
-    PREPOSITION = auto()
-    OF = auto()
-    CONJUNCTION = auto()
-    TO = auto()
-    AUXILIARY = auto()
-    BE = auto()
-    SUBJECT = auto()
-    SUBORDINATOR = auto()
-    NEGATION = auto()
-    FUNCTION = auto()
-    ADVERB = auto()
-    VERB = auto()
+    NUMBER = 7
+    DETERMINER = 8
+    PREPOSITION = 9
+    OF = 10
+    CONJUNCTION = 11
+    TO = 12
+    AUXILIARY = 13
+    BE = 14
+    SUBJECT = 15
+    SUBORDINATOR = 16
+    NEGATION = 17
+    FUNCTION = 18
+    ADVERB = 19
+    VERB = 20
     # From here on words may be part of a keyword by default.
-    NOUN = auto()
-    PLURAL = auto()
-    NAME = auto()
-    ACRONYM = auto()
-    UNLISTED = auto()
-    ADJECTIVE = auto()
-    GERUND = auto()
-    PARTICIPLE = auto()
-    VERB_OR_NOUN = auto()
-    LETTER = auto()
-    GENERIC_NOUN = auto()
-    GENERIC_MODIFIER = auto()
-    LATIN = auto()
-    ZH_NOUN = auto()
-    ZH_PERSON = auto()
-    ZH_PLACE = auto()
-    ZH_NAME = auto()
-    ZH_VERBAL_NOUN = auto()
-    ZH_VERB = auto()
-    ZH_ADJECTIVE = auto()
-    ZH_MODIFIER = auto()
-    ZH_IDIOM = auto()
-    ZH_CIRCUMSTANCE = auto()
-    ZH_NEW_WORD = auto()
-    ZH_NOUN_CHARACTER = auto()
-    ZH_VERB_CHARACTER = auto()
-    ZH_OTHER_CHARACTER = auto()
-    ZH_GENERIC_NOUN = auto()
-    ZH_GENERIC_VERB = auto()
-    ZH_PREFIX = auto()
-    ZH_SUFFIX = auto()
+    NOUN = 21
+    PLURAL = 22
+    NAME = 23
+    ACRONYM = 24
+    UNLISTED = 25
+    ADJECTIVE = 26
+    GERUND = 27
+    PARTICIPLE = 28
+    VERB_OR_NOUN = 29
+    LETTER = 30
+    GENERIC_NOUN = 31
+    GENERIC_MODIFIER = 32
+    LATIN = 33
+    ZH_NOUN = 34
+    ZH_PERSON = 35
+    ZH_PLACE = 36
+    ZH_NAME = 37
+    ZH_VERBAL_NOUN = 38
+    ZH_VERB = 39
+    ZH_ADJECTIVE = 40
+    ZH_MODIFIER = 41
+    ZH_IDIOM = 42
+    ZH_CIRCUMSTANCE = 43
+    ZH_NEW_WORD = 44
+    ZH_NOUN_CHARACTER = 45
+    ZH_VERB_CHARACTER = 46
+    ZH_OTHER_CHARACTER = 47
+    ZH_GENERIC_NOUN = 48
+    ZH_GENERIC_VERB = 49
+    ZH_PREFIX = 50
+    ZH_SUFFIX = 51
 
 
-class Drop(IntEnum):
+class Drop:
     """Why a token cannot be part of a keyword."""
 
     KEPT = 0
@@ -79,13 +82,32 @@ class Drop(IntEnum):
     NOT_PROSE = 7
 
 
-def among(*kinds: Kind) -> Array:
-    """A look-up table: among(A, B)[kinds] is true where a kind is A or B."""
-    table = np.zeros(len(Kind), bool)
-    table[list(kinds)] = True
-    return table
+KINDS, DROPS = (tuple(name.lower() for name in vars(own) if name.isupper()) for own in (Kind, Drop))
 
 
-IS_WORD = np.arange(len(Kind)) >= Kind.NUMBER
-IS_CONTENT = np.arange(len(Kind)) >= Kind.NOUN
+class KindSet:
+    """`kind_set[kinds]` is true where a kind is in the set."""
+
+    def __init__(self, table: Array) -> None:
+        self._table, self._bytes = table, table.tobytes().ljust(256, b"\0")
+
+    def __getitem__(self, kinds: Array) -> Array:
+        if kinds.ndim == 1 and kinds.itemsize == 1:
+            return np.frombuffer(bytearray(kinds.data).translate(self._bytes), bool)  # five times as fast
+        return self._table[kinds]
+
+    def __or__(self, other: "KindSet") -> "KindSet":
+        return KindSet(self._table | other._table)
+
+    def __sub__(self, other: "KindSet") -> "KindSet":
+        return KindSet(self._table & ~other._table)
+
+
+@cache
+def among(*kinds: int) -> KindSet:
+    return KindSet(np.isin(np.arange(len(KINDS)), kinds))
+
+
+IS_WORD = among(*range(Kind.NUMBER, len(KINDS)))
+IS_CONTENT = among(*range(Kind.NOUN, len(KINDS)))
 ENDS_SENTENCE = among(Kind.LINE_END, Kind.FULL_STOP)

@@ -6,7 +6,8 @@ from tfidf_cli.analysis.grouping import in_document
 from tfidf_cli.analysis.keys import keys_of_parts
 from tfidf_cli.analysis.languages.chinese import is_han
 from tfidf_cli.analysis.records import Batch
-from tfidf_cli.arrays import Array, bounds_of, code_points, find, ranges
+from tfidf_cli.arrays import Array, bounds_of, find, ranges, where_true
+from tfidf_cli.keyphrases.variants import Names
 
 _LONGEST_PART = 8  # words, or Chinese characters
 
@@ -14,8 +15,8 @@ _LONGEST_PART = 8  # words, or Chinese characters
 class Containment:
     """Each member has one value a pair. `part` and `whole` are positions in the rows that were given."""
 
-    def __init__(self, batch: Batch, rows: Array) -> None:
-        table, lengths = batch.candidates, batch.words["name_length"].astype(np.int64)
+    def __init__(self, batch: Batch, names: Names, rows: Array) -> None:
+        table, lengths = batch.candidates, names.sizes
         sizes = table["size"][rows].astype(np.int64)
         words, owner = (
             batch.token_words[ranges(table["token"][rows], sizes)],
@@ -23,14 +24,14 @@ class Containment:
         )
         words, owner = words[words >= 0], owner[words >= 0]
         # The candidates' names, end to end.
-        points = code_points("".join(batch.names))[ranges(bounds_of(lengths)[words], lengths[words])]
+        points = names.points[ranges(names.starts[words], lengths[words])]
         owner = np.repeat(owner, lengths[words])
         bounds = np.searchsorted(owner, np.arange(len(rows) + 1))
         places = np.arange(len(points)) - bounds[owner]
         starts_token = np.zeros(len(points) + 1, bool)
         starts_token[bounds_of(lengths[words])] = True
         # A unit is a word of a spaced language, or one Chinese character.
-        units = np.flatnonzero((points == ord(" ")) | is_han(points) | (places == 0))
+        units = where_true((points == ord(" ")) | is_han(points) | (places == 0))
         following = np.searchsorted(units, bounds[1:])[owner[units]] - np.arange(len(units))
         counts = np.minimum(following - (places[units] == 0), _LONGEST_PART)
         starts = np.repeat(units, counts)

@@ -7,8 +7,8 @@ import numpy as np
 from tfidf_cli.analysis import record_format
 from tfidf_cli.analysis.languages import by_language
 from tfidf_cli.analysis.records import Batch
-from tfidf_cli.analysis.word_classes import IS_CONTENT, Kind, among
-from tfidf_cli.arrays import Array, bounds_of, highest_by, ranges
+from tfidf_cli.analysis.word_classes import IS_CONTENT, KINDS, Kind, among
+from tfidf_cli.arrays import Array, bounds_of, highest_by, ranges, where_true
 from tfidf_cli.keyphrases.containment import Containment
 from tfidf_cli.keyphrases.variants import Variants
 from tfidf_cli.statistics.formulas import blended_idf, trust_in
@@ -27,7 +27,7 @@ BREAKING = (
     *(Kind.ZH_GENERIC_NOUN, Kind.ZH_CIRCUMSTANCE, Kind.ZH_VERB_CHARACTER, Kind.ZH_GENERIC_VERB),
     *(Kind.FUNCTION, Kind.PREPOSITION, Kind.OF, Kind.CONJUNCTION),
 )
-_BREAKS = np.zeros(len(Kind), np.uint8)
+_BREAKS = np.zeros(len(KINDS), np.uint8)
 _BREAKS[list(BREAKING)] = np.arange(1, len(BREAKING) + 1)
 
 
@@ -53,13 +53,13 @@ class Evidence:
         self.prior = np.zeros(len(rows), np.float32) if prior is None else prior
         table = batch.candidates
         self.document, self.token = table.document[rows], table["token"][rows]
-        self.size, self.count = table["size"][rows].astype(np.int32), variants.count[rows]
+        self.size, self.count = table["size"][rows].astype(np.intp), variants.count[rows]
         self.df = frequencies.candidate_df[rows]
         self.kinds, self.marks = batch.tokens["kind"], batch.tokens["marks"]  # by token
         self.first_kind, self.last_kind = self.kinds[self.token], self.kinds[self.token + self.size - 1]
         self.is_span = batch.tokens["spans"][self.token] >> (self.size - 1) & 1 > 0
         # A title or a quoted term is a name, whatever its words are.
-        spans = np.flatnonzero(self.is_span)
+        spans = where_true(self.is_span)
         firsts, ends = self.token[spans], self.token[spans] + self.size[spans]
         self._titles = spans[(self.kinds[firsts - 1] == Kind.OPENING) & (self.kinds[ends] == Kind.CLOSING)]
         names = by_language("name")[batch.header["language"][self.document[self._titles]]]
@@ -73,8 +73,8 @@ class Evidence:
 
     def highest(self, values: Array) -> Array:
         """The highest value in each row's document."""
-        sizes = np.diff(self.bounds)
-        return np.repeat(np.maximum.reduceat(values, self.bounds[:-1][sizes > 0]), sizes[sizes > 0])
+        sizes = self.bounds[1:] - self.bounds[:-1]
+        return np.maximum.reduceat(values, self.bounds[:-1][sizes > 0]).repeat(sizes[sizes > 0])
 
     def total(self, values: Array) -> Array:
         return np.bincount(self.document, values)[self.document]
@@ -86,7 +86,7 @@ class Evidence:
     @cached_property
     def body(self) -> Array:
         """The number of tokens of the title."""
-        return self.batch.header["body"].astype(np.int32)[self.document]
+        return self.batch.header["body"].astype(np.intp)[self.document]
 
     @cached_property
     def body_size(self) -> Array:
@@ -116,9 +116,23 @@ class Evidence:
         )
         return self.batch.token_words[tokens], bounds_of(self.size)[:-1]
 
+    @cached_property
+    def _by_place(self) -> tuple[Array, list[tuple[Array, Array]]]:
+        """Every row's first word; and for each later place, the rows that reach it and their words."""
+        (words, starts), rows = self.content_words, where_true(self.size > 1)
+        later: list[tuple[Array, Array]] = []
+        while len(rows):
+            later.append((rows, words[starts[rows] + len(later) + 1]))
+            rows = rows[self.size[rows] > len(later) + 1]
+        return words[starts], later
+
     def over_words(self, reduction: np.ufunc, by_word: Array) -> Array:
-        words, starts = self.content_words
-        return reduction.reduceat(by_word.astype(np.float32)[words], starts)
+        """Most rows have one word or two, so going place by place is quicker than `reduceat`."""
+        by_word, (first, later) = by_word.astype(np.float32), self._by_place
+        result = by_word[first]
+        for rows, words in later:
+            result[rows] = reduction(result[rows], by_word[words])
+        return result
 
     def mean_of_words(self, by_word: Array) -> Array:
         return self.over_words(np.add, by_word) / self.size
@@ -265,7 +279,7 @@ class Evidence:
 
     @cached_property
     def containment(self) -> Containment:
-        return Containment(self.batch, self.rows)
+        return Containment(self.batch, self.variants.names, self.rows)
 
     def best_of_wholes(self, values: Array, initial: float = 0) -> Array:
         return highest_by(self.containment.part, values[self.containment.whole], len(self), initial)

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from tfidf_cli.analysis import record_format as marks
-from tfidf_cli.analysis.word_classes import ENDS_SENTENCE, Drop, Kind, among
+from tfidf_cli.analysis.word_classes import ENDS_SENTENCE, KINDS, Drop, Kind, among
 from tfidf_cli.arrays import Array, highest_by
 from tfidf_cli.keyphrases.evidence import BREAKING, IS_NAME, Evidence, log
 
 LEVELS = 32
+_CELLS_AT_ONCE = 50_000  # few enough to stay in the processor's cache
 RISES, FALLS = 1, -1
 
 
@@ -32,22 +33,33 @@ class Measurement:
     def levels(self) -> int:
         return len(self.classes) or LEVELS
 
-    def measure(self, evidence: Evidence) -> Array:
-        values = self.of(evidence)
-        if self.classes:
-            return values.astype(np.uint8)
-        scale = np.float32((LEVELS - 1) / (self.high - self.low))
-        levels = values.astype(np.float32) * scale + np.float32(0.5 - self.low * scale)
-        return np.minimum(np.maximum(levels, 0, out=levels), LEVELS - 1, out=levels).astype(np.uint8)
+    @property
+    def scale(self) -> float:
+        return 1 if self.classes else (LEVELS - 1) / (self.high - self.low)
 
 
-def feature_matrix(evidence: Evidence, measurements: Mapping[str, Measurement]) -> dict[str, Array]:
-    """The levels of each of these measurements."""
-    return {name: measurement.measure(evidence) for name, measurement in measurements.items()}
+class FeatureMatrix:
+    """Measures candidates, as (measurements, candidates) levels."""
+
+    def __init__(self, measurements: Mapping[str, Measurement]) -> None:
+        self.names, self._measurements = list(measurements), list(measurements.values())
+        rows = [(own.scale, 0.5 - own.low * own.scale, own.levels - 1) for own in self._measurements]
+        self._scales, self._shifts, self._highest = np.array(rows, np.float32).reshape(-1, 3).T[:, :, None]
+
+    def of(self, evidence: Evidence) -> Array:
+        levels = np.empty((len(self.names), len(evidence)), np.uint8)
+        step = max(_CELLS_AT_ONCE // max(len(evidence), 1), 1)
+        for first in range(0, len(levels), step):
+            some = slice(first, first + step)
+            values = np.array([own.of(evidence) for own in self._measurements[some]], np.float32)
+            values *= self._scales[some]
+            values += self._shifts[some]
+            levels[some] = np.minimum(np.maximum(values, 0, out=values), self._highest[some], out=values)
+        return levels
 
 
-KINDS = (*(kind.name.lower() for kind in Kind), "none")
-_NONE = len(Kind)
+_CLASSES = (*KINDS, "none")
+_NONE = len(KINDS)
 _SHAPES = {
     "other": (),
     "noun": (Kind.NOUN, Kind.UNLISTED, Kind.ZH_NOUN),
@@ -59,7 +71,7 @@ _SHAPES = {
     "acronym": (Kind.ACRONYM, Kind.LATIN),
     "new_word": (Kind.ZH_NEW_WORD,),
 }
-_SHAPE = np.argmax([among(*kinds) for kinds in _SHAPES.values()], axis=0)
+_SHAPE = np.argmax([among(*kinds)[np.arange(len(KINDS))] for kinds in _SHAPES.values()], axis=0)
 _SHAPE_NAMES = (*_SHAPES, "other_phrase", "noun_phrase", "action_phrase", "name_phrase", "name_and_noun")
 # A phrase goes by its last word.
 _PHRASE_SHAPE = np.array(
@@ -103,7 +115,7 @@ def _place_in_title(e: Evidence) -> Array:
 
 
 def _rank(e: Evidence, values: Array) -> Array:
-    order = np.lexsort((-values, e.document))
+    order = (e.document * 1000.0 - values).argsort(kind="stable")  # the values are logarithms
     ranks = np.empty(len(e), np.float32)
     ranks[order] = np.arange(len(e)) - e.bounds[e.document] + 1
     return np.log(ranks)
@@ -179,13 +191,13 @@ MEASUREMENTS: dict[str, Measurement] = {
     "recurs": M(lambda e: log(np.maximum(e.df, 1)), 0, 3.5, 6),
     "everywhere": M(lambda e: np.maximum(2 * e.corpus_share - 1, 0) * np.sqrt(e.trust), trend=FALLS),
     "listed": M(lambda e: (e.marks[e.token] & marks.LISTED > 0) & (e.size == 1), trend=RISES),
-    "alone": M(lambda e: np.where(e.size == 1, e.first_kind, _NONE), classes=KINDS),
-    "first": M(lambda e: np.where(e.size > 1, e.first_kind, _NONE), classes=KINDS),
-    "last": M(lambda e: np.where(e.size > 1, e.last_kind, _NONE), classes=KINDS),
-    "inside": M(lambda e: e.breaks_inside, classes=("none", *(kind.name.lower() for kind in BREAKING))),
+    "alone": M(lambda e: np.where(e.size == 1, e.first_kind, _NONE), classes=_CLASSES),
+    "first": M(lambda e: np.where(e.size > 1, e.first_kind, _NONE), classes=_CLASSES),
+    "last": M(lambda e: np.where(e.size > 1, e.last_kind, _NONE), classes=_CLASSES),
+    "inside": M(lambda e: e.breaks_inside, classes=("none", *(KINDS[kind] for kind in BREAKING))),
     "shape": M(_shape, classes=_SHAPE_NAMES),
-    "before": M(lambda e: e.kinds[e.token - 1], classes=KINDS),
-    "after": M(lambda e: e.kinds[e.token + e.size], classes=KINDS),
+    "before": M(lambda e: e.kinds[e.token - 1], classes=_CLASSES),
+    "after": M(lambda e: e.kinds[e.token + e.size], classes=_CLASSES),
     "opens_sentence": M(lambda e: e.share(ENDS_SENTENCE[e.left]), 0, 1, 3),
     "ends_clause": M(lambda e: e.share(e.right <= Kind.COMMA), 0, 1, 3),
     "after_preposition": M(lambda e: e.share(_OBJECT_OF[e.left]), 0, 1, 3),

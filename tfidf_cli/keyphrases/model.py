@@ -6,20 +6,21 @@ factor is the sum of some curves, each of one measurement or of two.
 
 import json
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from math import prod
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from tfidf_cli.analysis.languages import LANGUAGES
-from tfidf_cli.arrays import Array
+from tfidf_cli.arrays import Array, bounds_of
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.files import FilePath, read_own_json, write_atomically
 from tfidf_cli.keyphrases.evidence import Evidence
-from tfidf_cli.keyphrases.features import LEVELS, MEASUREMENTS, Measurement, feature_matrix
+from tfidf_cli.keyphrases.features import LEVELS, MEASUREMENTS, FeatureMatrix, Measurement
 from tfidf_cli.keyphrases.selection import OVERLAPS
 
 FORMAT, VERSION = "tfidf-weights", 2
@@ -28,6 +29,9 @@ FITTED_AS = np.array([FITTED.index(language.weights) for language in LANGUAGES])
 SHORTLIST = "shortlist"  # the factor that picks the candidates on which the others are worked out
 LARGEST_WEIGHT = 100
 PAIR = " * "
+_LARGEST_LOG = 30  # of a factor, so that the product of them all is a number
+_UNITS = 1 << 12  # of a log factor
+_CANDIDATES_AT_ONCE = 2000
 
 
 def measurement(name: str) -> Measurement:
@@ -77,46 +81,84 @@ class LanguageWeights:
 
 
 def matrix_for(evidence: Evidence, curves: Iterable[Curve]) -> dict[str, Array]:
-    return feature_matrix(evidence, {name: measurement(name) for curve in curves for name in curve.names})
+    """The levels that these curves read, by measurement."""
+    matrix = FeatureMatrix({name: measurement(name) for curve in curves for name in curve.names})
+    return dict(zip(matrix.names, matrix.of(evidence), strict=True))
+
+
+class _Stage:
+    """Some factors of every language, laid out so that all their curves are one look-up."""
+
+    def __init__(
+        self, languages: Sequence[LanguageWeights], shortlist: bool, without: tuple[str, ...]
+    ) -> None:
+        names = dict.fromkeys(name for weights in languages for name in weights.factors)
+        self.factors = [name for name in names if (name == SHORTLIST) == shortlist and name not in without]
+        # The shortlist must not look at the title either, if the user has said what that is worth.
+        slots = list(
+            dict.fromkeys(
+                (factor, curve.names)
+                for factor in self.factors
+                for weights in languages
+                for curve in weights.factors.get(factor, ())
+                if not any(word in curve.names[0] for word in without)
+            )
+        )
+        self._matrix = FeatureMatrix({name: measurement(name) for _, own in slots for name in own})
+        row = self._matrix.names.index
+        cells = [
+            (row(own[0]), row(own[-1]), measurement(own[-1]).levels * (len(own) > 1)) for _, own in slots
+        ]
+        self._firsts, self._lasts, strides = np.array(cells, np.intp).reshape(-1, 3).T
+        sizes = [prod(measurement(name).levels for name in own) for _, own in slots]
+        self._strides, self._starts = strides[:, None].astype(np.uint16), bounds_of(sizes)[:-1, None]
+        tables = np.zeros((len(languages), sum(sizes)))
+        for table, weights in zip(tables, languages, strict=True):
+            curves = {
+                (factor, curve.names): curve for factor, own in weights.factors.items() for curve in own
+            }
+            for slot, start, size in zip(slots, self._starts[:, 0], sizes, strict=True):
+                table[start : start + size] = curves[slot].table if slot in curves else 0
+        # Whole numbers add up alike in any order, so a text scores the same alone and in a batch.
+        self._tables = np.rint(tables * _UNITS).astype(np.float32)
+        self._sums = np.array([[own == factor for own, _ in slots] for factor in self.factors], np.float32)
+
+    def log_factors(self, evidence: Evidence) -> Array:
+        """(factors, candidates)"""
+        levels, logs = self._matrix.of(evidence), np.zeros((len(self.factors), len(evidence)))
+        tables = FITTED_AS[evidence.batch.header["language"]][evidence.document] * self._tables.shape[1]
+        for first in range(0, len(evidence) if self._sums.size else 0, _CANDIDATES_AT_ONCE):
+            some = slice(first, first + _CANDIDATES_AT_ONCE)
+            cells = self._starts + tables[some]
+            cells += levels[self._firsts, some] * self._strides + levels[self._lasts, some]
+            logs[:, some] = self._sums @ self._tables.take(cells)
+        return logs / _UNITS
 
 
 @dataclass(frozen=True)
 class Weights:
     languages: Mapping[str, LanguageWeights]
 
+    @cached_property
+    def _overlaps(self) -> Array:
+        return np.stack([self.languages[code].overlap for code in FITTED])
+
     def overlap(self, languages: Array) -> Array:
         """(documents, OVERLAPS)"""
-        return np.stack([self.languages[code].overlap for code in FITTED])[FITTED_AS[languages]]
+        return self._overlaps[FITTED_AS[languages]]
 
-    def log_factors(self, evidence: Evidence, shortlist: bool, without: Collection[str]) -> dict[str, Array]:
+    @cached_property
+    def _stages(self) -> dict[tuple[bool, tuple[str, ...]], _Stage]:
+        return {}
+
+    def factors(self, evidence: Evidence, shortlist: bool, without: Iterable[str]) -> dict[str, Array]:
         """Either the one factor that picks the shortlist, or all the others but those named in `without`."""
-        fitted_as = FITTED_AS[evidence.batch.header["language"]]
-        present = {number: self.languages[FITTED[number]] for number in set(fitted_as.tolist())}
-        matrix = matrix_for(evidence, (c for weights in present.values() for c in weights.curves(shortlist)))
-        names = dict.fromkeys(name for weights in self.languages.values() for name in weights.factors)
-        logs = {
-            name: np.zeros(len(evidence), np.float32)
-            for name in names
-            if (name == SHORTLIST) == shortlist and name not in without
-        }
-        for number, weights in present.items():
-            rows = (
-                slice(None) if len(present) == 1 else np.flatnonzero(fitted_as[evidence.document] == number)
-            )
-            own = {name: levels[rows] for name, levels in matrix.items()}
-            for name, total in logs.items():
-                # The shortlist must not look at the title either, if the user has said what that is worth.
-                curves = [
-                    c
-                    for c in weights.factors.get(name, ())
-                    if not any(word in c.names[0] for word in without)
-                ]
-                if curves:
-                    first, *rest = (curve.table.take(curve.cells(own)) for curve in curves)
-                    for values in rest:
-                        first += values
-                    total[rows] = first
-        return logs
+        key = shortlist, tuple(without)
+        if key not in self._stages:
+            self._stages[key] = _Stage([self.languages[code] for code in FITTED], *key)
+        stage = self._stages[key]
+        logs = stage.log_factors(evidence).clip(-_LARGEST_LOG, _LARGEST_LOG)
+        return dict(zip(stage.factors, np.exp(logs), strict=True))
 
     def to_json(self) -> str:
         languages = {code: _described(self.languages[code]) for code in FITTED}

@@ -8,7 +8,7 @@ from tfidf_cli.analysis import record_format
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.settings import check_choice
 from tfidf_cli.analysis.word_classes import Kind
-from tfidf_cli.arrays import Array
+from tfidf_cli.arrays import Array, where_true
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.keyphrases.evidence import Evidence
 from tfidf_cli.keyphrases.model import SHORTLIST, Weights, default_weights
@@ -108,7 +108,7 @@ def allowed(batch: Batch, frequencies: Frequencies, variants: Variants, ranking:
     documents = frequencies.documents[batch.candidates.document]
     passes = ranking.weighting.allows(frequencies.candidate_df, documents)
     return Evidence(
-        batch, frequencies, variants, np.flatnonzero(passes & (variants.head == np.arange(len(passes))))
+        batch, frequencies, variants, where_true(passes & (variants.head == np.arange(len(passes))))
     )
 
 
@@ -137,13 +137,11 @@ def best_scores(
         return plain.take(best_first(batch, plain.rows, plain.values, k))
 
     weights = ranking.weights or default_weights()
-    quick = np.exp(
-        weights.log_factors(everything, True, plain.factors).get(SHORTLIST, np.zeros(len(everything)))
-    )
+    quick = weights.factors(everything, True, plain.factors).get(SHORTLIST, np.ones(len(everything)))
     e = shortlist(everything, plain.values, quick)
     scores = plain.take(np.searchsorted(everything.rows, e.rows))
-    for name, logs in weights.log_factors(e, False, plain.factors).items():
-        scores.multiply(name, np.exp(np.clip(logs, -40, 40).astype(float)))
+    for name, factor in weights.factors(e, False, plain.factors).items():
+        scores.multiply(name, factor)
     if ranking.rank == "textrank":
         scores.multiply("textrank", textrank_factor(e, scores.values))
     if norm != "none":
@@ -158,7 +156,7 @@ def best_scores(
 
 def _with_the_rest(scores: Scores, e: Evidence, plain: Scores, quick: Array) -> Scores:
     """The other candidates follow in the order of their quick scores, scaled to lie below the shortlist."""
-    at = np.flatnonzero(~np.isin(plain.rows, e.rows))
+    at = where_true(~np.isin(plain.rows, e.rows))
     rest, documents = plain.take(at), e.batch.candidates.document[plain.rows[at]]
     lowest, highest = np.full(len(e.batch), np.inf), np.full(len(e.batch), 1e-30)
     np.minimum.at(lowest, e.document, scores.values)

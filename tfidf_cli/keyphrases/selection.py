@@ -1,17 +1,16 @@
 """Step 3: picks each document's keywords, so that one phrase and its fragments do not fill the list."""
 
-from enum import IntEnum
 from itertools import pairwise
 
 import numpy as np
 
 from tfidf_cli.analysis.languages import SPACED
 from tfidf_cli.analysis.records import Batch
-from tfidf_cli.arrays import Array
+from tfidf_cli.arrays import Array, where_true
 from tfidf_cli.keyphrases.evidence import IS_NAME, Evidence
 
 
-class Overlap(IntEnum):
+class Overlap:
     """How a candidate can overlap a better keyword. The weights file has a multiplier for each."""
 
     FRAGMENT = 0  # it lies inside the keyword, and occurs nowhere else
@@ -28,8 +27,8 @@ class Overlap(IntEnum):
     FOREIGN = 11  # it is Latin, in a Chinese document that already has _FOREIGN_CROWD Latin keywords
 
 
-OVERLAPS = tuple(kind.name.lower() for kind in Overlap)
-_NONE = len(Overlap)
+OVERLAPS = tuple(name.lower() for name in vars(Overlap) if name.isupper())
+_NONE = len(OVERLAPS)
 _CROWD, _FOREIGN_CROWD = 3, 5
 _KEYWORDS_THAT_COUNT = 20  # overlap with later ones is free, so that a long list stays cheap
 
@@ -45,7 +44,7 @@ def best_first(batch: Batch, rows: Array, scores: Array, k: int) -> Array:
     for start, end in pairwise(np.searchsorted(rows, table.bounds).tolist()):
         if end - start > k:
             keep[start:end] = scores[start:end] >= np.partition(scores[start:end], -k)[-k]
-    at = np.flatnonzero(keep)
+    at = where_true(keep)
     rows, documents = rows[at], table.document[rows[at]]
     order = np.argsort((table["first"][rows].astype(np.int64) << 8) - table["size"][rows], kind="stable")
     order = order[np.argsort(-scores[at][order], kind="stable")]
@@ -82,7 +81,7 @@ class Overlaps:
         # Each candidate's distinct words are bits; a document's 64 commonest shared words are told apart.
         words, owner = e.content_words
         uses = np.bincount(words, minlength=len(e.batch.words))
-        shared = np.flatnonzero(uses > 1)
+        shared = where_true(uses > 1)
         shared = shared[np.lexsort((-uses[shared], e.batch.words.document[shared]))]
         ranks = ranks_within(e.batch.words.document[shared])
         bits = np.zeros(len(uses), np.uint64)

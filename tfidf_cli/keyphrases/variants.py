@@ -1,6 +1,5 @@
 """One idea, one keyword: joins a short name to its full name, and an acronym to its long form."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
@@ -8,11 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from tfidf_cli.analysis import record_format
-from tfidf_cli.analysis.keys import keys_of
-from tfidf_cli.analysis.new_words import SURNAMES
+from tfidf_cli.analysis.grouping import in_document
+from tfidf_cli.analysis.keys import keys_of, keys_of_spans
+from tfidf_cli.analysis.new_words import IS_SURNAME, character_table
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.word_classes import Kind, among
-from tfidf_cli.arrays import Array, highest_by
+from tfidf_cli.arrays import Array, bounds_of, code_points, find, where_true
 
 _BETTER_KNOWN = 4  # an acronym is shown if the text has it this many times as often as its long form
 _DOMINANT = 3  # a short name goes to the full name that is this many times as common as any other
@@ -24,10 +24,21 @@ _CHINESE_NAME = among(Kind.ZH_PERSON, Kind.ZH_PLACE, Kind.ZH_NAME, Kind.ZH_NEW_W
 _ACRONYM = among(Kind.ACRONYM, Kind.LATIN)
 _AFTER_A_DEFINITION = among(Kind.CLOSING, Kind.COMMA)
 _SKIPPED = frozenset(("of", "and", "for", "the", "on", "in"))
-_ENDS_A_NAME = among(Kind.ZH_NOUN, Kind.ZH_NOUN_CHARACTER)
-_DESIGNATED = re.compile("(.+?)(?:[省市县区队]|公司|集团)").fullmatch
+_DIVISION, _COMPANY = character_table("省市县区队"), keys_of(["公司", "集团"])
 
 Pairs = Iterator[tuple[int, int]]  # the rows of a short form and a long one
+
+
+class Names:
+    """The names of a batch's words as code points, end to end. `starts` and `sizes` are by word."""
+
+    def __init__(self, batch: Batch) -> None:
+        self._batch, self.sizes = batch, batch.words["name_length"].astype(np.int64)
+        self.starts = bounds_of(self.sizes)
+
+    @cached_property
+    def points(self) -> Array:
+        return code_points("".join(self._batch.names))
 
 
 class Variants:
@@ -35,7 +46,8 @@ class Variants:
 
     def __init__(self, batch: Batch, join: bool = True) -> None:
         table = self._table = batch.candidates
-        self.head = np.arange(len(table), dtype=np.int32)  # the row that stands for it
+        self.names = Names(batch)
+        self.head = np.arange(len(table))  # the row that stands for it
         self.count, self.first = table["count"], table["first"]
         self.joined = np.zeros(len(table), np.uint8)  # NAME, ACRONYM or 0
         self._rows, self._firsts, self._sizes = table.rows, table.firsts, table.sizes
@@ -44,7 +56,7 @@ class Variants:
 
     def _join(self, batch: Batch) -> None:
         table, head = self._table, self.head
-        shape = _Shape(batch)
+        shape = _Shape(batch, self.names)
         counts = table["count"]
         for kind, pairs, better_known in (
             (NAME, _surnames(shape), np.inf),
@@ -57,12 +69,12 @@ class Variants:
                     if not self.joined[long] and counts[short] > better_known * counts[long]:
                         short, long = long, short
                     head[short], self.joined[long] = long, kind
-        members = np.flatnonzero(head != np.arange(len(head)))
+        members = where_true(head != np.arange(len(head)))
         if not len(members):
             return
         rows = head[table.rows]
         # "Obama" inside "Barack Obama" is not a second mention.
-        at = np.flatnonzero(self.joined[rows])
+        at = where_true(self.joined[rows])
         at = at[np.lexsort((-table.sizes[at].astype(int), table.firsts[at], rows[at]))]
         ends = (rows[at].astype(np.int64) << 32) + table.firsts[at] + table.sizes[at]
         kept = np.ones(len(rows), bool)
@@ -77,43 +89,38 @@ class Variants:
 
     def occurrences(self, rows: Array) -> tuple[Array, Array, Array]:
         """The position in `rows`, the first token and the size of each occurrence, in no order."""
-        places = np.full(len(self.head), -1, np.int32)
-        places[rows] = np.arange(len(rows), dtype=np.int32)
+        places = np.full(len(self.head), -1)
+        places[rows] = np.arange(len(rows))
         places = places[self._rows]
-        at = np.flatnonzero(places >= 0)
-        return places[at], self._firsts[at], self._sizes[at].astype(np.int32)
+        at = where_true(places >= 0)
+        return places[at], self._firsts[at], self._sizes[at].astype(np.intp)
 
 
 class _Shape:
     """The kinds at the edges of each candidate as it is shown."""
 
-    def __init__(self, batch: Batch) -> None:
-        self.batch, self.table = batch, batch.candidates
+    def __init__(self, batch: Batch, spelling: Names) -> None:
+        self.batch, self.table, self.spelling = batch, batch.candidates, spelling
         self.token, self.size, self.kinds = self.table["token"], self.table["size"], batch.tokens["kind"]
         self.first_kind, self.last_kind = self.kinds[self.token], self.kinds[self.token + self.size - 1]
-        singles = np.flatnonzero(self.table["word"] >= 0)
+        singles = where_true(self.table["word"] >= 0)
         self.of_word = np.full(len(batch.words) + 1, -1)  # each word's candidate
         self.of_word[self.table["word"][singles] + batch.words.bounds[self.table.document[singles]]] = singles
 
     @cached_property
-    def chinese_names(self) -> dict[tuple[int, str], int]:
-        """Rows, by document and name."""
-        ends_a_name = (self.size == 1) | ((self.size == 2) & _ENDS_A_NAME[self.last_kind])
-        rows = np.flatnonzero(_CHINESE_NAME[self.first_kind] & ends_a_name)
-        return dict(
-            zip(
-                zip(self.table.document[rows].tolist(), self.names(rows), strict=True),
-                rows.tolist(),
-                strict=True,
-            )
-        )
+    def _keys(self) -> Array:
+        return in_document(self.table.document, self.table["key"])  # candidates are in this order
 
-    def row_of(self, document: int, name: str) -> int:
-        start, end = self.table.bounds[document : document + 2]
-        return int(next(iter(np.flatnonzero(self.table["key"][start:end] == keys_of([name])[0]) + start), -1))
+    def rows_of(self, documents: Array, keys: Array) -> Array:
+        """The candidate with each key in each document, or -1."""
+        return find(self._keys, in_document(documents, keys))
 
     def names(self, rows: Array) -> list[str]:
-        return self.batch.named(self.token[rows], self.size[rows]) if len(rows) else []
+        names, words = self.batch.names, self.batch.token_words
+        spans = zip(self.token[rows].tolist(), self.size[rows].tolist(), strict=True)
+        return [
+            "".join([names[w] for w in words[a : a + n].tolist() if w >= 0]).lstrip(" ") for a, n in spans
+        ]
 
 
 def _unambiguous(pairs: Pairs, counts: Array) -> Pairs:
@@ -130,7 +137,9 @@ def _unambiguous(pairs: Pairs, counts: Array) -> Pairs:
 def _surnames(shape: _Shape) -> Pairs:
     """A name's last word, where the text gives the full name first: Obama for Barack Obama."""
     batch, kinds, first = shape.batch, shape.kinds, shape.table["first"]
-    rows = np.flatnonzero((shape.last_kind == Kind.NAME) & (shape.size > 1) & (shape.first_kind == Kind.NAME))
+    rows = where_true((shape.last_kind == Kind.NAME) & (shape.size > 1) & (shape.first_kind == Kind.NAME))
+    if not len(rows):
+        return iter(())
     firsts, lasts = shape.token[rows], shape.token[rows] + shape.size[rows] - 1
     rarity, short = batch.words["rarity"], shape.of_word[batch.token_words[lasts]]
     named = (kinds[firsts + 1] == Kind.NAME) | (kinds[firsts + 1] == Kind.LETTER)
@@ -146,9 +155,8 @@ def _surnames(shape: _Shape) -> Pairs:
     # The first word of a person's name seldom stands alone; that of "Pittsburgh Ruby" does.
     counts = shape.table["count"]
     rare &= batch.words["count"][batch.token_words[firsts]] <= 2 * counts[rows] + 1
-    in_title = (
-        highest_by(shape.table.rows, marks[shape.table.firsts] & record_format.IN_TITLE, len(first))[rows] > 0
-    )
+    titles = marks[shape.table.firsts] & record_format.IN_TITLE > 0
+    in_title = np.bincount(shape.table.rows[titles], minlength=len(first))[rows] > 0
     introduced = (
         (short >= 0)
         & (shape.first_kind[short] == Kind.NAME)
@@ -159,35 +167,61 @@ def _surnames(shape: _Shape) -> Pairs:
     return zip(short[wanted].tolist(), rows[wanted].tolist(), strict=True)
 
 
+def _with_short_form(shape: _Shape, rows: Array, keys: Array) -> Pairs:
+    short = shape.rows_of(shape.table.document[rows], keys)
+    return zip(short[short >= 0].tolist(), rows[short >= 0].tolist(), strict=True)
+
+
 def _chinese_names(shape: _Shape) -> Pairs:
     """黛玉 for 林黛玉, and 斯密 for 亚当·斯密."""
-    persons = _CHINESE_NAME[shape.first_kind] & (shape.size == 1)
-    for (document, name), row in shape.chinese_names.items():
-        if persons[row]:
-            shorts = (
-                name.split(" ·")
-                if "·" in name
-                else [name[1:]]
-                if len(name) == 3 and name[0] in SURNAMES
-                else []
-            )
-            for short in shorts:
-                if shape.first_kind[row] == Kind.ZH_PERSON and (document, short) in shape.chinese_names:
-                    yield shape.chinese_names[document, short], row
+    rows = where_true((shape.first_kind == Kind.ZH_PERSON) & (shape.size == 1))
+    words = shape.batch.token_words[shape.token[rows]]
+    starts, sizes = shape.spelling.starts[words], shape.spelling.sizes[words]
+    full = (sizes == 3) & IS_SURNAME.take(shape.spelling.points[starts], mode="clip")
+    if full.any():
+        yield from _with_short_form(
+            shape, rows[full], keys_of_spans(shape.spelling.points, starts[full] + 1, sizes[full] - 1)
+        )
+    names = zip(
+        rows[sizes > 3].tolist(), map(shape.batch.names.__getitem__, words[sizes > 3].tolist()), strict=True
+    )
+    if parts := [(row, part) for row, name in names if "·" in name for part in name.split(" ·")]:
+        yield from _with_short_form(
+            shape, np.array([row for row, _ in parts]), keys_of([part for _, part in parts])
+        )
 
 
 def _designated(shape: _Shape) -> Pairs:
     """成都 for 成都市, and 海尔 for 海尔集团."""
-    for (document, name), row in shape.chinese_names.items():
-        if (found := _DESIGNATED(name)) and (short := shape.row_of(document, found[1])) >= 0:
-            yield short, row
+    rows = where_true(_CHINESE_NAME[shape.first_kind] & (shape.size <= 2))
+    if not len(rows):
+        return
+    batch, spelling = shape.batch, shape.spelling
+    firsts, lasts = (
+        batch.token_words[shape.token[rows]],
+        batch.token_words[shape.token[rows] + shape.size[rows] - 1],
+    )
+    starts, sizes = spelling.starts[lasts], spelling.sizes[lasts]
+    places = _DIVISION.take(spelling.points[starts + sizes - 1], mode="clip")
+    last_keys = batch.words["key"][lasts]
+    two = (firsts != lasts) & (
+        (places & (sizes == 1)) | (last_keys == _COMPANY[0]) | (last_keys == _COMPANY[1])
+    )
+    one = (firsts == lasts) & places & (sizes > 2)
+    if one.any() or two.any():
+        keys = np.append(
+            keys_of_spans(spelling.points, starts[one], sizes[one] - 1), batch.words["key"][firsts[two]]
+        )
+        yield from _with_short_form(shape, np.append(rows[one], rows[two]), keys)
 
 
 def _acronyms(shape: _Shape) -> Pairs:
     """An acronym in brackets after its long form, or one that spells the initials of a name."""
     batch, table, kinds = shape.batch, shape.table, shape.kinds
     marks = batch.tokens["marks"]
-    acronyms = np.flatnonzero(_ACRONYM[shape.first_kind] & (shape.size == 1))
+    acronyms = where_true(_ACRONYM[shape.first_kind] & (shape.size == 1))
+    if not len(acronyms):
+        return
     written = batch.written(shape.token[acronyms], shape.size[acronyms])
     letters = {
         row: word.removesuffix("s").replace(".", "").lower()
@@ -197,11 +231,9 @@ def _acronyms(shape: _Shape) -> Pairs:
     if not letters:
         return
     by_letters = {(int(table.document[row]), own): row for row, own in letters.items()}
-    has_acronym = np.zeros(len(batch), bool)
-    has_acronym[table.document[list(letters)]] = True
 
     ends = table.firsts + table.sizes
-    at = np.flatnonzero(kinds[ends] == Kind.OPENING)
+    at = where_true(kinds[ends] == Kind.OPENING)
     defined = shape.of_word[batch.token_words[ends[at] + 1]]
     closed = _AFTER_A_DEFINITION[kinds.take(ends[at] + 2, mode="clip")] & np.isin(defined, list(letters))
     at, defined = at[closed], defined[closed]
@@ -222,14 +254,17 @@ def _acronyms(shape: _Shape) -> Pairs:
             best[short] = max(best.get(short, ((), 0)), (fit, row))
     yield from ((short, row) for short, (_, row) in best.items())
 
-    named = (shape.size > 1) & has_acronym[table.document] & (shape.last_kind < Kind.ZH_NOUN)
-    rows = np.flatnonzero(
-        named
-        & (
-            ((shape.first_kind == Kind.NAME) & (shape.last_kind == Kind.NAME))
-            | ((shape.size > 2) & (table["count"] > 1))
-        )
+    named = (shape.first_kind == Kind.NAME) & (shape.last_kind == Kind.NAME) & (shape.size > 1)
+    rows = where_true(named | ((shape.size > 2) & (table["count"] > 1) & (shape.last_kind < Kind.ZH_NOUN)))
+    # Only those that start and end with an acronym's letters are spelt out. A name starts with a space.
+    edges = (shape.token[rows], shape.token[rows] + shape.size[rows] - 1)
+    first, last = (
+        shape.spelling.points.take(shape.spelling.starts[batch.token_words[at]] + 1, mode="clip")
+        for at in edges
     )
+    wanted = {(document, ord(own[0]), ord(own[-1])) for document, own in by_letters}
+    found = zip(table.document[rows].tolist(), first.tolist(), last.tolist(), strict=True)
+    rows = rows[np.fromiter(map(wanted.__contains__, found), bool, len(rows))]
     for row, document, name in zip(
         rows.tolist(), table.document[rows].tolist(), shape.names(rows), strict=True
     ):

@@ -187,7 +187,7 @@ class QueryAnalyzer:
         )
 
     @cached_property
-    def _stop_lists(self) -> list[tuple[int, dict[str, Kind]]]:
+    def _stop_lists(self) -> list[tuple[int, dict[str, int]]]:
         """Each language's built-in stop words, whatever --replace-stopwords says."""
         lists = ((n, language_for(AnalysisSettings(), n).listed) for n in (*self.languages, CHINESE))
         return [(n, {word: kind for word, kind in listed.items() if kind < Kind.NOUN}) for n, listed in lists]

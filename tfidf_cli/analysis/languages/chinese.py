@@ -11,7 +11,7 @@ import numpy as np
 
 from tfidf_cli.analysis.languages.language import UNLISTED_RARITY, Description, Language, general_rarity
 from tfidf_cli.analysis.word_classes import Kind
-from tfidf_cli.arrays import Array, before
+from tfidf_cli.arrays import Array, before, where_true
 from tfidf_cli.documents import HAN
 
 HAN_RUN = re.compile(f"[{HAN}]+")
@@ -188,12 +188,12 @@ class Chinese(Language):
     def in_context(self, kinds: Array, forms: Array, tags: Sequence[str], ids: Array) -> Array:
         """Drops measure words: 道 in 这道工序, and 种 in 3 种药剂."""
         counted = (before(kinds) == Kind.NUMBER) | (before(kinds) == Kind.FUNCTION)
-        at = np.flatnonzero(counted & (kinds == Kind.ZH_OTHER_CHARACTER))
+        at = where_true(counted & (kinds == Kind.ZH_OTHER_CHARACTER))
         kinds[at[np.array([tags[form] == "q" for form in ids[at].tolist()], bool)]] = Kind.FUNCTION
         return kinds
 
 
-def _kind_of(word: str, tag: str) -> Kind:
+def _kind_of(word: str, tag: str) -> int:
     if _IS_QUANTITY(word):
         return Kind.NUMBER
     if len(word) == 1:

@@ -175,7 +175,7 @@ def penn_tags() -> dict[str, str]:
     return dict(zip(fields, fields, strict=True))
 
 
-def closed_class(word: str, lower: str, listed: dict[str, Kind]) -> Kind | None:
+def closed_class(word: str, lower: str, listed: dict[str, int]) -> int | None:
     """The class of a mark, a number, a letter or a stop word; None for other words."""
     if not word.isalpha():
         if not _HAS_LETTER(word):
@@ -196,12 +196,12 @@ def closed_class(word: str, lower: str, listed: dict[str, Kind]) -> Kind | None:
     return None
 
 
-def _kind_of(word: str, lower: str, listed: dict[str, Kind]) -> Kind:
+def _kind_of(word: str, lower: str, listed: dict[str, int]) -> int:
     kind = closed_class(word, lower, listed)
     return _open_class(word, lower, penn_tags()) if kind is None else kind
 
 
-def _open_class(word: str, lower: str, tags: dict[str, str]) -> Kind:
+def _open_class(word: str, lower: str, tags: dict[str, str]) -> int:
     tag = tags.get(lower)
     if "-" in word and not word[-1].isdigit():
         last = _open_class(word.rpartition("-")[2], lower.rpartition("-")[2], tags)

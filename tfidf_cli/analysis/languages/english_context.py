@@ -3,7 +3,7 @@
 import numpy as np
 
 from tfidf_cli.analysis.word_classes import ENDS_SENTENCE, IS_CONTENT, IS_WORD, Kind, among
-from tfidf_cli.arrays import Array, after, before, run_starts
+from tfidf_cli.arrays import Array, after, before, run_starts, where_true
 
 _LONGEST_HEADING = 16  # tokens
 _EVERYDAY = 2.5  # the general rarity of a word that a quarter of all documents have
@@ -25,13 +25,15 @@ _KEEPS_ITS_CLASS = among(Kind.ACRONYM, Kind.LETTER)
 
 def in_heading(kinds: Array) -> Array:
     """Which tokens are in a short line that does not end as a sentence does."""
-    ends = np.flatnonzero(kinds == Kind.LINE_END)
-    sizes = np.diff(ends, prepend=-1)
+    ends = where_true(kinds == Kind.LINE_END)
+    sizes = ends - np.concatenate(([-1], ends[:-1]))
     return np.repeat((sizes <= _LONGEST_HEADING) & ~ENDS_SENTENCE[kinds[ends - 1]], sizes)
 
 
 def kinds_in_context(kinds: Array, forms: Array) -> Array:
     """`forms` has a row for each token."""
+    if not (forms["spaced"] & (kinds > Kind.NUMBER)).any():
+        return kinds
     left, right, heading = before(kinds), after(kinds), in_heading(kinds)
     verbness = forms["verbness"]
     settled = kinds.copy()
@@ -63,7 +65,7 @@ def _settle_capitals(
     settled: Array, kinds: Array, left: Array, right: Array, forms: Array, heading: Array
 ) -> None:
     """Tells a stop word in capitals from an acronym or a letter by whether its neighbours shout too."""
-    at = np.flatnonzero(forms["upper"])
+    at = where_true(forms["upper"])
     shouts = forms["upper"] & (forms["length"] > 1) & (kinds != Kind.ACRONYM) & IS_WORD[kinds]
     loud = shouts[at - 1] | shouts.take(at + 1, mode="wrap")
     short = forms["length"][at] <= 3
@@ -110,7 +112,7 @@ def _missing_verbs(kinds: Array, left: Array, right: Array, verbness: Array) -> 
     # A plural subject may stand further back: "cells in the retina report brightness".
     plural_subject = (left == Kind.PLURAL) | (_HEAD[left] & (kinds[opens] == Kind.PLURAL)[clause])
     agrees |= among(Kind.NOUN, Kind.VERB_OR_NOUN, Kind.GENERIC_NOUN)[kinds] & plural_subject
-    at = np.flatnonzero(agrees & (verbness > 0) & ~has_verb[clause] & (right != Kind.OF))
+    at = where_true(agrees & (verbness > 0) & ~has_verb[clause] & (right != Kind.OF))
     # An item of a list, or an opening phrase, needs no verb; there the word must be a likelier one.
     verbless = among(Kind.COMMA, Kind.CONJUNCTION)[left[opens]] | _OPENS_A_PHRASE[kinds[opens]]
     doubtful = verbless[clause[at]] | among(Kind.COMMA, Kind.CONJUNCTION)[right[at]]

@@ -99,7 +99,7 @@ class European(English):
         rarity = [general.get(lower.casefold(), UNLISTED_RARITY) for lower in lowered]
         return Description(kinds, [""] * len(pieces), rarity, [0.0] * len(pieces))
 
-    def _open_class(self, word: str, lower: str) -> Kind:
+    def _open_class(self, word: str, lower: str) -> int:
         grammar = self.grammar
         if not word[1:].islower() and "-" not in word:
             return Kind.ACRONYM

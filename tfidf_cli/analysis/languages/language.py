@@ -14,7 +14,7 @@ from typing import ClassVar, NamedTuple
 import msgpack
 
 from tfidf_cli.analysis.settings import AnalysisSettings
-from tfidf_cli.analysis.word_classes import Kind
+from tfidf_cli.analysis.word_classes import KINDS, Kind
 from tfidf_cli.arrays import Array
 
 _TYPICAL_DOCUMENT_WORDS = 300
@@ -43,10 +43,10 @@ class Language(ABC):
     spaced: ClassVar[bool] = True  # whether spaces separate its words
     snippet_width: ClassVar[int] = 160  # characters that take one glance to read
     # The classes of words that the analysis makes: users' terms, negated words, and allowed stop words.
-    noun: ClassVar[Kind] = Kind.NOUN
-    name: ClassVar[Kind] = Kind.NAME
-    adjective: ClassVar[Kind] = Kind.ADJECTIVE
-    generic: ClassVar[Kind] = Kind.GENERIC_MODIFIER
+    noun: ClassVar[int] = Kind.NOUN
+    name: ClassVar[int] = Kind.NAME
+    adjective: ClassVar[int] = Kind.ADJECTIVE
+    generic: ClassVar[int] = Kind.GENERIC_MODIFIER
 
     def __init__(self, settings: AnalysisSettings, user_terms: Sequence[tuple[str, int | None]] = ()) -> None:
         self.settings, self.user_terms = settings, user_terms
@@ -77,13 +77,13 @@ class Language(ABC):
         return frozenset(self.normal_form(word) for line in lines for word in line.split())
 
     @cached_property
-    def listed(self) -> dict[str, Kind]:
+    def listed(self) -> dict[str, int]:
         """The built-in stop words and generic words."""
-        kinds: dict[str, Kind] = {}
+        kinds: dict[str, int] = {}
         kind = Kind.FUNCTION
         for line in word_list(f"{self.code}.txt") or word_list("en.txt"):
             if line.startswith("["):
-                kind = Kind[line.strip("[]").upper()]
+                kind = KINDS.index(line.strip("[]"))
             else:
                 kinds.update(dict.fromkeys(line.split(), kind))
         if not self.settings.replace_stopwords:
