@@ -2,8 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import lru_cache
 from itertools import pairwise
 from threading import Lock
 
@@ -16,7 +14,7 @@ from tfidf_cli.analysis.languages import CHINESE, CODES, ENGLISH, LANGUAGES, SPA
 from tfidf_cli.analysis.languages.detection import detect
 from tfidf_cli.analysis.positions import Positions
 from tfidf_cli.analysis.presets import PresetTokenizer
-from tfidf_cli.analysis.settings import AnalysisSettings
+from tfidf_cli.analysis.settings import AnalysisSettings, Prepared
 from tfidf_cli.analysis.spans import LONGEST_SPAN, named_spans
 from tfidf_cli.analysis.tokenizer import Tokenizer
 from tfidf_cli.analysis.tokens import Forms, JoinedText, Tokens
@@ -27,7 +25,7 @@ from tfidf_cli.documents import Document
 _ONE_AT_A_TIME = Lock()  # a tokenizer's table grows as it works
 
 
-@lru_cache(maxsize=16)
+@Prepared
 def _tokenizer(settings: AnalysisSettings) -> Callable[[JoinedText], tuple[Tokens, Forms]]:
     return PresetTokenizer(settings) if settings.preset else Tokenizer(settings)
 
@@ -40,23 +38,18 @@ def tokenize(joined: JoinedText, settings: AnalysisSettings) -> tuple[Tokens, Fo
 def normaliser(settings: AnalysisSettings, language: int = ENGLISH) -> Callable[[str], str]:
     """Gives the name that a text has as a term in documents of that language. A preset's are their own."""
     if language not in (ENGLISH, CHINESE):
-        settings = _in_language(settings, language)
+        settings = settings.in_language(CODES[language])
     return str if settings.preset else FormTable(settings, ()).name_of
 
 
 def settings_for(document: Document, settings: AnalysisSettings) -> AnalysisSettings:
     """With the document's own language, if that is neither English nor Chinese."""
     language = _language_of(document, settings)
-    return settings if language == ENGLISH else _in_language(settings, language)
+    return settings if language == ENGLISH else settings.in_language(CODES[language])
 
 
 def _language_of(document: Document, settings: AnalysisSettings) -> int:
     return ENGLISH if settings.language or settings.preset else detect(document.body or document.title)
-
-
-@lru_cache(maxsize=16)
-def _in_language(settings: AnalysisSettings, language: int) -> AnalysisSettings:
-    return replace(settings, language=CODES[language])
 
 
 def analyse(documents: Sequence[Document], settings: AnalysisSettings) -> list[bytes]:
@@ -66,7 +59,7 @@ def analyse(documents: Sequence[Document], settings: AnalysisSettings) -> list[b
         by_language[_language_of(document, settings)].append(place)
     made: dict[int, bytes] = {}
     for language, places in by_language.items():
-        own = settings if language == ENGLISH else _in_language(settings, language)
+        own = settings if language == ENGLISH else settings.in_language(CODES[language])
         for first in range(0, len(places), MOST_DOCUMENTS):
             some = places[first : first + MOST_DOCUMENTS]
             made.update(zip(some, _analyse_together([documents[place] for place in some], own), strict=True))

@@ -153,12 +153,12 @@ class Chinese(Language):
     @cached_property
     def _segmenter(self) -> Segmenter:
         """It must know the user's terms, so that it cuts at their ends."""
-        words = [
-            (simplified(run), frequency and min(frequency, _HIGHEST_FREQUENCY))
-            for term, frequency in self.user_terms
-            for run in HAN_RUN.findall(term)
-            if len(run) > 1
+        terms = [(term, frequency) for term, frequency in self.user_terms if not term.isascii()]
+        runs = [
+            (run, frequency) for term, frequency in terms for run in HAN_RUN.findall(term) if len(run) > 1
         ]
+        plain = simplified(" ".join(run for run, _ in runs)).split()  # one call, for a large dictionary
+        words = [(word, f and min(f, _HIGHEST_FREQUENCY)) for word, (_, f) in zip(plain, runs, strict=True)]
         rust = self.settings.segmenter == "rjieba" and find_spec("rjieba")
         return (RustSegmenter if rust else PythonSegmenter)(words)
 
