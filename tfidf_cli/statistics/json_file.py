@@ -4,8 +4,9 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import chain, filterfalse
+from itertools import chain, compress, filterfalse, repeat
 from json.encoder import encode_basestring as _quoted
+from operator import not_
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ import numpy as np
 
 from tfidf_cli.analysis.analyzer import normaliser
 from tfidf_cli.analysis.settings import AnalysisSettings
-from tfidf_cli.arrays import Array
+from tfidf_cli.arrays import Array, bounds_of
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.files import FilePath, own_format, read_own_json, write_atomically
 from tfidf_cli.statistics.json_blocks import Block, outline
@@ -21,7 +22,8 @@ from tfidf_cli.statistics.tables import Slice
 from tfidf_cli.statistics.term_counts import Part, TermCounts, add_term, all_df, df_of, spellings_of
 
 FORMAT, VERSION = "tfidf-statistics", 1
-FAULTS = (KeyError, TypeError, ValueError, AttributeError, RecursionError, TfidfError)  # of damaged content
+# What damaged content raises.
+FAULTS = (KeyError, TypeError, ValueError, AttributeError, OverflowError, RecursionError, TfidfError)
 _NUMBERS = ("documents", "length", "shortest", "longest")
 _ACCENTED = re.compile("[\xc0-\u024f\u1e00-\u1eff]").search
 _LINES_AT_ONCE = 10_000
@@ -172,14 +174,18 @@ def _empty_part(written: dict[str, Any]) -> Part:
 
 
 def _checked_df(terms: TermCounts, documents: int) -> Array:
-    df = all_df(terms)
-    shared = [spelt.values() for spelt in terms.values() if type(spelt) is dict and len(spelt) > 1]
-    for counts in filter(None, (df, list(chain.from_iterable(shared)))):
-        if not (set(map(type, counts)) == {int} and min(counts) >= 1 and max(counts) <= documents):
-            raise ValueError(
-                "a term's document count is not a whole number from 1 to the number of documents"
-            )
-    return np.array(df, np.int64)
+    """Each term's df. There may be millions, so no step is a Python loop."""
+    values = list(terms.values())
+    is_spelt = list(map(isinstance, values, repeat(dict)))
+    spelt: list[Any] = list(compress(values, is_spelt))
+    counts = [*chain.from_iterable(map(dict.values, spelt)), *compress(values, map(not_, is_spelt))]
+    if set(map(type, counts)) <= {int} and all(spelt):
+        numbers, bounds = np.array(counts, np.int64), bounds_of(np.fromiter(map(len, spelt), np.int64))
+        df, at = np.zeros(len(values), np.int64), np.array(is_spelt, bool)
+        df[at], df[~at] = np.add.reduceat(numbers[: bounds[-1]], bounds[:-1]), numbers[bounds[-1] :]
+        if numbers.min(initial=1) >= 1 and max(numbers.max(initial=0), df.max(initial=0)) <= documents:
+            return df
+    raise ValueError("a term's document count is not a whole number from 1 to the number of documents")
 
 
 def _renamer(content: dict[str, Any]) -> Callable[[str], str] | None:
