@@ -84,7 +84,7 @@ def test_threads_share_one_and_a_pickle_needs_no_files(tmp_path):
 
 
 def test_many_extractors_take_turns_without_preparing_again(monkeypatch):
-    many = [Extractor(stopwords=[f"word{number}"]) for number in range(12)]
+    many = [Extractor(stopwords=[f"word{number}"]) for number in range(20)]
     first = [one.keywords("kiln") for one in many]
     monkeypatch.delattr(Glossary, "__init__")
     assert [one.keywords("kiln") for one in many] == first
