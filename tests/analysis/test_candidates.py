@@ -75,6 +75,8 @@ def test_the_taiwanese_particle_is_no_part_of_a_word_but_an_author_s_works_are()
 
 
 NOT_PROSE = [
+    ("解说员: 先看kiln 解说员: 很好 解说员: 再来 解说员: 完了", ["解说"]),
+    ("Put the kiln log in /var/spool/potter, please.", ["spool", "potter"]),
     ("Ada: The kiln is hot.\n\nBo: Open the kiln.\n\nAda: Fine.\n\nBo: Good.", ["Ada", "Bo"]),
     ("[10:42] Petra Lind: the kiln is hot", ["Petra", "Lind"]),
     ("主持人：先说kiln。\n\n嘉宾：好。\n\n主持人：请讲。\n\n嘉宾：谢谢。", ["主持人", "嘉宾"]),

@@ -37,13 +37,15 @@ _SURNAMES = (
 IS_SURNAME = character_table(_SURNAMES)
 
 
-def _counts(tokens: Tokens, table: FormTable, documents: Array, at: Array, keys: Array) -> Array:
-    """How often the document of each token in `at` has a token with the key beside it."""
-    wanted, which = np.unique(in_document(documents[at], keys), return_inverse=True)
+def counts_in_documents(documents: Array, token_keys: Array, owners: Array, keys: Array) -> Array:
+    """How many tokens have each key in its owner. The first two arrays are by token."""
+    if not len(keys):
+        return np.zeros(0, int)
+    wanted, which = np.unique(in_document(owners, keys), return_inverse=True)
     # A bitmap of the keys' top bits rules out most tokens before the search.
-    token_keys, likely = table.keys[tokens.form], np.zeros(1 << 16, bool)
+    likely = np.zeros(1 << 16, bool)
     likely[keys >> np.uint64(48)] = True
-    some = where_true(likely[token_keys >> np.uint64(48)])
+    some = where_true(likely.take((token_keys >> np.uint64(48)).view(np.intp)))
     found = find(wanted, in_document(documents[some], token_keys[some]))
     return np.bincount(found[found >= 0], minlength=len(wanted))[which]
 
@@ -62,7 +64,7 @@ def split_names(tokens: Tokens, table: FormTable, joined: JoinedText) -> None:
         name, other = (1, 0) if cut == 1 else (0, 1)
         keys = keys_of([pair[name] for pair in pieces])[which]
         own = repeats(documents[at], table.keys[tokens.form[at]])
-        alone = _counts(tokens, table, documents, at, keys)
+        alone = counts_in_documents(documents, table.keys[tokens.form], documents[at], keys)
         alone += (alone > 0) * (repeats(documents[at], keys) - own)  # and with other verbs
         common = where_true(alone >= 2 * own)
         halves = table.of_words(
@@ -101,7 +103,9 @@ def join_new_words(tokens: Tokens, table: FormTable, joined: JoinedText) -> None
     at, together = at[varied], together[varied]
     parts = np.concatenate((at, at + 1))
     # Each of these is (2, pairs): the first parts, then the second.
-    share = together / _counts(tokens, table, documents, parts, table.keys[forms[parts]]).reshape(2, -1)
+    share = together / counts_in_documents(
+        documents, table.keys[forms], documents[parts], table.keys[forms[parts]]
+    ).reshape(2, -1)
     long, grammatical = (sizes[parts] > 1).reshape(2, -1), ~content[parts].reshape(2, -1)
     # A name that also occurs without its neighbour is already whole, as 宝玉 is in 宝玉 忙.
     bound = (share >= _NEARLY_ALWAYS).any(axis=0) & ((share >= _NEARLY_ALWAYS) | ~long).all(axis=0)

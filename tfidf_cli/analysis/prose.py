@@ -1,6 +1,6 @@
 """Finds the words that are a document's apparatus and not its prose. They stay searchable.
 
-There are three signals: markup that is glued to a word, a label that opens lines, and a citation.
+There are three signals: markup that is glued to a word, a speaker's label, and a citation.
 """
 
 import re
@@ -10,6 +10,7 @@ import numpy as np
 from tfidf_cli.analysis.forms import FormTable
 from tfidf_cli.analysis.grouping import repeats
 from tfidf_cli.analysis.keys import keys_of
+from tfidf_cli.analysis.new_words import counts_in_documents
 from tfidf_cli.analysis.tokens import JoinedText, Tokens
 from tfidf_cli.analysis.word_classes import IS_CONTENT, IS_WORD, Drop, Kind, KindSet, among
 from tfidf_cli.arrays import Array, bounds_of, ranges, where_true
@@ -22,6 +23,7 @@ _MARKUP = re.compile(
     | \$(?=[^$\n]{{0,200}}[\\^_{{])[^$\s][^$\n]{{0,400}}(?<!\s)\$(?!\d)       # maths, but not two prices
     | \[(?<![A-Za-z0-9]\[)(?:[{HAN}]{{1,4}}|[a-z]{{2,12}}(?:\ [a-z]{{2,12}})?)\]  # [doge], [citation needed]
     | \{{(?<!\S\{{)[a-z]{{2,15}}\}}                                          # a transcriber's note
+    | /(?<![\w/:)]/)[A-Za-z.][\w.-]{{0,60}}(?:/[A-Za-z0-9_.-]{{1,60}})+          # the path of a file
     | <(?<![^\s:]<)[A-Za-z]+(?:\ [a-z]+){{1,3}}>                            # <Media omitted>
     """,
     re.VERBOSE,
@@ -32,7 +34,8 @@ _CLOCK = re.compile(r"\d:\d\d").search
 _NO_SPANS = np.zeros((2, 0), np.int64)
 _COLONS, _AL, _DOT = keys_of([":", "："]), keys_of(["al"]), keys_of(["."])
 _LONGEST_LABEL, _LONGEST_CITATION = 12, 60  # tokens
-_MOST_LABEL_WORDS = 4
+_MOST_LABEL_WORDS, _FEWEST_TURNS = 4, 4
+_ENDS_A_LABEL = among(Kind.NOUN, Kind.NAME, Kind.ZH_NOUN, Kind.ZH_NOUN_CHARACTER, Kind.ZH_PERSON)
 _APPARATUS_SHARE = 0.3  # of a reference's tokens are punctuation, numbers and initials
 _OF_A_SENTENCE = among(Kind.VERB, Kind.BE, Kind.DETERMINER, Kind.PREPOSITION, Kind.FULL_STOP)
 _NAMES = among(Kind.NAME, Kind.ACRONYM, Kind.LETTER, Kind.LATIN, Kind.ZH_PERSON, Kind.GENERIC_NOUN)
@@ -46,6 +49,7 @@ def drop_what_is_not_prose(tokens: Tokens, table: FormTable, joined: JoinedText)
     spans = (
         np.searchsorted(tokens.start, found.T),
         _labels(tokens, joined.text, documents, keys, line_starts),
+        _labels_in_lines(tokens, documents, keys),
         _citations(tokens, joined.text, keys),
         _references(tokens, joined.text, documents, line_starts, line_ends),
     )
@@ -79,6 +83,21 @@ def _labels(tokens: Tokens, text: str, documents: Array, keys: Array, line_start
     wanted = (sizes <= _MOST_LABEL_WORDS) & (repeats(documents[firsts], label_keys) > 1)
     wanted |= addressed & (sizes <= 2 * _MOST_LABEL_WORDS) & ~_has(tokens, inside, bounds, _OF_A_SENTENCE)
     return np.stack((firsts[wanted], colons[wanted]))
+
+
+def _labels_in_lines(tokens: Tokens, documents: Array, keys: Array) -> Array:
+    """Where a transcript has lost its line breaks: a name that nearly always has a colon after it."""
+    lasts = where_true((keys == _COLONS[0]) | (keys == _COLONS[1])) - 1
+    lasts = lasts[_ENDS_A_LABEL[tokens.kind[lasts]]]
+    if len(lasts) < _FEWEST_TURNS:
+        return _NO_SPANS
+    turns = repeats(documents[lasts], keys[lasts])
+    lasts, turns = lasts[turns >= _FEWEST_TURNS], turns[turns >= _FEWEST_TURNS]
+    firsts = lasts = lasts[2 * turns > counts_in_documents(documents, keys, documents[lasts], keys[lasts])]
+    for _ in range(_MOST_LABEL_WORDS - 1):
+        touches = (tokens.end[firsts - 1] == tokens.start[firsts]) | (tokens.kind[firsts] < Kind.LATIN)
+        firsts = firsts - (IS_CONTENT[tokens.kind[firsts - 1]] & touches)
+    return np.stack((firsts, lasts + 1))
 
 
 def _has(tokens: Tokens, inside: Array, bounds: Array, kinds: KindSet) -> Array:

@@ -179,10 +179,7 @@ def _cohesive(tokens: Tokens, forms: Forms, kept: Array, words: Array, counts: A
     assert forms.facts is not None
     noun, chinese = _NOUN[tokens.kind] & kept, ~forms.facts["spaced"][tokens.form]
     at = where_true(np.where(chinese, _MISJUDGED_IN_CHINESE[tokens.kind], _MISJUDGED[tokens.kind]) & ~kept)
-    at = at[
-        (counts[words[at]] >= _OFTEN)
-        & ~_ONLY_GRAMMAR[forms.facts["initial"][tokens.form[at]] * (tokens.end[at] - tokens.start[at] == 1)]
-    ]
+    at = at[(counts[words[at]] >= _OFTEN) & ~_ONLY_GRAMMAR[forms.facts["initial"][tokens.form[at]]]]
     for side in (-1, 1) if len(at) else ():
         beside = at[(noun | (chinese & kept))[at + side]]
         _, which, together = np.unique(
