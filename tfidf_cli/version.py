@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache
 from pathlib import Path
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _DISTRIBUTIONS = (
     *("chardet", "firecrawl-anydoc", "lxml", "pypdfium2", "pyromark", "pysubs2", "pyyaml", "selectolax"),
