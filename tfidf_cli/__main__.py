@@ -10,7 +10,9 @@ def main() -> None:
     gc.set_threshold(100_000)  # the work makes millions of objects and no cycles
     try:
         from tfidf_cli.cli.main import run
+        from tfidf_cli.engine import command
 
+        command.is_running = True
         run()
     except KeyboardInterrupt:
         raise SystemExit(130) from None

@@ -65,7 +65,7 @@ def test_einval_on_a_pipe_is_a_closed_pipe(posts, on_windows, monkeypatch, is_pi
     def refuse(*_):
         raise OSError(errno.EINVAL, "Invalid argument")
 
-    monkeypatch.setattr(output, "write", refuse)
+    monkeypatch.setattr(output, "write_pieces", refuse)
     reading, writing = os.pipe()
     os.close(reading)
     with open(writing, "w") as pipe, open("out.txt", "w") as file, monkeypatch.context() as patch:

@@ -10,7 +10,7 @@ import pytest
 from samples import COMMAND, POSTS, assert_refused, many_rows, scored, write_files, write_rows
 
 from tfidf_cli import Corpus
-from tfidf_cli.engine import cache
+from tfidf_cli.engine import cache, outputs, worker
 
 
 def analysed(path, **options):
@@ -33,6 +33,38 @@ def test_a_changed_word_list_is_noticed(posts, option):
         Path("list.txt").write_text(f"{entry}, bowl" if option == "synonyms" else entry)
         os.utime("list.txt", (1e9, 1e9))
         assert analysed(posts, **{option: "list.txt"}) == 5
+
+
+def test_kept_output_answers_only_the_same_run(cli, posts, monkeypatch):
+    monkeypatch.setattr(outputs, "SMALLEST_INPUT", 0)
+    monkeypatch.setattr(outputs, "_SHARE_OF_INPUT", 100)
+    rows = [row | {"kind": number % 2} for number, row in enumerate(many_rows(6))]
+
+    def check(*options):
+        arguments = ("keywords", write_rows(posts / "rows.jsonl", rows), *options)
+        expected = cli(*arguments, "--no-cache")
+        assert cli(*arguments) == expected and expected.returncode == 0
+        with monkeypatch.context() as patch:
+            patch.setattr(worker.Pass, "run", None)
+            assert cli(*arguments) == expected
+
+    for options in ("-k 2", "-f json", "--explain", "--tf raw", "--idf-by kind", "--keep-field kind"):
+        check()
+        check(*options.split())
+    for change in ({"kind": 7}, {"id": "other"}, {"text": "A zeppelin."}):
+        rows[0] |= change
+        check("--keep-field", "kind")
+    for idf in (1, 90):
+        Path("idf.txt").write_text(f"zeppelin {idf}\nkiln 3\n")
+        check("--idf-file", "idf.txt", "--explain")
+
+
+def test_an_uncut_language_is_pointed_out_once_a_run(tfidf, tmp_path):
+    write_rows(tmp_path / "rows.jsonl", [{"text": "ภาษาไทยเป็นภาษาราชการ"}, {"text": "วันนี้อากาศดีมาก"}])
+    for _ in range(2):
+        done = tfidf("keywords", "rows.jsonl")
+        assert done.stderr == "tfidf: Thai cannot be cut into words, so its keywords are incomplete\n"
+        assert done.returncode == 0
 
 
 def test_only_its_owner_can_read_it(tfidf, posts, cache_dir):

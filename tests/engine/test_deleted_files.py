@@ -10,10 +10,11 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
+import zstandard
 from samples import POSTS, prose, scored, write_files, write_rows
 
 from tfidf_cli import Corpus
-from tfidf_cli.engine import cache, origins
+from tfidf_cli.engine import cache, origins, outputs
 
 SECRET = "The zeppelin leaves at dawn."
 
@@ -25,6 +26,10 @@ def stored(cache_dir):
     for start in re.finditer(rb"\x78[\x01\x5e\x9c\xda]", data):
         with suppress(zlib.error):
             found.append(zlib.decompressobj().decompress(data[start.start() : start.start() + 16384]))
+    for start in re.finditer(re.escape(zstandard.FRAME_HEADER), data):
+        with suppress(zstandard.ZstdError):
+            frame = data[start.start() : start.start() + 16384]
+            found.append(zstandard.ZstdDecompressor().decompressobj().decompress(frame))
     return b"".join(found)
 
 
@@ -49,7 +54,7 @@ def test_it_goes_whichever_paths_it_was_read_under(cli, posts, cache_dir, clock,
     for command in ("keywords posts/secret.txt", "search kiln posts", "keywords link.txt other.txt"):
         cli(*command.split())
     cli("keywords", posts, "--max-words", 2)
-    assert stored(cache_dir).count(SECRET.encode()) == 4
+    assert stored(cache_dir).count(SECRET.encode()) >= 4
     (posts / "secret.txt").unlink()
     cli(*later.split())
     assert b"zeppelin" not in stored(cache_dir) and b"secret" not in stored(cache_dir)
@@ -64,6 +69,17 @@ def test_rows_and_their_kept_fields_go_too(tfidf, posts, cache_dir):
     (posts / "rows.jsonl").unlink()
     tfidf("keywords", "posts/kiln.txt")
     assert not [word for word in (b"zeppelin", b"airship", b"Ferdinand") if word in stored(cache_dir)]
+
+
+def test_printed_output_goes_too(cli, posts, cache_dir, monkeypatch):
+    monkeypatch.setattr(outputs, "SMALLEST_INPUT", 0)
+    monkeypatch.setattr(outputs, "_SHARE_OF_INPUT", 10)
+    write_files(posts, {"secret.txt": SECRET})
+    cli("keywords", "posts", "-f", "jsonl")
+    assert b'"term": "zeppelin"' in stored(cache_dir)
+    (posts / "secret.txt").unlink()
+    cli("keywords", "posts/kiln.txt")
+    assert b"zeppelin" not in stored(cache_dir)
 
 
 def test_the_cache_of_a_deleted_folder_is_deleted(posts, cache_dir):

@@ -1,7 +1,7 @@
 """Workers, hash seeds and the cache never change the output; streams are answered as they arrive."""
 
-import concurrent.futures
 import errno
+import gc
 import json
 import multiprocessing
 import os
@@ -9,20 +9,26 @@ import select
 import signal
 import subprocess
 import sys
+import threading
 import time
-from functools import partial
 from types import SimpleNamespace
 
 import pytest
 from samples import COMMAND, TEXTS, jsonl, many_rows, write_rows
 
 from tfidf_cli import Corpus, TfidfError
-from tfidf_cli.engine import ingest, parallel
+from tfidf_cli.engine import ingest, parallel, processes, worker
+
+
+@pytest.fixture
+def small_chunks(monkeypatch):
+    monkeypatch.setattr(ingest, "_CHUNK_DOCUMENTS", 2)
+    monkeypatch.setattr(parallel, "WEIGHT_WORTH_WORKERS", 1)
 
 
 def test_the_same_bytes_whatever_the_jobs_hash_seed_and_cache(tfidf, tmp_path):
     rows = write_rows(tmp_path / "rows.jsonl", many_rows(1200, sentences=30))
-    assert rows.stat().st_size > 1.2 * ingest._BYTES_WORTH_WORKERS
+    assert rows.stat().st_size > 1.2 * parallel.WEIGHT_WORTH_WORKERS
     arguments = ("keywords", rows, "-f", "jsonl")
     expected = tfidf(*arguments, "-j", 1, "--no-cache", env={"PYTHONHASHSEED": 1})
     assert (len(expected.records), expected.stderr) == (1200, "")
@@ -51,11 +57,81 @@ def test_no_command_depends_on_the_hash_seed(tfidf, cli, posts, command):
 @pytest.mark.parametrize(("worth_workers", "workers"), [(None, False), (1, True)])
 def test_workers_start_only_for_large_input(monkeypatch, worth_workers, workers):
     monkeypatch.setattr(ingest, "_CHUNK_DOCUMENTS", 2)
-    monkeypatch.setattr(ingest, "_BYTES_WORTH_WORKERS", worth_workers or ingest._BYTES_WORTH_WORKERS)
+    monkeypatch.setattr(parallel, "WEIGHT_WORTH_WORKERS", worth_workers or parallel.WEIGHT_WORTH_WORKERS)
     seen = []
     corpus = Corpus(texts=TEXTS, jobs=2, on_progress=lambda _: seen.extend(multiprocessing.active_children()))
     assert list(corpus.keywords()) == list(Corpus(texts=TEXTS).keywords())
-    assert bool(seen) == workers and not multiprocessing.active_children()
+    assert bool(seen) == workers
+    del corpus
+    gc.collect()
+    assert not any(process.is_alive() for process in seen)
+
+
+def test_idle_workers_end_and_start_again_when_needed(small_chunks, monkeypatch):
+    monkeypatch.setattr(parallel, "_IDLE_SECONDS", 0.05)
+    corpus = Corpus(texts=TEXTS, jobs=2)
+    first = list(corpus.keywords())
+    deadline = time.monotonic() + 30
+    while multiprocessing.active_children():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    assert list(corpus.keywords()) == first
+
+
+def answers(corpus):
+    return (
+        *map(list, (corpus.keywords(offsets=True), corpus.summaries(), corpus.informativeness())),
+        *(corpus.groups(), corpus.statistics(), list(corpus.similar()), corpus.topics()),
+        *(corpus.search("kiln"), corpus.tags(), corpus.report(), corpus.evaluate()),
+    )
+
+
+def test_every_feature_runs_in_the_workers(small_chunks, monkeypatch):
+    rows = [
+        row | {"kind": n % 3, "tags": [["kiln"], ["tea"], []][n % 3]} for n, row in enumerate(many_rows(30))
+    ]
+    expected = answers(Corpus(texts=rows, group_by="kind"))
+    monkeypatch.setattr(worker.Pass, "run", None)  # which a spawned worker does not see
+    assert answers(Corpus(texts=rows, group_by="kind", jobs=2)) == expected
+
+
+def test_a_field_that_cannot_be_sent_is_kept(small_chunks):
+    rows = [{"text": text, "lock": threading.Lock()} for text in TEXTS]
+    found = Corpus(texts=rows, keep_fields="lock", jobs=2).keywords()
+    assert [each.fields["lock"] for each in found] == [row["lock"] for row in rows]
+
+
+class Counted:
+    pickled = 0
+
+    def __reduce__(self):
+        Counted.pickled += 1
+        return Counted, ()
+
+
+def process_id(*_):
+    time.sleep(0.01)
+    return os.getpid()
+
+
+def test_constants_are_sent_once_and_jobs_go_home():
+    pool, constants = processes.local_processes(2), [Counted()]
+    Counted.pickled, homes = 0, {}
+    while len(set(homes.values())) < 2:
+        calls = {
+            home: pool.submit(process_id, constants, 0, home) for home in range(len(homes), len(homes) + 8)
+        }
+        homes |= {home: call.result() for home, call in calls.items()}
+    for home in list(homes)[-8:]:
+        time.sleep(0.1)  # a busy worker's job may go elsewhere
+        assert pool.submit(process_id, constants, 0, home).result() == homes[home]
+    pool.close()
+    assert Counted.pickled == 2
+
+
+def test_an_error_in_a_worker_is_the_same_error(small_chunks):
+    with pytest.raises(TfidfError, match="has no field 'kind'"):
+        list(Corpus(texts=[{"text": "A kiln.", "kind": 1}, *TEXTS], idf_by="kind", jobs=2).keywords())
 
 
 def die_on_three(items):
@@ -64,35 +140,51 @@ def die_on_three(items):
     return items
 
 
-def test_a_dead_worker_is_an_error():
+def test_a_dead_worker_is_an_error(small_chunks):
     tasks = (parallel.Job(number, [number], 1) for number in range(20))
     with pytest.raises(TfidfError, match="worker process died"):
-        list(parallel.ordered_map(die_on_three, tasks, partial(parallel.local_processes, 2), 0))
+        list(parallel.Workers(2).map(die_on_three, (), tasks))
 
 
 def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):
-    monkeypatch.setattr(parallel, "sys", SimpleNamespace(platform="win32"))
-    with parallel.local_processes(128) as (_, count):
-        assert count == 61
+    monkeypatch.setattr(processes, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(processes.LocalProcesses, "start", lambda _: None)
+    assert processes.local_processes(128).slots == 61
 
 
 @pytest.mark.parametrize("fault", [NotImplementedError(), OSError(errno.ENOSYS, "no"), ImportError()])
-def test_without_semaphores_one_process_does_the_work(monkeypatch, fault):
+def test_where_no_process_can_start_this_process_does_the_work(monkeypatch, fault):
     def refuse(*_):
         raise fault
 
-    monkeypatch.setattr(concurrent.futures, "ProcessPoolExecutor", refuse)
+    monkeypatch.setattr(multiprocessing.process.BaseProcess, "start", refuse)
     monkeypatch.setattr(ingest, "_CHUNK_DOCUMENTS", 2)
-    monkeypatch.setattr(ingest, "_BYTES_WORTH_WORKERS", 1)
+    monkeypatch.setattr(parallel, "WEIGHT_WORTH_WORKERS", 1)
     assert list(Corpus(texts=TEXTS, jobs=2).keywords()) == list(Corpus(texts=TEXTS).keywords())
+
+
+@pytest.mark.parametrize(("number", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)])
+def test_workers_end_with_the_command(tmp_path, number, code):
+    rows = write_rows(tmp_path / "rows.jsonl", many_rows(1200, sentences=30))
+    with subprocess.Popen(
+        [*COMMAND, "keywords", rows, "-j", "2"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as run:
+        run.stdout.readline()  # the rest does not fit in the pipe
+        run.send_signal(number)
+        # The pipes close only when the workers, which have them too, are gone.
+        assert (run.communicate(timeout=60)[1].strip(), run.returncode) == (b"", code)
 
 
 def test_ctrl_c_while_workers_start_is_quiet(tmp_path):
     # A worker imports the main script before any code of the pool runs, so this one holds it there.
     (tmp_path / "main.py").write_text(
-        "import os, pathlib, time\n"
+        "import os, pathlib, threading, time\n"
         "if __name__ == '__main__':\n"
         "    from tfidf_cli.__main__ import main\n"
+        "    threading.Thread(target=time.sleep, args=[600], daemon=True).start()  # so: no fork\n"
         "    main()\n"
         "else:\n"
         "    pathlib.Path('starting').touch()\n"

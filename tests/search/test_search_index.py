@@ -66,7 +66,7 @@ def test_segments_and_forgetting_terms_change_no_score(name, request, monkeypatc
 
 
 def test_the_task_and_its_result_pickle(monkeypatch):
-    expected, run, tasks = Corpus(texts=TEXTS).search("kiln 绿茶"), Collection.map, []
+    expected, run, tasks = Corpus(texts=TEXTS).search("kiln 绿茶"), Collection.each, []
 
     def through_pickle(self, task, *rest, **how):
         tasks.append(task)
@@ -75,7 +75,7 @@ def test_the_task_and_its_result_pickle(monkeypatch):
             for each in run(self, pickle.loads(pickle.dumps(task)), *rest, **how)
         )
 
-    monkeypatch.setattr(Collection, "map", through_pickle)
+    monkeypatch.setattr(Collection, "each", through_pickle)
     assert Corpus(texts=TEXTS).search("kiln 绿茶") == expected and tasks
 
 

@@ -1,6 +1,6 @@
-"""What one document gives on its own, as bytes that workers return and the cache stores."""
+"""What one document gives on its own, as bytes. `compression` has a smaller form, to store and to send."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 from struct import Struct
@@ -53,7 +53,7 @@ CAPITAL = 1 << 7  # it has a capital where that is a choice
 USUAL = 1 << 8  # it has its word's commonest spelling
 
 _PARTS = ("header", "words", "tokens", "names", "text", "unread")
-_SIZES = Struct(f"<{len(_PARTS)}I")
+_SIZES = Struct(f"<{len(_PARTS)}I")  # a record starts with the header's size, so never with a zero byte
 
 
 def keys_and_shifts(words: "Array | Table") -> tuple[Array, Array]:
@@ -80,25 +80,24 @@ def pack(**parts: Sequence[bytes | memoryview]) -> list[bytes]:
     return [b"".join((_SIZES.pack(*map(len, row)), *row)) for row in rows]
 
 
-def unread_part(record: bytes) -> str:
-    """`Document.unread`, without unpacking the rest."""
-    return record[len(record) - _SIZES.unpack_from(record)[-1] :].decode()
-
-
 class Table:
     """One part of several records, end to end. `table["count"]` is a column."""
 
-    def __init__(self, pieces: Sequence[memoryview], dtype: np.dtype) -> None:
-        self._rows = np.frombuffer(b"".join(pieces), dtype)
+    def __init__(self, rows: Array | Mapping[str, Array], bounds: Array) -> None:
+        self._rows, self.bounds = rows, bounds
         self._columns: dict[str, Array] = {}
-        self.bounds = bounds_of([len(piece) // dtype.itemsize for piece in pieces])
+
+    @classmethod
+    def of(cls, pieces: Sequence[bytes | memoryview], dtype: np.dtype) -> "Table":
+        bounds = bounds_of([len(piece) // dtype.itemsize for piece in pieces])
+        return cls(np.frombuffer(b"".join(pieces), dtype), bounds)
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return int(self.bounds[-1])
 
     def __getitem__(self, column: str) -> Array:
         if column not in self._columns:
-            self._columns[column] = self._rows[column].copy()
+            self._columns[column] = np.require(self._rows[column], requirements=("C", "A", "W"))
         return self._columns[column]
 
     @cached_property
@@ -110,34 +109,44 @@ class Records:
     """Several documents' records as flat arrays. Each part is unpacked when it is first used."""
 
     def __init__(self, records: Sequence[bytes]) -> None:
-        self._records = [memoryview(record) for record in records]
-        sizes = np.frombuffer(b"".join([record[: _SIZES.size] for record in records]), "<u4")
-        self._sizes = sizes.reshape(-1, len(_PARTS)).astype(np.int64)
-        self._ends = np.cumsum(self._sizes, axis=1) + _SIZES.size
+        self._records = records
 
     def __len__(self) -> int:
         return len(self._records)
 
-    def _part(self, name: str) -> list[memoryview]:
-        part = _PARTS.index(name)
-        spans = zip(self._records, self._ends[:, part].tolist(), self._sizes[:, part].tolist(), strict=True)
-        return [record[end - size : end] for record, end, size in spans]
+    @staticmethod
+    def unread_size(record: bytes) -> int:
+        return _SIZES.unpack_from(record)[-1]
+
+    @cached_property
+    def _edges(self) -> Array:
+        """(parts + 1, documents): where each part starts, and where the last one ends."""
+        sizes = np.frombuffer(b"".join([record[: _SIZES.size] for record in self._records]), "<u4")
+        edges = np.full((len(_PARTS) + 1, len(self)), _SIZES.size)
+        edges[1:] += np.cumsum(sizes.reshape(-1, len(_PARTS)).T, axis=0, dtype=np.int64)
+        return edges
+
+    def part(self, name: str) -> Sequence[bytes | memoryview]:
+        """Each document's bytes of one part, as `pack` took them."""
+        number = _PARTS.index(name)
+        spans = zip(self._records, *self._edges[number : number + 2].tolist(), strict=True)
+        return [memoryview(record)[start:end] for record, start, end in spans]
 
     @cached_property
     def header(self) -> Table:
-        return Table(self._part("header"), HEADER)
+        return Table.of(self.part("header"), HEADER)
 
     @cached_property
     def words(self) -> Table:
-        return Table(self._part("words"), WORD)
+        return Table.of(self.part("words"), WORD)
 
     @cached_property
     def tokens(self) -> Table:
-        return Table(self._part("tokens"), TOKEN)
+        return Table.of(self.part("tokens"), TOKEN)
 
     @cached_property
     def texts(self) -> list[str]:
-        return [str(text, "utf-8", "surrogatepass") for text in self._part("text")]
+        return [str(text, "utf-8", "surrogatepass") for text in self.part("text")]
 
     @cached_property
     def titles(self) -> list[str]:
@@ -148,7 +157,7 @@ class Records:
     @cached_property
     def names(self) -> list[str]:
         """The name of each row of `words`."""
-        return str(b"".join(self._part("names")), "utf-8", "surrogatepass").split("\n")[:-1]
+        return str(b"".join(self.part("names")), "utf-8", "surrogatepass").split("\n")[:-1]
 
     @cached_property
     def token_words(self) -> Array:

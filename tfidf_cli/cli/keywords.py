@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
+from functools import partial
 from itertools import chain, islice
 from operator import attrgetter
 from typing import Any
@@ -10,11 +11,12 @@ from tfidf_cli.cli import options
 from tfidf_cli.cli.cells import FieldValue, Percent
 from tfidf_cli.cli.help import command
 from tfidf_cli.cli.options import SHOWING, flag
-from tfidf_cli.cli.output import Record, View, kept_cells, kept_names, with_fields
+from tfidf_cli.cli.output import TEXT_FORMATS, Record, View, kept_cells, kept_names, text_of, with_fields
 from tfidf_cli.cli.run import Run, from_settings_file, started
 from tfidf_cli.documents import TfidfError
-from tfidf_cli.keyphrases.extraction import DocumentKeywords, Keyword
+from tfidf_cli.keyphrases.extraction import DocumentKeywords, Keyword, printed
 from tfidf_cli.keyphrases.themes import Group
+from tfidf_cli.options import check_top_k
 
 _COLUMNS = ("id", "rank", "term", "score", "count")
 _EXPLAINED = ("tf", "df", "idf", "factors")
@@ -67,12 +69,28 @@ def keywords(
             return
         if (highlight or offsets) and run.format in ("csv", "tsv", "xlsx"):
             raise TfidfError("--highlight and --offsets need --format table, json or jsonl")
-        with_text = bool(highlight or offsets)
-        found = run.corpus().keywords(top_k, explain=bool(explain), offsets=with_text)
-        run.write(
-            (_record(document, with_text) for document in found),
-            _view(run.keep_fields, bool(explain), with_text),
-        )
+        explain, with_text = bool(explain), bool(highlight or offsets)
+        corpus, view = run.corpus(), _view(run.keep_fields, explain, with_text)
+        if run.format in TEXT_FORMATS:
+            check_top_k(top_k)
+            as_text = partial(_as_text, run.format, run.keep_fields, explain, with_text)
+            run.write_pieces(
+                printed(corpus._documents, corpus._ranking, top_k, explain, with_text, as_text), view
+            )
+        else:
+            found = corpus.keywords(top_k, explain=explain, offsets=with_text)
+            run.write((_record(document, with_text) for document in found), view)
+
+
+def _as_text(
+    file_format: str,
+    keep_fields: Sequence[str],
+    explain: bool,
+    with_text: bool,
+    found: list[DocumentKeywords],
+) -> str:
+    records = (_record(document, with_text) for document in found)
+    return text_of(records, _view(keep_fields, explain, with_text), file_format)
 
 
 def _entry(keyword: Keyword) -> Record:

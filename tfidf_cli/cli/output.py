@@ -19,7 +19,9 @@ Record = dict[str, Any]
 _BY_EXTENSION = {f".{name}": name for name in FORMATS if name != "table"} | {".ndjson": "jsonl"}
 _NOT_WRITTEN = (".xls", ".xlsm", ".ods", ".docx", ".pdf", ".html", ".npz", ".mtx")
 _NOT_FOR_A_TERMINAL = "a workbook cannot be shown on a terminal; give -o FILE.xlsx"
-_ROWS_AT_ONCE = 500
+_RECORDS_AT_ONCE, _ROWS_AT_ONCE = 100, 500
+_DELIMITERS = {"csv": ",", "tsv": "\t"}
+TEXT_FORMATS = ("json", "jsonl", *_DELIMITERS)
 
 
 @dataclass(frozen=True)
@@ -78,24 +80,37 @@ def text_output(path: str | None, mark_encoding: bool = False) -> Iterator[IO[st
 
 
 def write(records: Iterable[Record], view: View, file_format: str, stream: IO[str], flush: bool) -> None:
-    if flush:
-        records = _flushing(records, stream)
     if file_format == "table":
         from tfidf_cli.cli.tables import show
 
-        show(view.table(records), stream)
-    elif file_format == "jsonl":
-        stream.writelines(f"{as_json(record)}\n" for record in records)
-    elif file_format == "json":
-        stream.write("[")
-        stream.writelines(f"{',' * bool(place)}\n{as_json(record)}" for place, record in enumerate(records))
+        show(view.table(_flushing(records, stream) if flush else records), stream)
+        return
+    records = iter(records)
+    groups = iter(lambda: list(islice(records, 1 if flush else _RECORDS_AT_ONCE)), [])
+    write_pieces((text_of(some, view, file_format) for some in groups), view, file_format, stream, flush)
+
+
+def text_of(records: Iterable[Record], view: View, file_format: str) -> str:
+    """A piece for `write_pieces`: one or more records, in one of TEXT_FORMATS."""
+    if file_format == "jsonl":
+        return "".join([f"{as_json(record)}\n" for record in records])
+    if file_format == "json":
+        return ",".join([f"\n{as_json(record)}" for record in records])
+    rows = view.all_rows(records)
+    groups = iter(lambda: list(islice(rows, _ROWS_AT_ONCE)), [])
+    return "".join([delimited(some, _DELIMITERS[file_format]) for some in groups])
+
+
+def write_pieces(pieces: Iterable[str], view: View, file_format: str, stream: IO[str], flush: bool) -> None:
+    is_array = file_format == "json"
+    if file_format != "jsonl":
+        stream.write("[" if is_array else delimited([view.columns], _DELIMITERS[file_format]))
+    for place, piece in enumerate(pieces):
+        stream.write(f",{piece}" if is_array and place else piece)
+        if flush:
+            stream.flush()
+    if is_array:
         stream.write("\n]\n")
-    else:
-        delimiter = "," if file_format == "csv" else "\t"
-        stream.write(delimited([view.columns], delimiter))
-        for rows in map(view.all_rows, ([record] for record in records) if flush else [records]):
-            while some := list(islice(rows, _ROWS_AT_ONCE)):
-                stream.write(delimited(some, delimiter))
 
 
 def write_workbook(records: Iterable[Record], view: View, path: str | None, name: str) -> list[str]:

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 from click.core import ParameterSource
@@ -20,6 +20,7 @@ from tfidf_cli.engine.ledger import NothingRead
 from tfidf_cli.options import Options
 
 FAILED = 2
+Item = TypeVar("Item")
 
 
 def say(message: str) -> None:
@@ -73,22 +74,35 @@ class Run:
         if self.problems and not all(corpus.ledger.documents for corpus in self._corpora):
             raise SystemExit(FAILED)
 
-    def write(self, records: Iterable[output.Record], view: output.View) -> None:
-        file_format, records = self.format, iter(records)
-        first = list(islice(records, 1))  # the input is found and read before the output exists
+    def _begun(self, results: Iterable[Item]) -> Iterator[Item]:
+        results = iter(results)
+        first = list(islice(results, 1))  # the input is found and read before the output exists
         self.stop_if_nothing_was_read()
         if self.output is None and sys.stdout.isatty():
             self.progress.stop()
+        return chain(first, results)
+
+    @property
+    def _is_live(self) -> bool:
+        return self.output is None and bool(self._given.get("stats"))
+
+    def write_pieces(self, pieces: Iterable[str], view: output.View) -> None:
+        """As `write`, for records that `output.text_of` has turned into text."""
+        pieces = self._begun(pieces)
+        with output.text_output(self.output, self.format == "csv") as stream:
+            output.write_pieces(pieces, view, self.format, stream, self._is_live)
+
+    def write(self, records: Iterable[output.Record], view: output.View) -> None:
+        file_format, records = self.format, self._begun(records)
         if file_format == "xlsx":
             name = (click.get_current_context().command.name or "results").capitalize()
-            notes = output.write_workbook(chain(first, records), view, self.output, name)
+            notes = output.write_workbook(records, view, self.output, name)
             self.progress.stop()
             for note in notes:
                 say(note)
             return
         with output.text_output(self.output, file_format == "csv") as stream:
-            live = self.output is None and bool(self._given.get("stats"))
-            output.write(chain(first, records), view, file_format, stream, live)
+            output.write(records, view, file_format, stream, self._is_live)
 
     def report_skipped(self) -> None:
         for ledger in (corpus.ledger for corpus in self._corpora):

@@ -18,7 +18,7 @@ from platformdirs import user_cache_path
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.engine import origins
 
-RECORDS, POSTINGS = "records", "postings"
+RECORDS, POSTINGS, OUTPUTS = "records", "postings", "outputs"
 _DEFAULT_BOUND_MB = 2000
 _SUFFIX = ".tfidf-cache"
 _KEYS_AT_ONCE = 900
@@ -29,7 +29,7 @@ _SETUP = (
     f"PRAGMA page_size={_PAGE_BYTES}; PRAGMA auto_vacuum=FULL; BEGIN; {origins.SCHEMA}"
     + "".join(
         f"CREATE TABLE IF NOT EXISTS {table} (key BLOB UNIQUE, origin INTEGER, checksum INTEGER, value BLOB);"
-        for table in (RECORDS, POSTINGS)
+        for table in (RECORDS, POSTINGS, OUTPUTS)
     )
     + "COMMIT;"
 )
@@ -130,6 +130,7 @@ def _erase(database: sqlite3.Connection, gone: Sequence[int]) -> None:
         with database:
             database.execute(f"DELETE FROM {RECORDS} WHERE origin IN ({','.join(map(str, gone))})")
             database.execute(f"DELETE FROM {POSTINGS}")
+            database.execute(f"DELETE FROM {OUTPUTS}")
         database.execute("VACUUM")  # secure_delete misses the copies that moving a row leaves in a page
 
 

@@ -1,8 +1,10 @@
-"""Dask workers as an executor for `parallel.ordered_map`."""
+"""Dask workers as a `parallel.Pool`."""
 
 import logging
-from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Executor, Future
+import pickle
+import warnings
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any
@@ -15,7 +17,7 @@ _SECONDS_WITHOUT_WORKERS = 30
 
 
 @contextmanager
-def dask_workers(address: str) -> Iterator[tuple[Executor, int]]:
+def dask_workers(address: str) -> Iterator["_Cluster"]:
     try:
         from distributed import Client, KilledWorker
         from distributed.comm import get_address_host_port
@@ -34,7 +36,7 @@ def dask_workers(address: str) -> Iterator[tuple[Executor, int]]:
                 client.run(_check_environment, environment())
             except (ImportError, AttributeError, RuntimeError, TypeError) as error:
                 raise TfidfError(f"a Dask worker lacks this version of tfidf-cli ({error})") from error
-            yield _CheckedExecutor(client), sum(client.nthreads().values())
+            yield _Cluster(client)
         except Exception as error:
             # A client without its scheduler raises errors of many types, depending on the call.
             if client.status != "running":
@@ -75,31 +77,52 @@ def _check_environment(expected: dict[str, str]) -> None:
             )
 
 
-def _checked(expected: dict[str, str], work: Callable[..., Any], *arguments: Any) -> Any:
+def _checked(expected: dict[str, str], work: Callable[..., Any], payload: Any, *constants: Any) -> Any:
     _check_environment(expected)  # in every task, since a worker may join at any time
-    return work(*arguments)
+    return work(*constants, payload)
 
 
-class _WatchedFuture(Future[Any]):
+def _unpickled(expected: dict[str, str], data: bytes) -> Any:
+    _check_environment(expected)
+    return pickle.loads(data)
+
+
+class _WatchedFuture:
     """Dask would wait for ever once its last worker is gone."""
 
     def __init__(self, client: Any, task: Any) -> None:
-        super().__init__()
         self._client, self._task = client, task
 
-    def result(self, timeout: float | None = None) -> Any:
+    def result(self) -> Any:
         while True:
             try:
                 return self._task.result(timeout=2)
             except TimeoutError:
                 _wait_for_a_worker(self._client)
 
+    def cancel(self) -> None:
+        """Closing the client cancels its tasks."""
 
-class _CheckedExecutor(Executor):
+
+class _Cluster:
     def __init__(self, client: Any) -> None:
-        self._client = client
+        self._client, self.slots = client, sum(client.nthreads().values())
+        self._constants: dict[int, tuple[Any, Any]] = {}  # by id: the value and its task
 
-    def submit(self, work: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Future[Any]:
+    def _submit(self, call: Callable[..., Any], *needed: Any) -> Any:
         # One opaque callable, so that Dask does not search the payload for keys. Pure tasks could be stale.
-        call = partial(_checked, environment(), work, *arguments)
-        return _WatchedFuture(self._client, self._client.submit(call, pure=False))
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            return self._client.submit(call, *needed, pure=False)
+
+    def submit(
+        self, work: Callable[..., Any], constants: Sequence[Any], payload: Any, home: Hashable
+    ) -> _WatchedFuture:
+        for value in constants:
+            if id(value) not in self._constants:
+                # A task's result, unlike scattered data, can be made again when its workers are lost.
+                made = self._submit(partial(_unpickled, environment(), pickle.dumps(value, -1)))
+                self._constants[id(value)] = value, made
+        needed = (self._constants[id(value)][1] for value in constants)
+        task = self._submit(partial(_checked, environment(), work, payload), *needed)
+        return _WatchedFuture(self._client, task)

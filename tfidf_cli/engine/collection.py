@@ -1,32 +1,34 @@
 """The analysed documents of a corpus and their statistics, read once and gone over as often as needed."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import chain
 from typing import Any
 
-from tfidf_cli.analysis.analyzer import normaliser
-from tfidf_cli.analysis.glossary import preferred_spellings
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.settings import ANALYSIS_VERSION
 from tfidf_cli.analysis.surface_forms import SurfaceForms
 from tfidf_cli.documents import Problem, Source, TfidfError
-from tfidf_cli.engine import ingest
+from tfidf_cli.engine import ingest, outputs
+from tfidf_cli.engine.analysed import AnalysedChunks, counting
 from tfidf_cli.engine.cache import Cache
 from tfidf_cli.engine.filters import Filter
 from tfidf_cli.engine.ledger import Ledger
 from tfidf_cli.engine.named_fields import NamedFields
-from tfidf_cli.engine.parallel import threaded_map
+from tfidf_cli.engine.parallel import Workers
 from tfidf_cli.engine.tasks import Chunk, Result, Settings, Task
+from tfidf_cli.engine.worker import Pass, Shelf
 from tfidf_cli.readers import InputFile, Skipped, Text, discover, given_sources, may_hold_rows, read_sources
 from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
-from tfidf_cli.statistics.frequencies import DocFreqCounter, DocFreqs
+from tfidf_cli.statistics.frequencies import DocFreqs
 from tfidf_cli.statistics.json_file import recorded
 from tfidf_cli.statistics.spool import Spool
 from tfidf_cli.statistics.term_counts import named_parts
 
-_MOST_THREADS = 4  # more only wait for the interpreter
+_UNPACKED_BYTES = 400_000_000  # of batches that all the workers together keep between passes
 
 
 class Collection:
@@ -35,6 +37,8 @@ class Collection:
     ) -> None:
         self.paths, self._given, self.settings, self.ledger = paths, given, settings, ledger
         self.is_stream = any(map(ingest.is_stream, paths))
+        self._workers = Workers(settings.jobs, settings.scheduler)
+        self._analysed: AnalysedChunks | None = None
 
     @cached_property
     def found(self) -> list[InputFile | Skipped | Problem]:
@@ -80,48 +84,60 @@ class Collection:
                     fields.see(item)
                 yield item
 
-    def _analysed(self, cache: Cache, live: bool = False) -> Iterator[Chunk]:
+    def _arrivals(self, intake: ingest.Intake, live: bool = False) -> Iterator[ingest.Arrival]:
         where = Filter(self.settings.where)
         fields = NamedFields(self.settings, where.conditions)
         sources = self._sources(fields, live)
         wanted = where.applied(sources) if where.conditions else sources
-        yield from ingest.chunks(wanted, self.settings, cache, self.ledger)
+        yield from intake.arrivals(wanted)
         fields.check(self.ledger)
         where.check_something_is_left()
         self.ledger.notes += where.notes()
 
-    @cached_property
-    def _loaded(self) -> tuple[Spool[Chunk], DocFreqs]:
-        with self.open_cache() as cache:
-            spool: Spool[Chunk] = Spool(cache.spool_folder)
-            counter = DocFreqCounter(cache.spool_folder)
-            for chunk in self._analysed(cache):
-                spool.append(chunk, sum(map(len, chunk.records)) + 300 * len(chunk.ids))
-                counter.add(Batch(chunk.records), chunk.parts(self.settings.idf_by))
-        return spool, counter.finish()
+    def _loaded(self, phrases: bool | None = None, only_new: bool = False) -> AnalysedChunks:
+        """The first call reads the input, and unless `phrases` is None it counts terms on the way."""
+        if self._analysed is None:
+            settings, workers = self.settings, self._workers
+            shelf = Shelf(0 if settings.scheduler else _UNPACKED_BYTES // settings.jobs)
+            work = Pass(None) if phrases is None else counting(settings.idf_by, phrases)
+            with self.open_cache() as cache:
+                arrivals = self._arrivals(
+                    ingest.Intake(settings, cache, self.ledger, workers, shelf, work, only_new)
+                )
+                self._analysed = AnalysedChunks(
+                    arrivals, workers, shelf, cache.spool_folder, settings.idf_by, phrases
+                )
+        return self._analysed
 
     @property
     def is_loaded(self) -> bool:
-        return "_loaded" in vars(self)
+        return self._analysed is not None
 
     @property
     def chunks(self) -> Spool[Chunk]:
-        return self._loaded[0]
+        return self._loaded().chunks
 
-    @cached_property
-    def doc_freqs(self) -> DocFreqs:
+    def frequencies(self, phrases: bool = True) -> DocFreqs:
+        """Without `phrases`, only the words' may be read."""
         frozen = self.settings.frozen
-        return frozen.doc_freqs() if frozen else self._loaded[1]
+        return frozen.doc_freqs() if frozen else self._loaded(phrases).doc_freqs(phrases)
+
+    @property
+    def doc_freqs(self) -> DocFreqs:
+        return self.frequencies()
 
     def own_statistics(self, phrases: bool = True) -> CorpusStatistics:
         """The statistics of these documents, whatever --stats says."""
-        spool, counted = self._loaded
         analysis = self.settings.analysis
+        # Without phrases, vectors are about to be made, and they need the words' frequencies.
+        analysed = self._loaded(phrases)
+        counted = analysed.doc_freqs(True) if phrases else None
         parts = named_parts(
-            lambda: ((batch, chunk.parts(self.settings.idf_by)) for chunk, batch in self.batches()),
-            counted.phrases if phrases else None,
+            self.each,
+            partial(Chunk.parts, idf_by=self.settings.idf_by),
+            counted.phrases if counted else None,
             bool(analysis.preset),
-            spool.folder,
+            analysed.chunks.folder,
         )
         paths = recorded(self.paths)
         return CorpusStatistics(
@@ -130,7 +146,7 @@ class Collection:
             self.settings.idf_by,
             paths,
             parts,
-            counted.pruned_below,
+            counted.pruned_below if counted else 1,
             self.settings.phrases_in_vectors,
         )
 
@@ -140,16 +156,8 @@ class Collection:
     @cached_property
     def surface_forms(self) -> SurfaceForms:
         analysis = self.settings.analysis
-        if analysis.preset:
-            return SurfaceForms(by_name=True)
-        preferred = (
-            preferred_spellings(analysis, normaliser(analysis))
-            if analysis.synonyms or analysis.vocabulary
-            else {}
-        )
-        return SurfaceForms(
-            False, preferred, self.statistics().spellings() if self.settings.one_spelling else {}
-        )
+        is_uniform = self.settings.one_spelling and not analysis.preset
+        return SurfaceForms.of(analysis, self.statistics().spellings() if is_uniform else None)
 
     def like(self, corpus: "Collection") -> "Collection":
         """These documents, analysed as `corpus` is."""
@@ -175,26 +183,50 @@ class Collection:
             fields += chunk.kept(self.settings.reading.keep_fields)
         return ids, fields
 
-    def map(self, task: Task[Result], doc_freqs: DocFreqs | None = None) -> Iterator[Result]:
-        """Run `task` on each chunk, in order."""
-        step = partial(_run, task, doc_freqs or self.doc_freqs, self.settings.idf_by)
-        threads = min(self.settings.jobs, _MOST_THREADS, len(self.chunks) or 1)
+    def each(self, step: Callable[..., Result], arguments: Iterable[Any] | None = None) -> Iterator[Result]:
+        """Run `step(chunk, batch)` on each chunk, in order. `arguments` has a third one for each chunk."""
+        return self._loaded().results(Pass(step), arguments=arguments)
+
+    def map(
+        self, task: Task[Result], doc_freqs: DocFreqs | None = None, phrases: bool = True
+    ) -> Iterator[Result]:
+        """Run `task` on each chunk, in order. Without `phrases`, it gets only the words' frequencies."""
+        work = Pass(task, doc_freqs or self.frequencies(phrases), self.settings.idf_by, phrases)
+        analysed = self._loaded()
         self.ledger.scored = 0
-        for count, result in threaded_map(step, self.chunks, threads):
+        for result, count in zip(analysed.results(work), analysed.documents, strict=True):
             self.ledger.advance(scored=count)
             yield result
 
-    def stream(self, task: Task[Result]) -> Iterator[Result]:
+    def stream(self, task: Task[Result], phrases: bool = True) -> Iterator[Result]:
         """As `map`, but against frozen statistics each chunk is answered on arrival and not kept."""
         if not self.settings.frozen or self.is_loaded:
-            yield from self.map(task)
+            yield from self.map(task, None, phrases)
             return
-        doc_freqs = self.doc_freqs
+        work = Pass(task, self.doc_freqs, self.settings.idf_by, phrases)
         with self.open_cache() as cache:
-            for chunk in self._analysed(cache, live=self.is_stream):
-                yield _run(task, doc_freqs, self.settings.idf_by, chunk)[1]
+            intake = ingest.Intake(
+                self.settings, cache, self.ledger, self._workers, Shelf(0), work, keeps=False
+            )
+            for arrival in self._arrivals(intake, live=self.is_stream):
+                yield arrival.result
 
-
-def _run(task: Task[Result], doc_freqs: DocFreqs, idf_by: str | None, chunk: Chunk) -> tuple[int, Result]:
-    batch = Batch(chunk.records)
-    return len(batch), task(chunk, batch, doc_freqs.frequencies(batch, chunk.parts(idf_by)))
+    def printed(self, task: Task[str]) -> Iterator[str]:
+        """As `stream`, for a task that gives text. The cache keeps it for the same task and documents."""
+        analysed = None if self.settings.frozen else self._loaded(phrases=True, only_new=True)
+        if not analysed or not analysed.chunks.folder or sum(analysed.sizes) < outputs.SMALLEST_INPUT:
+            yield from self.stream(task)
+            return
+        labels = ((c.ids, c.fields, c.digests, c.parts(self.settings.idf_by)) for c in analysed.chunks)
+        key = outputs.key_of(chain([task], labels))
+        with self.open_cache() as cache:
+            known = outputs.recalled(cache, key)
+        if known is not None:
+            yield from known
+            return
+        frames = yield from outputs.recorded(self.map(task), sum(analysed.sizes))
+        # If a file went meanwhile, another run may have erased its text already.
+        files = (file.path for file in self.found if isinstance(file, InputFile) and file.path)
+        if frames and all(map(os.path.exists, files)):
+            with self.open_cache() as cache:
+                outputs.store(cache, key, frames)

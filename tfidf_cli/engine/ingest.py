@@ -7,22 +7,23 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
-from functools import partial
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
-from tfidf_cli.analysis.record_format import unread_part
+from tfidf_cli.analysis.compression import unread_part
+from tfidf_cli.analysis.languages import LANGUAGES
+from tfidf_cli.analysis.records import Batch
 from tfidf_cli.documents import Problem, Source
 from tfidf_cli.engine import parallel
 from tfidf_cli.engine.cache import RECORDS, Cache, forget_deleted_files
 from tfidf_cli.engine.ledger import Ledger
 from tfidf_cli.engine.tasks import Chunk, LeftOut, Settings
-from tfidf_cli.engine.worker import analyse_sources
+from tfidf_cli.engine.worker import Analysed, Draft, Pass, Shelf, analyse_chunk, completed, languages_of
 from tfidf_cli.version import environment
 
 _CHUNK_BYTES = 300_000
 _CHUNK_DOCUMENTS = 2000
-_BYTES_WORTH_WORKERS = 800_000
+_UNCOMPRESSED_BYTES = 10_000_000  # of text whose records are neither stored nor sent
 _PAUSE_SECONDS = 0.05  # a stream that is silent this long is answered
 
 
@@ -34,7 +35,9 @@ def cache_for(paths: Sequence[str] | None, settings: Settings) -> Cache:
         forget_deleted_files()
         return Cache(None)
     reading = replace(settings.reading, keep_fields=(), optional_fields=(), id_field=None)
-    identity = ascii((sorted(map(os.path.realpath, paths)), reading, settings.analysis, environment()))
+    identity = ascii(
+        (sorted(map(os.path.realpath, paths)), reading, settings.analysis.fingerprint, environment())
+    )
     return Cache(hashlib.sha256(identity.encode()).hexdigest()[:32])
 
 
@@ -44,71 +47,99 @@ def is_stream(path: str) -> bool:
     return os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
 
 
-def chunks(
-    sources: Iterable[Source | LeftOut | None],
-    settings: Settings,
-    cache: Cache,
-    ledger: Ledger,
-) -> Iterator[Chunk]:
-    """In input order. A None among the sources is a pause."""
-    seen: set[bytes] = set()
+class Arrival(NamedTuple):
+    number: int  # by which a Shelf knows the chunk
+    chunk: Chunk
+    size: int  # of its input, in bytes
+    result: Any
 
-    def wanted() -> Iterator[Source | None]:
+
+@dataclass
+class Intake:
+    """One reading of the input."""
+
+    settings: Settings
+    cache: Cache
+    ledger: Ledger
+    workers: parallel.Workers
+    shelf: Shelf
+    work: Pass  # done on each chunk while its batch is at hand
+    only_new: bool = False  # whether to leave out that work for a chunk that is wholly in the cache
+    keeps: bool = True  # whether the chunks must have their records
+    _seen: set[bytes] = field(default_factory=set)
+    _languages: set[int] = field(default_factory=set)
+
+    def arrivals(self, sources: Iterable[Source | LeftOut | None]) -> Iterator[Arrival]:
+        """In input order. A None among the sources is a pause."""
+        constants = ((self.settings.reading, self.settings.analysis), self.shelf, *self.work.constants())
+        with closing(self.workers.map(analyse_chunk, constants, self._jobs(sources))) as results:
+            for (draft, paths, size), found in results:
+                found = found or Analysed({}, {}, {}, set(), None)
+                self._account(draft, found)
+                chunk = completed(draft.chunk, found.records, found.problems)
+                self._store(paths, draft.chunk.digests, found)
+                self.ledger.advance(len(chunk.ids), sum(digest in draft.new for digest in chunk.digests))
+                if chunk.ids:
+                    yield Arrival(draft.number, chunk, size, found.result)
+        self.cache.keep_only(RECORDS, self._seen)
+        self.ledger.notes += [
+            f"{LANGUAGES[number].english_name} cannot be cut into words, so its keywords are incomplete"
+            for number in sorted(self._languages)
+            if not LANGUAGES[number].is_cut
+        ]
+
+    def _wanted(self, sources: Iterable[Source | LeftOut | None]) -> Iterator[Source | None]:
         for item in sources:
             if not isinstance(item, LeftOut):
                 yield item
-            elif cache.spool_folder:
-                seen.add(digest_of(item.source))  # --where must not evict the other documents
+            elif self.cache.spool_folder:
+                self._seen.add(digest_of(item.source))  # --where must not evict the other documents
 
-    def jobs() -> Iterator[parallel.Job[Any]]:
-        for group, urgent in _groups(wanted()):
+    def _jobs(self, sources: Iterable[Source | LeftOut | None]) -> Iterator[parallel.Job[Any]]:
+        is_stored, total, worth_sending = bool(self.cache.spool_folder), 0, self.workers.worth_starting
+        uncompressed = _UNCOMPRESSED_BYTES if worth_sending is None else worth_sending
+        for number, (group, size, urgent) in enumerate(_groups(self._wanted(sources))):
             digests = list(map(digest_of, group))
-            known = cache.get(RECORDS, digests)
+            known = self.cache.get(RECORDS, digests)
             new = {
-                digest: source for digest, source in zip(digests, group, strict=True) if digest not in known
+                digest: Source("", source.format, source.content, source.title)
+                for digest, source in zip(digests, group, strict=True)
+                if digest not in known
             }
-            payload = [Source("", source.format, source.content, source.title) for source in new.values()]
-            labels = [(source.id, source.fields, source.path) for source in group]
-            context = (labels, digests, known, list(new))
-            yield parallel.Job(context, payload, sum(map(_size, payload)), urgent)
+            ids, fields = [source.id for source in group], [source.fields for source in group]
+            chunk = Chunk(ids, fields, digests, [known.get(digest, b"") for digest in digests])
+            total += size
+            compresses = is_stored or (self.keeps and total > uncompressed)
+            draft = Draft(number, chunk, new, self.keeps or is_stored, compresses)
+            is_needed = new or (group and self.work.step and not self.only_new)
+            weight = max(sum(map(_size, new.values())), weight_of(size)) if is_needed else 0
+            context = draft, [source.path for source in group], size
+            yield parallel.Job(
+                context, draft if is_needed else None, weight, (id(self.shelf), number), urgent
+            )
 
-    work = partial(analyse_sources, settings.reading, settings.analysis)
-    with closing(parallel.ordered_map(work, jobs(), *_workers(settings))) as results:
-        for (labels, digests, known, new), outcomes in results:
-            made = dict(zip(new, outcomes, strict=True))
-            chunk = Chunk()
+    def _account(self, draft: Draft, found: Analysed) -> None:
+        chunk = draft.chunk
+        self._languages |= found.languages | languages_of(Batch(list(filter(None, chunk.records))))
+        for document_id, digest, record in zip(chunk.ids, chunk.digests, chunk.records, strict=True):
+            if digest in found.problems:
+                self.ledger.problem(Problem(document_id, found.problems[digest]))
+            elif unread := unread_part(record) if record else found.unread.get(digest):
+                self.ledger.skipped_parts.append(f"part of {document_id}: {unread}")
+
+    def _store(self, paths: Sequence[str | None], digests: Sequence[bytes], found: Analysed) -> None:
+        if self.cache.spool_folder:
             digests_by_path: dict[str, list[bytes]] = defaultdict(list)
-            for (document_id, fields, path), digest in zip(labels, digests, strict=True):
-                outcome = known.get(digest) or made[digest]
+            for path, digest in zip(paths, digests, strict=True):
                 if path:
                     digests_by_path[path].append(digest)
-                if isinstance(outcome, str):
-                    ledger.problem(Problem(document_id, outcome))
-                    continue
-                if unread := unread_part(outcome):
-                    ledger.skipped_parts.append(f"part of {document_id}: {unread}")
-                chunk.ids.append(document_id)
-                chunk.fields.append(fields)
-                chunk.digests.append(digest)
-                chunk.records.append(outcome)
-            if cache.spool_folder:
-                records = {digest: record for digest, record in made.items() if isinstance(record, bytes)}
-                cache.put_records(digests_by_path, records)
-                seen.update(chunk.digests)
-            ledger.advance(len(chunk.ids), sum(digest in made for digest in chunk.digests))
-            if chunk.ids:
-                yield chunk
-    cache.keep_only(RECORDS, seen)
+            self.cache.put_records(digests_by_path, found.records)
+            self._seen.update(digests)
 
 
-def _workers(settings: Settings) -> tuple[parallel.Workers | None, int]:
-    if settings.scheduler:
-        from tfidf_cli.engine.cluster import dask_workers
-
-        return partial(dask_workers, settings.scheduler), 0
-    return partial(
-        parallel.local_processes, settings.jobs
-    ) if settings.jobs > 1 else None, _BYTES_WORTH_WORKERS
+def weight_of(size: int) -> int:
+    """The work of a pass over analysed text of this many bytes."""
+    return size // 2
 
 
 def _size(source: Source) -> int:
@@ -125,7 +156,7 @@ def digest_of(source: Source) -> bytes:
     return digest.digest()[:16]
 
 
-def _groups(sources: Iterable[Source | None]) -> Iterator[tuple[list[Source], bool]]:
+def _groups(sources: Iterable[Source | None]) -> Iterator[tuple[list[Source], int, bool]]:
     group: list[Source] = []
     size = 0
     for source in sources:
@@ -133,10 +164,10 @@ def _groups(sources: Iterable[Source | None]) -> Iterator[tuple[list[Source], bo
             group.append(source)
             size += _size(source)
         if not source or size >= _CHUNK_BYTES or len(group) >= _CHUNK_DOCUMENTS:
-            yield group, not source
+            yield group, size, not source
             group, size = [], 0
     if group:
-        yield group, False
+        yield group, size, False
 
 
 def with_pauses(items: Iterable[parallel.Item]) -> Iterator[parallel.Item | None]:

@@ -1,141 +1,151 @@
 """One ordered map over this process, local processes or a Dask cluster. It knows nothing of text."""
 
-import gc
 import os
-import signal
-import sys
 import threading
+import weakref
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
-from tfidf_cli.documents import TfidfError
+if TYPE_CHECKING:
+    from tfidf_cli.engine.processes import LocalProcesses
 
 Item = TypeVar("Item")
 Context = TypeVar("Context")
 Result = TypeVar("Result")
-# Gives an executor, or None if there can be none, and how many jobs it runs at once.
-Workers = Callable[[], AbstractContextManager[tuple[Executor | None, int]]]
 
+WEIGHT_WORTH_WORKERS = 800_000  # a weight of 1 is the work of analysing one byte
 _LOOK_AHEAD = 8  # jobs, at least
 _MOST_WEIGHT_AHEAD = 40_000_000
-_MOST_WORKERS_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more
+_IDLE_SECONDS = 3.0  # for which local workers wait for another pass
+_LIFETIMES = threading.RLock()
+
+
+class Pending(Protocol):
+    def result(self) -> Any: ...
+
+    def cancel(self) -> object: ...
+
+
+class Pool(Protocol):
+    slots: int  # jobs that run at once
+
+    def submit(
+        self, work: Callable[..., Any], constants: Sequence[Any], payload: Any, home: Hashable
+    ) -> Pending:
+        """Run `work(*constants, payload)`. A worker is sent each constant only once."""
 
 
 @dataclass
 class Job(Generic[Context]):
     context: Context  # stays in this process
-    payload: list[Any]  # goes to a worker, unless it is empty
+    payload: Any  # goes to a worker; with None there is nothing to do
     weight: int
+    home: Hashable = None  # jobs that share one are best run by the same worker
     urgent: bool = False  # the next job may be long in coming, so do not wait for it
-    future: Future[Any] | None = None
+    pending: Pending | None = None
 
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def ordered_map(
-    work: Callable[[list[Any]], list[Result]],
-    jobs: Iterable[Job[Context]],
-    workers: Workers | None,
-    worth_starting: int,
-) -> Generator[tuple[Context, list[Result]], None, None]:
-    """Workers start once the waiting jobs weigh `worth_starting`; until then this process works."""
-    waiting: deque[Job[Context]] = deque()
-    executor, ahead = None, _LOOK_AHEAD if workers else 0
+class Workers:
+    """Where a corpus's jobs run. Local processes outlive a pass by a little, for the next to use."""
 
-    def finish() -> tuple[Context, list[Result]]:
-        job = waiting.popleft()
-        return job.context, job.future.result() if job.future else job.payload and work(job.payload)
+    def __init__(self, jobs: int = 1, scheduler: str | None = None) -> None:
+        self._jobs, self._scheduler = jobs, scheduler
+        self._processes: LocalProcesses | None = None
+        self._timer: threading.Timer | None = None
+        self._passes = 0
 
-    def weight() -> int:
-        return sum(job.weight for job in waiting)
+    @property
+    def worth_starting(self) -> int | None:
+        """The weight from which jobs leave this process, or None if they never do."""
+        if self._scheduler or (self._processes and self._processes.is_open):
+            return 0
+        return WEIGHT_WORTH_WORKERS if self._jobs > 1 else None
 
-    with ExitStack() as stack:
-        for job in jobs:
-            waiting.append(job)
-            busy = [job for job in waiting if job.payload and not job.future]
-            if workers and (not worth_starting or (len(busy) > 1 and weight() >= worth_starting)):
-                executor, slots = stack.enter_context(workers())
-                workers, ahead = None, max(ahead, 3 * slots) if executor else 0
-            for unsent in busy if executor else ():
-                assert executor
-                unsent.future = executor.submit(work, unsent.payload)
-            while waiting and (job.urgent or len(waiting) > ahead or weight() > _MOST_WEIGHT_AHEAD):
+    def _pool(self) -> AbstractContextManager[Pool | None]:
+        if self._scheduler:
+            from tfidf_cli.engine.cluster import dask_workers
+
+            return dask_workers(self._scheduler)
+        return self._local()
+
+    @contextmanager
+    def _local(self) -> Iterator[Pool | None]:
+        from tfidf_cli.engine.processes import local_processes
+
+        with _LIFETIMES:
+            if self._timer:
+                self._timer.cancel()
+            if not (self._processes and self._processes.is_open):
+                self._processes = local_processes(self._jobs)
+                if self._processes:
+                    weakref.finalize(self, self._processes.close)
+                else:
+                    self._jobs = 1
+            self._passes += 1
+        try:
+            yield self._processes
+        finally:
+            with _LIFETIMES:
+                self._passes -= 1
+                if self._processes and self._processes.is_open and not self._passes:
+                    self._timer = threading.Timer(_IDLE_SECONDS, _close_if_idle, [weakref.ref(self)])
+                    self._timer.daemon = True
+                    self._timer.start()
+
+    def map(
+        self, work: Callable[..., Any], constants: Sequence[Any], jobs: Iterable[Job[Context]]
+    ) -> Generator[tuple[Context, Any], None, None]:
+        """Each job's context and `work(*constants, payload)`, in order.
+
+        Workers start once the waiting jobs weigh enough; until then this process works.
+        """
+        waiting: deque[Job[Context]] = deque()
+        pool, worth = None, self.worth_starting
+        ahead = 0 if worth is None else _LOOK_AHEAD
+
+        def finish() -> tuple[Context, Any]:
+            job = waiting.popleft()
+            if job.pending:
+                return job.context, job.pending.result()
+            return job.context, None if job.payload is None else work(*constants, job.payload)
+
+        def weight() -> int:
+            return sum(job.weight for job in waiting)
+
+        def cancel() -> None:
+            for job in waiting:
+                if job.pending:
+                    job.pending.cancel()
+
+        with ExitStack() as stack:
+            for job in jobs:
+                waiting.append(job)
+                unsent = [job for job in waiting if job.payload is not None and not job.pending]
+                if worth is not None and (not worth or (len(unsent) > 1 and weight() >= worth)):
+                    pool, worth = stack.enter_context(self._pool()), None
+                    ahead = max(ahead, 3 * pool.slots) if pool else 0
+                    stack.callback(cancel)
+                if pool:
+                    for each in unsent:
+                        each.pending = pool.submit(work, constants, each.payload, each.home)
+                while waiting and (job.urgent or len(waiting) > ahead or weight() > _MOST_WEIGHT_AHEAD):
+                    yield finish()
+            while waiting:
                 yield finish()
-        while waiting:
-            yield finish()
 
 
-@contextmanager
-def local_processes(count: int) -> Iterator[tuple[Executor | None, int]]:
-    """Spawned on every platform: forking a process that has threads can deadlock."""
-    if sys.platform == "win32":
-        count = min(count, _MOST_WORKERS_ON_WINDOWS)
-    executor = None
-    try:
-        # Some sandboxes have no semaphores, and each says so in its own way.
-        with _signals_put_off(), suppress(ImportError, NotImplementedError, OSError):
-            from concurrent.futures import ProcessPoolExecutor
-            from multiprocessing import get_context
-
-            executor = ProcessPoolExecutor(count, get_context("spawn"), _follow_parent)
-        yield executor and _WholeStarts(executor), count
-    except BrokenExecutor as error:
-        raise TfidfError("a worker process died (out of memory?); try again with --jobs 1") from error
-    finally:
-        if executor:
-            executor.shutdown(cancel_futures=True)
-
-
-class _WholeStarts(Executor):
-    """A pool starts its workers in `submit`, and one that is interrupted as it starts prints a traceback."""
-
-    def __init__(self, pool: Executor) -> None:
-        self._pool = pool
-
-    def submit(self, work: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Future[Any]:
-        with _signals_put_off():
-            return self._pool.submit(work, *arguments, **keywords)
-
-
-@contextmanager
-def _signals_put_off() -> Iterator[None]:
-    """Ctrl-C and SIGTERM take effect after the block. A process started in it has Ctrl-C blocked."""
-    arrived: list[int] = []
-    try:
-        with ExitStack() as restore:
-            if threading.current_thread() is threading.main_thread():
-                for number in (signal.SIGINT, signal.SIGTERM):
-                    if callable(handler := signal.getsignal(number)):
-                        restore.callback(signal.signal, number, handler)
-                        signal.signal(number, lambda number, _: arrived.append(number))
-            if hasattr(signal, "pthread_sigmask"):
-                mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-                restore.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
-            yield
-    finally:
-        for put_off in arrived:
-            signal.raise_signal(put_off)
-
-
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and exit if it is killed."""
-    from multiprocessing import parent_process
-
-    def exit_after_parent() -> None:
-        parent = parent_process()
-        assert parent
-        parent.join()
-        os._exit(1)
-
-    gc.set_threshold(100_000)  # the work makes millions of objects and no cycles
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=exit_after_parent, daemon=True).start()
+def _close_if_idle(reference: "weakref.ref[Workers]") -> None:
+    with _LIFETIMES:
+        workers = reference()
+        if workers and workers._processes and not workers._passes:
+            workers._processes.close()
 
 
 def threaded_map(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:
@@ -143,6 +153,8 @@ def threaded_map(work: Callable[[Item], Result], items: Iterable[Item], threads:
     if threads == 1:
         yield from map(work, items)
         return
+    from concurrent.futures import Future, ThreadPoolExecutor
+
     with ThreadPoolExecutor(threads) as executor:
         waiting: deque[Future[Result]] = deque()
         for item in items:

@@ -1,9 +1,9 @@
 """What a feature's task is given: the settings of the run, and a chunk of documents."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import compress, product
 from typing import Any, NamedTuple, TypeVar
 
 from tfidf_cli.analysis.records import Batch
@@ -53,6 +53,10 @@ class Chunk:
     fields: list[Mapping[str, Any]] = field(default_factory=list)
     digests: list[bytes] = field(default_factory=list)
     records: list[bytes] = field(default_factory=list)
+
+    def without(self, digests: Container[bytes]) -> "Chunk":
+        kept = [digest not in digests for digest in self.digests]
+        return Chunk(*(list(compress(column, kept)) for column in vars(self).values()))
 
     def kept(self, names: Sequence[str]) -> list[dict[str, Any]]:
         return [{name: fields.get(name) for name in names} for fields in self.fields]

@@ -1,6 +1,6 @@
 """Each document's best keywords, with their spelling, explanation and offsets."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, pairwise
@@ -12,7 +12,7 @@ from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.surface_forms import SurfaceForms
 from tfidf_cli.arrays import Array, bounds_of
 from tfidf_cli.engine.collection import Collection
-from tfidf_cli.engine.tasks import Chunk
+from tfidf_cli.engine.tasks import Chunk, Result, Task
 from tfidf_cli.keyphrases.scoring import Ranking, Scores, best_scores
 from tfidf_cli.keyphrases.variants import Variants
 from tfidf_cli.statistics.frequencies import Frequencies
@@ -38,6 +38,10 @@ class Keyword:
     explain: Explanation | None = field(default=None, repr=False)
     offsets: list[tuple[int, int]] | None = field(default=None, repr=False)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Several times as quick to unpickle as a dataclass's state."""
+        return Keyword, (self.term, self.score, self.count, self.key, self.explain, self.offsets)
+
 
 @dataclass(slots=True)
 class DocumentKeywords:
@@ -59,9 +63,30 @@ def extract(
     documents: Collection, ranking: Ranking, k: int, explain: bool = False, offsets: bool = False
 ) -> Iterator[DocumentKeywords]:
     """Each document's k best keywords, in input order."""
+    return chain.from_iterable(documents.stream(_task(documents, ranking, k, explain, offsets)))
+
+
+def printed(
+    documents: Collection,
+    ranking: Ranking,
+    k: int,
+    explain: bool,
+    offsets: bool,
+    as_text: Callable[[list[DocumentKeywords]], str],
+) -> Iterator[str]:
+    """As `extract`, but the workers turn each chunk's keywords into text."""
+    return documents.printed(partial(_as_text, as_text, _task(documents, ranking, k, explain, offsets)))
+
+
+def _task(
+    documents: Collection, ranking: Ranking, k: int, explain: bool, offsets: bool
+) -> Task[list[DocumentKeywords]]:
     keep = documents.settings.reading.keep_fields
-    task = partial(_of_chunk, ranking, documents.surface_forms, keep, k, explain, offsets)
-    return chain.from_iterable(documents.stream(task))
+    return partial(_of_chunk, ranking, documents.surface_forms, keep, k, explain, offsets)
+
+
+def _as_text(as_text: Callable[[Result], str], task: Task[Result], *given: Any) -> str:
+    return as_text(task(*given))
 
 
 def _of_chunk(

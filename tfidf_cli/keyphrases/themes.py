@@ -3,27 +3,23 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from tfidf_cli.analysis.records import Batch
-from tfidf_cli.analysis.sentences import sentence_spans
-from tfidf_cli.arrays import Array, find, run_starts
+from tfidf_cli.arrays import Array
 from tfidf_cli.engine.collection import Collection
 from tfidf_cli.engine.tasks import group_name
 from tfidf_cli.keyphrases import opinions
 from tfidf_cli.keyphrases.scoring import Ranking
 from tfidf_cli.keyphrases.selection import ranks_within
+from tfidf_cli.keyphrases.theme_mentions import Passage, Wanted, descriptions, tally
 from tfidf_cli.keyphrases.votes import VoteCounter, in_group, votes_of
 from tfidf_cli.statistics.term_counts import commonest_spelling
 
 _SHORTLIST = 300  # for each group, at least
 _VOTES_IN_MEMORY = 2_000_000
-_EXAMPLE_REACH = 200  # characters each side of the term
-_WHOLE_REVIEW = 160  # characters
-_EXAMPLE_WORDS = 25  # the length of a review that makes a good example
 
 
 @dataclass(slots=True)
@@ -106,36 +102,23 @@ class _Shortlist:
             groups[number].keywords.append(Theme(term, score, count, inside, others, example, key, *shares))
         return groups
 
-    def _mentions(self, votes: Array) -> Iterator[tuple[Batch, Array, Array]]:
-        """For each batch, the rows of `Batch.terms` that are in `votes`, and their rows there."""
+    def _wanted(self, votes: Array) -> Wanted:
         salted = in_group(votes["key"], votes["group"])
         order = np.argsort(salted)
-        salted = salted[order]
-        for chunk, batch in self._documents.batches():
-            terms, groups = self._counter.spread(chunk.groups(self._fields), batch.terms.document)
-            rows = find(salted, in_group(batch.terms.key[terms], groups))
-            yield batch, terms[rows >= 0], order[rows[rows >= 0]]
+        return Wanted(self._fields, self._counter.numbers, salted[order], order, self._opinion)
 
     def _count(self) -> _Counts:
         keys, which = np.unique(self._votes["key"], return_inverse=True)
         occurrences, inside = np.zeros((2, len(which)), np.int64)
         everywhere, signals = np.zeros(len(keys), np.int64), np.zeros((opinions.SIGNALS, len(keys)), np.int64)
         names = np.full(len(keys), "", object)
-        for batch, at, rows in self._mentions(self._votes):
-            terms = batch.terms
-            np.add.at(occurrences, rows, terms.count[at].astype(np.int64))
-            np.add.at(inside, rows, 1)
-            places = find(keys, terms.key)
-            at = np.flatnonzero(places >= 0)
-            places = places[at]
-            is_new = everywhere[places] == 0
-            new, first = np.unique(places[is_new], return_index=True)
-            names[new] = batch.named(terms.token[at[is_new][first]], terms.size[at[is_new][first]])
-            np.add.at(everywhere, places, 1)
-            if self._opinion:
-                found = opinions.mention_signals(batch, terms.token[at], terms.size[at])
-                for totals, holds in zip(signals, found.T, strict=True):
-                    np.add.at(totals, places[holds], 1)
+        for found in self._documents.each(partial(tally, self._wanted(self._votes), keys)):
+            np.add.at(occurrences, found.rows, found.counts.astype(np.int64))
+            np.add.at(inside, found.rows, 1)
+            is_new = everywhere[found.places] == 0
+            names[found.places[is_new]] = np.array(found.names, object)[is_new]
+            everywhere[found.places] += found.documents
+            signals[:, found.places] += found.signals
         return _Counts(occurrences, inside, everywhere[which], signals.T[which], names[which].tolist())
 
     def _are_labels(self, names: list[str]) -> Array:
@@ -169,36 +152,17 @@ class _Shortlist:
     def _describe(self, chosen: Array) -> Iterator[tuple[str, str]]:
         """Each chosen term's commonest spelling, and a sentence that has it."""
         spelt: Counter[tuple[int, str]] = Counter()
-        best, examples = np.full(len(chosen), -np.inf), [""] * len(chosen)
-        for batch, at, rows in self._mentions(self._votes[chosen]):
-            terms = batch.terms
-            firsts, sizes = terms.token[at], terms.size[at]
-            spellings = self._documents.surface_forms(batch, firsts, sizes, terms.key[at])
-            spelt.update(zip(rows.tolist(), spellings, strict=True))
-            merits = self._merits(batch, at)
-            order = np.lexsort((-merits, rows))
-            order = order[run_starts(rows[order])]
-            order = order[merits[order] > best[rows[order]]]
-            best[rows[order]] = merits[order]
-            columns = (rows[order], terms.document[at[order]], *batch.spans(firsts[order], sizes[order]))
-            for row, document, start, end in zip(*(column.tolist() for column in columns), strict=True):
-                text = batch.texts[document]
-                # One sentence of a short review may be a bare "Unacceptable".
-                is_whole = self._opinion >= 0.5 and len(text) <= _WHOLE_REVIEW
-                examples[row] = text.replace("\n", " ") if is_whole else _sentence_around(text, start, end)
-        counted: list[Counter[str]] = [Counter() for _ in examples]
+        best: dict[int, Passage] = {}
+        step = partial(descriptions, self._wanted(self._votes[chosen]), self._documents.surface_forms)
+        for spellings, passages in self._documents.each(step):
+            spelt.update(spellings)
+            best |= {
+                row: new for row, new in passages.items() if row not in best or new.merit > best[row].merit
+            }
+        counted: list[Counter[str]] = [Counter() for _ in chosen]
         for (row, spelling), count in spelt.items():
             counted[row][spelling] = count
-        return zip((commonest_spelling("", each) for each in counted), examples, strict=True)
-
-    def _merits(self, batch: Batch, at: Array) -> Array:
-        """The best example uses a term most; among reviews it judges it, and is no rant or bare word."""
-        terms = batch.terms
-        if self._opinion < 0.5:
-            return terms.count[at].astype(float)
-        is_judged = opinions.mention_signals(batch, terms.token[at], terms.size[at])[:, opinions.JUDGED]
-        lengths = np.maximum(batch.header["length"][terms.document[at]], 1)
-        return 2.0 * is_judged - 2.0 * (terms.count[at] > 2) - np.abs(np.log(lengths / _EXAMPLE_WORDS))
+        return ((commonest_spelling("", each), best[row].example()) for row, each in enumerate(counted))
 
 
 def _letters(text: str) -> str:
@@ -214,15 +178,3 @@ def _repeats(name: str, documents: int, chosen: Sequence[tuple[str, int]]) -> bo
             if is_part and 2 * min(documents, other_documents) >= max(documents, other_documents):
                 return True
     return False
-
-
-def _sentence_around(text: str, start: int, end: int) -> str:
-    offset = max(start - _EXAMPLE_REACH, 0)
-    window = text[offset : end + _EXAMPLE_REACH]
-    spans = [(a, b) for a, b in _sentences(window) if a < end - offset and b > start - offset]
-    return window[spans[0][0] : spans[-1][1]] if spans else ""
-
-
-@lru_cache(maxsize=256)
-def _sentences(text: str) -> list[tuple[int, int]]:
-    return list(sentence_spans(text))

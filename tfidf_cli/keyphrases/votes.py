@@ -1,6 +1,6 @@
 """Each document votes for its keywords, and the votes are added up for each group of documents."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -60,6 +60,16 @@ def votes_of(
     )
 
 
+def spread(
+    numbers: Mapping[tuple[str, ...], int], memberships: Memberships, documents: Array
+) -> tuple[Array, Array]:
+    """Each place in `documents`, once for each group of its document; and the numbers of those groups."""
+    groups = np.array([numbers[values] for own in memberships for values in own], np.int64)
+    bounds = bounds_of(list(map(len, memberships)))
+    repeats = np.diff(bounds)[documents]
+    return np.repeat(np.arange(len(documents)), repeats), groups[ranges(bounds[documents], repeats)]
+
+
 class VoteCounter:
     def __init__(self, votes_in_memory: int) -> None:
         self._votes_in_memory = votes_in_memory
@@ -78,19 +88,12 @@ class VoteCounter:
         self.documents += len(chunk.memberships)
         self._words += chunk.words
         self._personal_words += chunk.personal_words
-        rows, groups = self.spread(chunk.memberships, chunk.voters)
+        rows, groups = spread(self.numbers, chunk.memberships, chunk.voters)
         votes = np.zeros(len(rows), _VOTE)
         votes["key"], votes["group"], votes["vote"] = chunk.keys[rows], groups, chunk.strengths[rows]
         self._pending.append(votes)
         if sum(map(len, self._pending)) > max(self._votes_in_memory, len(self._totals) // 2):
             self.totals()
-
-    def spread(self, memberships: Memberships, documents: Array) -> tuple[Array, Array]:
-        """Each place in `documents`, once for each group of its document; and those groups."""
-        groups = np.array([self.numbers[values] for own in memberships for values in own], np.int64)
-        bounds = bounds_of(list(map(len, memberships)))
-        repeats = np.diff(bounds)[documents]
-        return np.repeat(np.arange(len(documents)), repeats), groups[ranges(bounds[documents], repeats)]
 
     def totals(self) -> Array:
         """One row for each term in each group: its key, group and vote."""

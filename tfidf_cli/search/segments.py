@@ -21,7 +21,6 @@ from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.arrays import Array, bounds_of, ranges, run_starts
 from tfidf_cli.engine.tasks import Chunk
 from tfidf_cli.search.terms import further_terms, word_terms
-from tfidf_cli.statistics.frequencies import Frequencies
 
 WORDS_IN_SEGMENT = 300_000  # on average. Fewer make a change cheaper, and a query and the cache dearer
 POSTINGS_IN_PAGE = 8_000  # a query reads one page of each segment for each of its terms
@@ -43,7 +42,7 @@ class Counts:
 
 
 def count_terms(
-    settings: AnalysisSettings, wanted: frozenset[bytes] | None, chunk: Chunk, batch: Batch, _: Frequencies
+    settings: AnalysisSettings, wanted: frozenset[bytes] | None, chunk: Chunk, batch: Batch
 ) -> Counts | int:
     """The task. A chunk with no `wanted` digest gives only its number of documents."""
     if wanted is not None and wanted.isdisjoint(chunk.digests):

@@ -200,7 +200,7 @@ def _built(
         wanted = frozenset(digest for _, first, last in segments for digest in digests[first:last])
     waiting, start = list(reversed(segments)), 0
     parts: list[Counts] = []
-    for counts in documents.map(partial(count_terms, documents.settings.analysis, wanted)):
+    for counts in documents.each(partial(count_terms, documents.settings.analysis, wanted)):
         end = start + (counts if isinstance(counts, int) else len(counts.languages))
         while waiting and waiting[-1][1] < end:
             name, first, last = waiting[-1]

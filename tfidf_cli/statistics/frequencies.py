@@ -5,14 +5,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from hashlib import blake2b
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tfidf_cli.analysis.records import Batch
-from tfidf_cli.arrays import Array, sum_by_key
+from tfidf_cli.arrays import Array
 from tfidf_cli.statistics.key_counter import KeyCounter
 
 MOST_PHRASES = 500_000
+_FEW_KEYS = 4096  # a binary search for these is quicker than building any index
 
 
 @lru_cache(maxsize=4096)
@@ -30,6 +32,9 @@ class KeyTable:
     keys: Array  # sorted
     values: Array
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return KeyTable, (self.keys, self.values)
+
     @cached_property
     def _bucket_starts(self) -> tuple[Array, np.uint64]:
         """Keys are spread evenly, so their top bits say almost exactly where each one is."""
@@ -38,15 +43,19 @@ class KeyTable:
         sizes = np.bincount((self.keys >> shift).view(np.int64), minlength=1 << bits)
         return np.minimum(np.cumsum(sizes) - sizes, len(self.keys) - 1).astype(np.int32), shift
 
-    def get(self, wanted: Array, default: float = 0) -> Array:
-        if not len(self.keys):
-            return np.full(len(wanted), default)
+    def _places(self, wanted: Array) -> Array:
         starts, shift = self._bucket_starts
         places = starts.take((wanted >> shift).view(np.int64))
         behind = np.flatnonzero(self.keys.take(places) < wanted)
         places[behind] += 1
         behind = behind[self.keys.take(places[behind], mode="clip") < wanted[behind]]
         places[behind] = np.searchsorted(self.keys, wanted[behind])
+        return places
+
+    def get(self, wanted: Array, default: float = 0) -> Array:
+        if not len(self.keys):
+            return np.full(len(wanted), default)
+        places = self.keys.searchsorted(wanted) if len(wanted) < _FEW_KEYS else self._places(wanted)
         found = self.keys.take(places, mode="clip") == wanted
         return np.where(found, self.values.take(places, mode="clip"), default)
 
@@ -59,23 +68,24 @@ class DocFreqs:
     phrases: KeyTable
     pruned_below: int = 1
 
-    @cached_property
-    def _terms(self) -> KeyTable:
-        """A phrase in one document may be a single word in another."""
-        keys = np.concatenate((self.words.keys, self.phrases.keys))
-        return KeyTable(*sum_by_key(keys, np.concatenate((self.words.values, self.phrases.values))))
-
-    def frequencies(self, batch: Batch, parts: Sequence[str]) -> "Frequencies":
-        salts = salts_of(parts)
-        words, candidates = batch.words, batch.candidates
+    def frequencies(self, batch: Batch, parts: Sequence[str], phrases: bool = True) -> "Frequencies":
+        """Without `phrases`, there is no `candidate_df`."""
+        salts, words = salts_of(parts), batch.words
         word_df = self.words.get(words["key"] ^ salts[words.document]).astype(np.int64)
-        df = word_df[candidates["word"] + words.bounds[candidates.document]]
-        phrases = np.flatnonzero(candidates["word"] < 0)
-        found = self._terms.get(candidates["key"][phrases] ^ salts[candidates.document[phrases]])
-        df[phrases] = np.maximum(found, 1) if self.pruned_below > 1 else found
+        df = self._of_candidates(batch, salts, word_df) if phrases else word_df[:0]
         documents = np.array([self.documents.get(part, 0) for part in parts])
         lengths = np.array([self.lengths.get(part, 0) for part in parts])
         return Frequencies(documents, np.maximum(lengths, 1) / np.maximum(documents, 1), word_df, df)
+
+    def _of_candidates(self, batch: Batch, salts: Array, word_df: Array) -> Array:
+        candidates = batch.candidates
+        df = word_df[candidates["word"] + batch.words.bounds[candidates.document]]
+        phrases = np.flatnonzero(candidates["word"] < 0)
+        keys = candidates["key"][phrases] ^ salts[candidates.document[phrases]]
+        # A phrase in one document may be a single word in another.
+        found = self.phrases.get(keys) + self.words.get(keys)
+        df[phrases] = np.maximum(found, 1) if self.pruned_below > 1 else found
+        return df
 
 
 @dataclass(frozen=True)
@@ -92,6 +102,27 @@ class Frequencies:
         return np.concatenate((self.word_df, self.candidate_df[batch.terms.phrases]))
 
 
+class TermKeys(NamedTuple):
+    """What one batch adds to the counts: a salted key for each term of each document."""
+
+    documents: Counter[str]  # by part, as are the lengths
+    lengths: Counter[str]
+    words: Array
+    phrases: Array
+
+
+def term_keys(batch: Batch, parts: Sequence[str], phrases: bool = True) -> TermKeys:
+    lengths: Counter[str] = Counter()
+    for part, length in zip(parts, batch.header["length"].tolist(), strict=True):
+        lengths[part] += length
+    salts = salts_of(parts)
+    words = batch.words["key"] ^ salts[batch.words.document]
+    if not phrases:
+        return TermKeys(Counter(parts), lengths, words, words[:0])
+    documents, keys = batch.distinct_phrases()
+    return TermKeys(Counter(parts), lengths, words, keys ^ salts[documents])
+
+
 class DocFreqCounter:
     def __init__(self, folder: str | None = None) -> None:
         self._documents: Counter[str] = Counter()
@@ -99,13 +130,15 @@ class DocFreqCounter:
         self._words, self._phrases = KeyCounter(folder), KeyCounter(folder)
 
     def add(self, batch: Batch, parts: Sequence[str]) -> None:
-        self._documents.update(parts)
-        for part, length in zip(parts, batch.header["length"].tolist(), strict=True):
-            self._lengths[part] += length
-        salts = salts_of(parts)
-        self._words.add(batch.words["key"] ^ salts[batch.words.document])
-        candidates = batch.candidates
-        self._phrases.add((candidates["key"] ^ salts[candidates.document])[candidates["word"] < 0])
+        """For a batch that is about to be ranked, and so needs its candidates in any case."""
+        _ = batch.candidates
+        self.add_keys(term_keys(batch, parts))
+
+    def add_keys(self, keys: TermKeys) -> None:
+        self._documents.update(keys.documents)
+        self._lengths.update(keys.lengths)
+        self._words.add(keys.words)
+        self._phrases.add(keys.phrases)
 
     def finish(self) -> DocFreqs:
         words = KeyTable(*self._words.totals()[:2])

@@ -1,19 +1,23 @@
 """Document counts by each term's name and spelling, as the statistics file holds them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from tfidf_cli.analysis.keys import keys_of_spans
-from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.records import Batch, Terms
 from tfidf_cli.arrays import Array, bounds_of, code_points
 from tfidf_cli.statistics.frequencies import KeyTable, salts_of
 from tfidf_cli.statistics.key_counter import KeyCounter
+from tfidf_cli.statistics.spool import Spool
 
 _DROPPED_WORD, _CONTENT_WORD, _PHRASE = range(3)
 _MIXER = np.uint64(0xD6E8FEB86659FD93)
+_FIRST = np.dtype([("key", "u8"), ("token", "u4"), ("size", "u1"), ("role", "u1")])
 # A term's documents by how they spell it, or just their number where all spell it as its name.
 Spelt = int | dict[str, int]
 TermCounts = dict[str, Spelt]
@@ -76,57 +80,106 @@ class Part:
         self.content |= other.content
         for mine, theirs in ((self.words, other.words), (self.phrases, other.phrases)):
             for name, spelt in theirs.items():
+                if name not in mine:
+                    mine[name] = spelt if isinstance(spelt, int) else dict(spelt)
+                    continue
                 for spelling, documents in spellings_of(name, spelt).items():
                     add_term(mine, name, spelling, documents)
 
 
 def named_parts(
-    batches: Callable[[], Iterable[tuple[Batch, Sequence[str]]]],
+    each: Callable[..., Iterable[Any]],
+    labels_of: Callable[[Any], Sequence[str]],
     phrases: KeyTable | None,
     by_name: bool,
     folder: str | None,
 ) -> dict[str, Part]:
-    """One pass counts spellings as numbers; a second builds a string only the first time that each occurs."""
+    """One pass counts spellings as numbers; a second builds a string only the first time that each occurs.
+
+    `each` is `Collection.each`, and `labels_of` gives the part of each document of a chunk.
+    """
     parts: dict[str, Part] = defaultdict(Part)
     counter = KeyCounter(folder)
-    for batch, labels in batches():
-        counter.add(_spelling_keys(batch, labels, phrases, by_name)[1])
-        for label, length in zip(labels, batch.header["length"].tolist(), strict=True):
-            parts[label].count_documents(1, length, length, length)
+    met: Spool[Array] = Spool(folder)
+    for keys, firsts, lengths in each(partial(_count_spellings, labels_of, phrases, by_name)):
+        counter.add(keys)
+        met.append(firsts, firsts.nbytes)
+        for label, own in lengths.items():
+            parts[label].count_documents(*own)
     keys, df, _ = counter.totals()
     places, is_named = KeyTable(keys, np.arange(len(keys))), np.zeros(len(keys), bool)
-    for batch, labels in batches():
-        rows, keys = _spelling_keys(batch, labels, phrases, by_name)
-        terms, found = batch.terms, places.get(keys)
-        new = np.flatnonzero(~is_named[found])
-        new = new[np.unique(found[new], return_index=True)[1]]
-        is_named[found[new]] = True
-        rows = rows[new]
-        names = batch.named(terms.token[rows], terms.size[rows])
-        spellings = names if by_name else batch.written(terms.token[rows], terms.size[rows])
-        numbers = (c.tolist() for c in (terms.document[rows], _roles(batch)[rows], df[found[new]]))
-        for name, spelling, document, role, count in zip(names, spellings, *numbers, strict=True):
-            part = parts[labels[document]]
+
+    def first_met() -> Iterator[tuple[Array, Array]]:
+        for firsts in met:
+            found = places.get(firsts["key"])
+            new = np.flatnonzero(~is_named[found])
+            is_named[found] = True
+            yield firsts[new], df[found[new]]
+
+    for columns in each(partial(_spell, labels_of, by_name), first_met()):
+        for label, name, spelling, role, count in zip(*columns, strict=True):
+            part = parts[label]
             add_term(part.phrases if role == _PHRASE else part.words, name, spelling, count)
             if role == _CONTENT_WORD:
                 part.content.add(name)
+    met.close()
     return dict(parts)
 
 
-def _roles(batch: Batch) -> Array:
-    return np.where(batch.terms.is_phrase, _PHRASE, batch.terms.in_vectors(False)).astype(np.uint64)
+def _count_spellings(
+    labels_of: Callable[[Any], Sequence[str]],
+    phrases: KeyTable | None,
+    by_name: bool,
+    chunk: Any,
+    batch: Batch,
+) -> tuple[Array, Array, dict[str, tuple[int, int, int, int]]]:
+    """A key for each spelling in each document; where each first is; and `count_documents` by part."""
+    labels, terms = labels_of(chunk), batch.terms if phrases else batch.word_terms
+    rows, keys = _spelling_keys(batch, terms, labels, phrases, by_name)
+    distinct, first = np.unique(keys, return_index=True)
+    rows, firsts = rows[first], np.zeros(len(first), _FIRST)
+    firsts["key"], firsts["role"] = distinct, _roles(terms)[rows]
+    firsts["token"], firsts["size"] = terms.token[rows], terms.size[rows]
+    lengths: dict[str, list[int]] = defaultdict(list)
+    for label, length in zip(labels, batch.header["length"].tolist(), strict=True):
+        lengths[label].append(length)
+    return keys, firsts, {label: (len(own), sum(own), min(own), max(own)) for label, own in lengths.items()}
+
+
+def _spell(
+    labels_of: Callable[[Any], Sequence[str]],
+    by_name: bool,
+    chunk: Any,
+    batch: Batch,
+    new: tuple[Array, Array],
+) -> tuple[list[Any], ...]:
+    """The part, name, spelling, role and df of each of these."""
+    (firsts, df), labels = new, labels_of(chunk)
+    tokens, sizes = firsts["token"].astype(np.int64), firsts["size"].astype(np.int64)
+    names = batch.named(tokens, sizes)
+    parts = [labels[document] for document in batch.tokens.document[tokens].tolist()]
+    return (
+        parts,
+        names,
+        names if by_name else batch.written(tokens, sizes),
+        firsts["role"].tolist(),
+        df.tolist(),
+    )
+
+
+def _roles(terms: Terms) -> Array:
+    return np.where(terms.is_phrase, _PHRASE, terms.in_vectors(False)).astype(np.uint64)
 
 
 def _spelling_keys(
-    batch: Batch, labels: Sequence[str], phrases: KeyTable | None, by_name: bool
+    batch: Batch, terms: Terms, labels: Sequence[str], phrases: KeyTable | None, by_name: bool
 ) -> tuple[Array, Array]:
     """The rows of the words and wanted phrases, and one key for each term, part, role and spelling."""
-    terms = batch.terms
     keys, wanted = terms.key ^ salts_of(labels)[terms.document], ~terms.is_phrase
     if phrases:
         wanted[terms.is_phrase] = phrases.get(keys[terms.is_phrase]) > 0
     rows = np.flatnonzero(wanted)
-    keys = ((keys[rows] ^ (keys[rows] >> np.uint64(32))) + _roles(batch)[rows]) * _MIXER
+    keys = ((keys[rows] ^ (keys[rows] >> np.uint64(32))) + _roles(terms)[rows]) * _MIXER
     if not by_name:
         starts, ends = batch.spans(terms.token[rows], terms.size[rows])
         offsets = bounds_of(list(map(len, batch.texts)))[terms.document[rows]]

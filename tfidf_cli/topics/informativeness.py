@@ -30,7 +30,8 @@ class Informativeness:
 
 def informativeness(documents: Collection) -> Iterator[Informativeness]:
     """Each document's score, in input order."""
-    return chain.from_iterable(documents.stream(partial(_of_chunk, documents.settings.reading.keep_fields)))
+    task = partial(_of_chunk, documents.settings.reading.keep_fields)
+    return chain.from_iterable(documents.stream(task, phrases=False))
 
 
 def _of_chunk(

@@ -93,8 +93,9 @@ class VectorSpace:
 
     def vectors(self, documents: Collection, norm: str) -> Vectors:
         settings = self._corpus.settings
-        task = partial(_cells, settings.weighting, settings.phrases_in_vectors)
-        matrix = _matrix(documents.map(task, self._corpus.doc_freqs), self._keys, norm)
+        phrases = settings.phrases_in_vectors
+        task = partial(_cells, settings.weighting, phrases)
+        matrix = _matrix(documents.map(task, self._corpus.frequencies(phrases), phrases), self._keys, norm)
         return Vectors(matrix, self.terms, *documents.ids_and_fields())
 
 
@@ -111,10 +112,11 @@ class Cells:
 def _cells(
     weighting: Weighting, phrases: bool, chunk: Chunk, batch: Batch, frequencies: Frequencies
 ) -> Cells:
-    terms = batch.terms
+    terms = batch.terms if phrases else batch.word_terms
     rows = np.flatnonzero(terms.in_vectors(phrases))
     rows = rows[np.argsort(terms.document[rows], kind="stable")]
-    documents, keys, df = terms.document[rows], terms.key[rows], frequencies.term_df(batch)[rows]
+    documents, keys = terms.document[rows], terms.key[rows]
+    df = (frequencies.term_df(batch) if phrases else frequencies.word_df)[rows]
     total = frequencies.documents[documents]
     tf = weighting.tf_of(batch, frequencies, documents, terms.count[rows])
     values = weigh(tf, weighting.idf_of(keys, df, total))
