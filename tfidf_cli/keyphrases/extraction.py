@@ -54,7 +54,7 @@ class DocumentKeywords:
 
 @dataclass(frozen=True)
 class Ranked:
-    values: Array  # for each candidate of the batch: its score if it was chosen, else 0
+    values: Array  # for each candidate of the batch: its score before overlap if it was chosen, else 0
     best: Scores  # of those that were chosen
     variants: Variants
 
@@ -109,7 +109,7 @@ def ranked(batch: Batch, frequencies: Frequencies, ranking: Ranking, k: int) -> 
     variants = Variants(batch, join=ranking.rank != "tfidf")
     best = best_scores(batch, frequencies, variants, ranking, k)
     values = np.zeros(len(batch.candidates))
-    values[best.rows] = best.values
+    values[best.rows] = best.values / best.factors.get("overlap", 1)
     return best.rows, Ranked(values, best, variants)
 
 
