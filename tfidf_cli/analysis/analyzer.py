@@ -146,11 +146,12 @@ def _joins_next(tokens: Tokens, forms: Forms) -> Array:
 
 def _spelling_frequency(tokens: Tokens, positions: Positions, words: Array) -> Array:
     """How often each token's document has that spelling. Titles and sentence openings, which force
-    capitals, count a quarter as much."""
+    capitals, count a quarter as much, and what is not prose, such as a speaker's label, does not count."""
     spelt = Groups(positions.document[words], tokens.form[words].astype(np.uint64) << 12, len(positions.body))
-    free = ~(positions.opens_sentence | positions.in_title | positions.heading)[words]
+    prose = tokens.drop[words] != Drop.NOT_PROSE
+    free = prose & ~(positions.opens_sentence | positions.in_title | positions.heading)[words]
     frequency = np.zeros(len(tokens.form), np.int32)
-    frequency[words] = (spelt.sizes + 3 * spelt.count(free)).astype(np.int32)[spelt.of] * 4 + free
+    frequency[words] = (spelt.count(prose) + 3 * spelt.count(free)).astype(np.int32)[spelt.of] * 4 + free
     return frequency
 
 
