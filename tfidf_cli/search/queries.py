@@ -57,6 +57,7 @@ class QueryAnalyzer:
         self.settings, self._has = settings, lru_cache(_REMEMBERED)(has)
         self.languages = sorted(set(map(spaced_language, languages))) or [ENGLISH]
         self._language = lru_cache(None)(partial(language_for, settings))
+        self._is_plain = not (settings.synonyms or settings.preset)
         self._synonyms = lru_cache(None)(self._synonyms_in)
         self._pieces = lru_cache(_REMEMBERED)(self._pieces_of)
         self._terms_in_chunk = lru_cache(_REMEMBERED)(self._terms_in)
@@ -64,7 +65,7 @@ class QueryAnalyzer:
 
     def terms(self, text: str) -> list[QueryTerm]:
         """With repeats."""
-        if self.settings.synonyms or self.settings.preset:  # a synonym may hold spaces
+        if not self._is_plain:  # a synonym may hold spaces
             return self._terms_in(text)
         terms: list[QueryTerm] = []
         for chunk in text.split():
@@ -76,6 +77,10 @@ class QueryAnalyzer:
     def _terms_in(self, text: str) -> list[QueryTerm]:
         """A query is too short to tell its language, so a word has a form in each language of the index."""
         number, *others = self.languages
+        if (
+            not others and self._is_plain and text.isascii() and text.isalpha()
+        ):  # one word, as most chunks are
+            return list(self._terms_of(Token(self._language(number).normal_form(text), text), number))
         tokens = self.tokens(text, number)
         negated = [] if text.isascii() or self.settings.preset else self._negated(tokens)
         if not others:

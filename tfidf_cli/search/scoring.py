@@ -78,8 +78,10 @@ class Weighed:
     postings: Array
     tf: Array
     idf: float
+    is_dense: bool  # whether the next two have a value for every document, which is quicker for a common term
     weights: Array  # tf x idf
-    dense: Array | None  # (documents,): `weights` with zeros between, which is quicker for a common term
+    boosted: Array  # weights x boost
+    boost: float = 1.0
 
 
 class Scorer:
@@ -135,11 +137,12 @@ class Scorer:
             tf = self.tf_of(postings) if postings.size else np.zeros(0)
         documents, idf, total = postings[0], self._idfs[len(tf)], len(self._lengths)
         weights = formulas.weigh(tf, idf)
-        dense = np.bincount(documents, weights, total) if len(tf) > max(total / 4, _FEWEST_DENSE) else None
+        if is_dense := len(tf) > _FEWEST_DENSE and len(tf) > total / 4:
+            weights = np.bincount(documents, weights, total)
         self._room -= max(len(tf), _LEAST_ROOM)
         if self._room < 0:
             self._known, self._room = {}, _POSTINGS_IN_MEMORY
-        self._known[forms] = known = Weighed(documents, postings, tf, float(idf), weights, dense)
+        self._known[forms] = known = Weighed(documents, postings, tf, float(idf), is_dense, weights, weights)
         return known
 
     def score(self, query: dict[Forms, float], shown: dict[Forms, str]) -> Scores:
@@ -153,11 +156,13 @@ class Scorer:
         for forms, weight in query.items():
             term = self._known.get(forms) or self._weigh(forms)
             found.append(term)
-            if term.dense is None:
-                documents.append(term.documents)
-                weights.append(term.weights if weight == 1 else term.weights * weight)
+            if weight != term.boost:  # a term mostly comes with the weight that it had last time
+                term.boost, term.boosted = weight, term.weights * weight
+            if term.is_dense:
+                dense.append(term.boosted)
             else:
-                dense.append(term.dense if weight == 1 else term.dense * weight)
+                documents.append(term.documents)
+                weights.append(term.boosted)
         total = len(self._lengths)
         values: Array = np.bincount(np.concatenate(documents), np.concatenate(weights), total)[:total]
         for each in dense:
