@@ -100,6 +100,5 @@ def test_on_problem_hears_of_bad_input_and_the_rest_goes_on():
 
 def test_a_speaker_s_label_does_not_choose_how_a_word_is_spelt():
     lines = ["Designer: yes, it is so.", "Manager: it is as you say."] * 8
-    assert (
-        Corpus(texts=["\n".join([*lines, "Manager: it is a design."])]).vectors().terms.count("design") == 1
-    )
+    text = "\n".join([*lines, "Manager: it is a design."])
+    assert Corpus(texts=[text]).vectors().terms == ["design"]

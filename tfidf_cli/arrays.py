@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+_FEW = 1000
 
 
 def bounds_of(sizes: Any) -> Array:
     """Where each group starts, and where the last one ends."""
     bounds = np.zeros(len(sizes) + 1, np.int64)
     bounds[1:] = sizes
-    return bounds.cumsum(out=bounds)
+    return np.add.accumulate(bounds, out=bounds)  # cumsum takes five times as long to start
 
 
 def owners(bounds: Array) -> Array:
@@ -22,9 +23,31 @@ def owners(bounds: Array) -> Array:
 
 def run_starts(values: Array) -> Array:
     """Where each run of equal values starts."""
-    starts = np.ones(len(values), bool)
-    starts[1:] = values[1:] != values[:-1]
+    starts = np.empty(len(values), bool)
+    starts[:1], starts[1:] = True, values[1:] != values[:-1]
     return starts.nonzero()[0]
+
+
+def run_sizes(starts: Array, total: int) -> Array:
+    """The size of each run, where the last one ends at `total`."""
+    sizes = np.empty(len(starts), np.intp)
+    sizes[:-1], sizes[-1:] = starts[1:], total
+    return sizes - starts
+
+
+def tallied(values: Array) -> tuple[Array, Array]:
+    """The distinct values, sorted, and how often each occurs. np.unique is slow to start."""
+    values = np.sort(values)
+    starts = run_starts(values)
+    return values[starts], run_sizes(starts, len(values))
+
+
+def frequency_of(values: Array) -> Array:
+    """For each value, how many are equal to it."""
+    order, counts = values.argsort(), np.empty(len(values), np.intp)
+    sizes = run_sizes(run_starts(values[order]), len(values))
+    counts[order] = sizes.repeat(sizes)
+    return counts
 
 
 def ranges(starts: Array, sizes: Array) -> Array:
@@ -53,13 +76,15 @@ def sum_by_key(keys: Array, values: Array) -> tuple[Array, Array]:
 
 def find(sorted_keys: Array, wanted: Array) -> Array:
     """The position of each wanted key, or -1."""
-    found = np.full(len(wanted), -1)
-    if len(sorted_keys):
+    if not len(sorted_keys):
+        return np.full(len(wanted), -1)
+    if len(wanted) <= _FEW:
+        places = sorted_keys.searchsorted(wanted)
+    else:
         order = wanted.argsort()  # a binary search in key order stays in the processor's cache
-        wanted = wanted[order]
-        places = np.minimum(sorted_keys.searchsorted(wanted), len(sorted_keys) - 1)
-        found[order] = np.where(sorted_keys[places] == wanted, places, -1)
-    return found
+        places = np.empty_like(order)
+        places[order] = sorted_keys.searchsorted(wanted[order])
+    return np.where(sorted_keys.take(places, mode="clip") == wanted, places, -1)
 
 
 def code_points(text: str) -> Array:

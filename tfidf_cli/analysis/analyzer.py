@@ -19,7 +19,7 @@ from tfidf_cli.analysis.spans import LONGEST_SPAN, named_spans
 from tfidf_cli.analysis.tokenizer import Tokenizer
 from tfidf_cli.analysis.tokens import Forms, JoinedText, Tokens
 from tfidf_cli.analysis.word_classes import IS_WORD, Drop, Kind
-from tfidf_cli.arrays import Array, after, bounds_of, code_points, ranges, where_true
+from tfidf_cli.arrays import Array, after, bounds_of, code_points, find, ranges, where_true
 from tfidf_cli.documents import Document
 
 _ONE_AT_A_TIME = Lock()  # a tokenizer's table grows as it works
@@ -167,7 +167,7 @@ def _share_in_title(joined: JoinedText, tokens: Tokens, positions: Positions, at
         return points[ranges(tokens.start[which], sizes)] * np.int64(len(positions.body)) + documents, sizes
 
     wanted, sizes = characters(at)
-    found = np.isin(wanted, characters(where_true(positions.in_title))[0])
+    found = find(np.sort(characters(where_true(positions.in_title))[0]), wanted) >= 0
     return np.add.reduceat(found, bounds_of(sizes)[:-1], dtype=int) * 255 // sizes
 
 

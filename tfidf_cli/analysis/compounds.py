@@ -9,7 +9,7 @@ from tfidf_cli.analysis.keys import keys_of
 from tfidf_cli.analysis.languages import by_language
 from tfidf_cli.analysis.tokens import Tokens
 from tfidf_cli.analysis.word_classes import IS_CONTENT, Drop, Kind, among
-from tfidf_cli.arrays import Array, is_one_of, run_starts, where_true
+from tfidf_cli.arrays import Array, is_one_of, run_sizes, run_starts, where_true
 
 _MOST_WORDS_BETWEEN = 2  # 不 是 很 耐用, not very durable
 _BETWEEN = among(Kind.ADVERB, Kind.FUNCTION, Kind.BE, Kind.SUBORDINATOR)
@@ -56,7 +56,7 @@ def join_names(tokens: Tokens, table: FormTable) -> None:
     joins &= _IN_A_NAME[tokens.kind[sides]].any(axis=0) & (tokens.start[dots + 1] - tokens.end[dots - 1] == 1)
     dots = dots[joins]
     starts = run_starts(dots - 2 * np.arange(len(dots)))
-    sizes = np.diff(starts, append=len(dots))
+    sizes = run_sizes(starts, len(dots))
     starts, sizes = starts[sizes <= 3], sizes[sizes <= 3]  # more is a list
     firsts = dots[starts] - 1
     join(tokens, table, firsts, firsts + 2 * sizes, np.full(len(firsts), Kind.ZH_PERSON), "nr")

@@ -1,5 +1,6 @@
 """The table of distinct spellings: each is looked up once, and is an integer from then on."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain, count, islice
@@ -12,7 +13,9 @@ from tfidf_cli.analysis.languages import LANGUAGES, SPACED, spaced_language
 from tfidf_cli.analysis.languages.chinese import HAN_RUN, simplified
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.arrays import Array, bounds_of, code_points, ranges
+from tfidf_cli.documents import HAN
 
+_CHUNKS = re.compile(rf"[{HAN}]+|[^\s{HAN}]+").findall
 _FORM = np.dtype(
     [
         ("length", "i4"),
@@ -113,6 +116,8 @@ class FormTable:
 
     def of_compounds(self, compounds: Sequence[Compound]) -> Array:
         numbers, new = self._forms(compounds)
+        if not new:
+            return numbers
         forms = self._add_forms([compound.name for compound in new], [compound.tag for compound in new])
         for column in ("kind", "rarity", "language"):
             forms[column] = [getattr(compound, column) for compound in new]
@@ -122,7 +127,7 @@ class FormTable:
     def name_of(self, text: str) -> str:
         """The name that this text has as a term."""
         spaced, names = self.languages[self.spaced], []
-        for chunk in HAN_RUN.sub(r" \g<0> ", text).split():
+        for chunk in _CHUNKS(text):
             if HAN_RUN.match(chunk):
                 names.append(simplified(chunk))
             else:

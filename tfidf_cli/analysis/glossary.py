@@ -102,10 +102,6 @@ def user_terms(settings: AnalysisSettings) -> Sequence[tuple[str, int | None]]:
     return word_lists_of(settings).user_terms
 
 
-def preferred_spellings(settings: AnalysisSettings, name_of: Callable[[str], str]) -> dict[int, str]:
-    return word_lists_of(settings).preferred
-
-
 class Glossary:
     def __init__(self, settings: AnalysisSettings, table: FormTable) -> None:
         self._table = table

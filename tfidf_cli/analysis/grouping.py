@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tfidf_cli.arrays import Array, run_starts, where_true
+from tfidf_cli.arrays import Array, frequency_of, run_sizes, run_starts, where_true
 
 _DOCUMENT_BITS = 12
 MOST_DOCUMENTS = 1 << _DOCUMENT_BITS
@@ -10,9 +10,7 @@ MOST_DOCUMENTS = 1 << _DOCUMENT_BITS
 
 def in_document(documents: Array, keys: Array) -> Array:
     """Keys that are distinct between documents, and sort by document."""
-    return (documents.astype(np.uint64) << np.uint64(64 - _DOCUMENT_BITS)) | (
-        keys >> np.uint64(_DOCUMENT_BITS)
-    )
+    return (documents.astype(np.uint64) << (64 - _DOCUMENT_BITS)) | (keys >> _DOCUMENT_BITS)
 
 
 class Groups:
@@ -23,7 +21,7 @@ class Groups:
         order = combined.argsort()
         starts = run_starts(combined[order])
         del combined
-        self.sizes = np.concatenate((starts[1:], [len(order)])) - starts
+        self.sizes = run_sizes(starts, len(order))
         self.member = order[starts]  # any one occurrence of each group
         self.of = np.empty(len(order), np.intp)  # each occurrence's group
         self.of[order] = np.arange(len(starts)).repeat(self.sizes)
@@ -51,5 +49,4 @@ class Groups:
 
 def repeats(documents: Array, keys: Array) -> Array:
     """For each occurrence, how many of these occurrences have its document and key."""
-    _, which, counts = np.unique(in_document(documents, keys), return_inverse=True, return_counts=True)
-    return counts[which]
+    return frequency_of(in_document(documents, keys))

@@ -6,6 +6,7 @@ Its key is a polynomial hash of the name, so a phrase's key follows from its wor
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -14,10 +15,26 @@ from tfidf_cli.arrays import Array, bounds_of, code_points, ranges
 _BASE = np.uint64(0x9E3779B97F4A7C13)
 _INVERSE = np.uint64(pow(int(_BASE), -1, 1 << 64))
 _NAMES_AT_ONCE = 50_000
+_USUAL_LENGTH = 1000  # characters
 
 
-def _powers(highest: int) -> Array:
-    return np.concatenate((np.ones(1, np.uint64), np.cumprod(np.full(highest, _BASE))))
+def _powers(highest: int, base: np.uint64 = _BASE) -> Array:
+    """From the power 0 to `highest`, or further."""
+    return _usual_powers(base) if highest <= _USUAL_LENGTH else _raised(base, highest)
+
+
+def _raised(base: np.uint64, highest: int) -> Array:
+    return np.concatenate((np.ones(1, np.uint64), np.cumprod(np.full(highest, base))))
+
+
+@cache
+def _usual_powers(base: np.uint64) -> Array:
+    return _raised(base, _USUAL_LENGTH)
+
+
+def _running_sums(values: Array) -> Array:
+    """From 0, and modulo 2**64."""
+    return bounds_of(values.view(np.int64)).view(np.uint64)
 
 
 def keys_of(names: Sequence[str]) -> Array:
@@ -36,9 +53,10 @@ def keys_of_spans(points: Array, starts: Array, sizes: Array) -> Array:
 
 def _keys_of_runs(points: Array, sizes: Array) -> Array:
     bounds = bounds_of(sizes)
-    exponents = np.repeat(bounds[1:], sizes) - np.arange(bounds[-1])
+    exponents = bounds[1:].repeat(sizes) - np.arange(bounds[-1])
     terms = (points ^ np.uint32(ord(" "))) * _powers(sizes.max(initial=0))[exponents]
-    return np.diff(np.concatenate((np.zeros(1, np.uint64), np.cumsum(terms)))[bounds])
+    sums = _running_sums(terms)[bounds]
+    return sums[1:] - sums[:-1]
 
 
 def shifts_of(names: Sequence[str]) -> Array:
@@ -63,8 +81,5 @@ def keys_of_phrases(keys: Array, shifts: Array, ids: Array, firsts: Array, sizes
 def keys_of_parts(points: Array, places: Array, starts: Array, ends: Array) -> Array:
     """The key of each points[start:end]. Names lie end to end; `places` counts from 0 within each."""
     highest = int(places.max(initial=0)) + 1
-    inverse = np.concatenate((np.ones(1, np.uint64), np.cumprod(np.full(highest, _INVERSE))))
-    sums = np.concatenate(
-        (np.zeros(1, np.uint64), np.cumsum((points ^ np.uint32(ord(" "))) * inverse[places]))
-    )
+    sums = _running_sums((points ^ np.uint32(ord(" "))) * _powers(highest, _INVERSE)[places])
     return (sums[ends] - sums[starts]) * _powers(highest)[places[ends - 1] + 1]

@@ -11,7 +11,7 @@ from tfidf_cli.analysis.languages.chinese import NEVER_STARTS_A_WORD
 from tfidf_cli.analysis.languages.language import UNLISTED_RARITY
 from tfidf_cli.analysis.tokens import JoinedText, Tokens
 from tfidf_cli.analysis.word_classes import IS_CONTENT, Kind, among
-from tfidf_cli.arrays import Array, after, before, code_points, find, where_true
+from tfidf_cli.arrays import Array, after, before, code_points, find, tallied, where_true
 
 _LONGEST = 4  # characters
 _NEARLY_ALWAYS, _MOSTLY = 0.8, 0.5  # shares of a part's occurrences that lie in the pair
@@ -41,13 +41,14 @@ def counts_in_documents(documents: Array, token_keys: Array, owners: Array, keys
     """How many tokens have each key in its owner. The first two arrays are by token."""
     if not len(keys):
         return np.zeros(0, int)
-    wanted, which = np.unique(in_document(owners, keys), return_inverse=True)
+    asked = in_document(owners, keys)
+    wanted = tallied(asked)[0]
     # A bitmap of the keys' top bits rules out most tokens before the search.
     likely = np.zeros(1 << 16, bool)
     likely[keys >> np.uint64(48)] = True
     some = where_true(likely.take((token_keys >> np.uint64(48)).view(np.intp)))
     found = find(wanted, in_document(documents[some], token_keys[some]))
-    return np.bincount(found[found >= 0], minlength=len(wanted))[which]
+    return np.bincount(found[found >= 0], minlength=len(wanted))[find(wanted, asked)]
 
 
 def split_names(tokens: Tokens, table: FormTable, joined: JoinedText) -> None:
@@ -59,7 +60,8 @@ def split_names(tokens: Tokens, table: FormTable, joined: JoinedText) -> None:
         if not len(at):
             continue
         documents = tokens.documents(joined)
-        forms, which = np.unique(tokens.form[at], return_inverse=True)
+        forms = tallied(tokens.form[at])[0]
+        which = forms.searchsorted(tokens.form[at])
         pieces = [(table.names[form][:cut], table.names[form][cut:]) for form in forms.tolist()]
         name, other = (1, 0) if cut == 1 else (0, 1)
         keys = keys_of([pair[name] for pair in pieces])[which]
@@ -67,6 +69,8 @@ def split_names(tokens: Tokens, table: FormTable, joined: JoinedText) -> None:
         alone = counts_in_documents(documents, table.keys[tokens.form], documents[at], keys)
         alone += (alone > 0) * (repeats(documents[at], keys) - own)  # and with other verbs
         common = where_true(alone >= 2 * own)
+        if not len(common):
+            continue
         halves = table.of_words(
             CHINESE, [half for row in which[common].tolist() for half in pieces[row]]
         ).reshape(-1, 2)

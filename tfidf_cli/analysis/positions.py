@@ -7,7 +7,7 @@ from tfidf_cli.analysis.languages import CHINESE, main_language
 from tfidf_cli.analysis.languages.english_context import in_heading
 from tfidf_cli.analysis.tokens import JoinedText, Tokens
 from tfidf_cli.analysis.word_classes import ENDS_SENTENCE, IS_WORD, Kind
-from tfidf_cli.arrays import Array, before, owners, where_true
+from tfidf_cli.arrays import Array, before, owners, run_sizes, where_true
 
 
 class Positions:
@@ -25,9 +25,8 @@ class Positions:
         in_lead = tokens.start >= joined.lead_starts[self.document]
         in_lead &= tokens.start < joined.lead_ends[self.document]
         sentence_starts = where_true(self.opens_sentence)
-        opens_paragraph = np.repeat(
-            tokens.kind[sentence_starts - 1] == Kind.LINE_END, np.diff(sentence_starts, append=len(in_lead))
-        )
+        after_a_line = tokens.kind[sentence_starts - 1] == Kind.LINE_END
+        opens_paragraph = after_a_line.repeat(run_sizes(sentence_starts, len(in_lead)))
         self.marks = np.zeros(len(in_lead), np.uint16)
         self.marks[opens_paragraph & ~self.in_title & ~self.heading] = record_format.OPENS_PARAGRAPH
         self.marks[self.in_title] = record_format.IN_TITLE
@@ -42,10 +41,11 @@ class Positions:
 def _in_prose(kinds: Array, chinese: Array, document_language: Array) -> Array:
     """Which tokens are in a line of sentences in the document's language, not of code or formulas."""
     ends = where_true(kinds == Kind.LINE_END)
-    sizes = np.diff(ends, prepend=-1)
+    starts = np.concatenate(([0], ends[:-1] + 1))
+    sizes = ends - starts + 1
 
     def by_line(where: Array) -> Array:
-        return np.add.reduceat(where, ends - sizes + 1, dtype=np.int32)
+        return np.add.reduceat(where, starts, dtype=np.int32)
 
     line_language = main_language(by_line(chinese), by_line(IS_WORD[kinds]))
     foreign = (document_language[ends] == CHINESE) & (line_language != CHINESE)

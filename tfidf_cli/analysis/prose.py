@@ -54,6 +54,8 @@ def drop_what_is_not_prose(tokens: Tokens, table: FormTable, joined: JoinedText)
         _references(tokens, joined.text, documents, line_starts, line_ends),
     )
     firsts, ends = np.concatenate(spans, axis=1)
+    if not len(firsts):
+        return
     at = ranges(firsts, ends - firsts)
     at = at[IS_WORD[tokens.kind[at]] & ~tokens.listed[at]]
     tokens.drop[at[(tokens.drop[at] == Drop.KEPT) | (tokens.drop[at] == Drop.PART_OF_SPEECH)]] = (
@@ -73,6 +75,8 @@ def _labels(tokens: Tokens, text: str, documents: Array, keys: Array, line_start
     lines, first_colons = np.unique(np.searchsorted(line_starts, colons, "right") - 1, return_index=True)
     firsts, colons = line_starts[lines], colons[first_colons]
     near = (colons - firsts <= _LONGEST_LABEL) & (colons > firsts)
+    if not near.any():
+        return _NO_SPANS
     firsts, colons = firsts[near], colons[near]
     inside, bounds = ranges(firsts, colons - firsts), bounds_of(colons - firsts)[:-1]
     words = tokens.kind[inside] > Kind.NUMBER
@@ -122,13 +126,13 @@ def _citations(tokens: Tokens, text: str, keys: Array) -> Array:
         (lasts - firsts > 2) & (lasts - firsts < _LONGEST_CITATION) & (tokens.kind[lasts - 1] == Kind.NUMBER)
     )
     firsts, lasts = firsts[paired], lasts[paired]
-    prose = _has(tokens, ranges(firsts, lasts - firsts), bounds_of(lasts - firsts)[:-1], IS_CONTENT - _NAMES)
-    passages = _passages(tokens, text, firsts, lasts)
-    cites = ~prose & np.array([passage[0] in "(（[" and bool(_YEAR(passage)) for passage in passages], bool)
-    return np.concatenate(
-        (np.stack((als - 2, als)), np.stack((figures - 2, figures)), np.stack((firsts[cites], lasts[cites]))),
-        axis=1,
-    )
+    if len(firsts):
+        sizes = lasts - firsts
+        prose = _has(tokens, ranges(firsts, sizes), bounds_of(sizes)[:-1], IS_CONTENT - _NAMES)
+        passages = _passages(tokens, text, firsts, lasts)
+        cites = ~prose & np.array([passage[0] in "(（[" and bool(_YEAR(passage)) for passage in passages])
+        firsts, lasts = firsts[cites], lasts[cites]
+    return np.array([np.concatenate((als - 2, figures - 2, firsts)), np.concatenate((als, figures, lasts))])
 
 
 def _references(tokens: Tokens, text: str, documents: Array, firsts: Array, ends: Array) -> Array:

@@ -16,7 +16,17 @@ from tfidf_cli.analysis.new_words import character_table
 from tfidf_cli.analysis.positions import Positions
 from tfidf_cli.analysis.tokens import Forms, Tokens
 from tfidf_cli.analysis.word_classes import IS_CONTENT, IS_WORD, Drop, Kind, among
-from tfidf_cli.arrays import Array, after, before, bounds_of, find, is_one_of, where_true
+from tfidf_cli.arrays import (
+    Array,
+    after,
+    before,
+    bounds_of,
+    find,
+    frequency_of,
+    is_one_of,
+    run_starts,
+    where_true,
+)
 
 LONGEST_SPAN = 12  # tokens; a token's `spans` has one bit for each size
 Proposals = Iterator[tuple[Array, Array, bool]]  # first tokens, last tokens, and whether they are sure
@@ -78,14 +88,13 @@ def named_spans(
     sizes = lasts - firsts + 1
     wanted = where_true((sizes >= 1) & (sizes <= longest))
     wanted = wanted[usable(firsts[wanted], sizes[wanted])]
-    wanted = wanted[np.argsort(~sure[wanted], kind="stable")]
-    wanted = wanted[
-        np.unique(firsts[wanted] * 16 + sizes[wanted], return_index=True)[1]
-    ]  # two patterns may agree
+    # Two patterns may agree, and then a sure one counts.
+    places = firsts[wanted] * 16 + sizes[wanted]
+    order = (places * 2 + ~sure[wanted]).argsort()
+    wanted = wanted[order[run_starts(places[order])]]
     firsts, sizes, sure = firsts[wanted], sizes[wanted], sure[wanted]
     keys = keys_at(firsts, sizes)
-    _, which, counts = np.unique(keys, return_inverse=True, return_counts=True)
-    taken = sure | (counts[which] > 1)
+    taken = sure | (frequency_of(keys) > 1)
     spans = np.zeros(len(words), np.uint16)
     if not taken.any():
         return spans
@@ -96,7 +105,7 @@ def named_spans(
     firsts, sizes = record_format.unpacked_spans(sizes_by_word[words])
     fits = usable(firsts, sizes)
     firsts, sizes = firsts[fits], sizes[fits]
-    found = find(np.unique(keys[taken]), keys_at(firsts, sizes)) >= 0
+    found = find(np.sort(keys[taken]), keys_at(firsts, sizes)) >= 0
     np.bitwise_or.at(spans, firsts[found], (1 << (sizes[found] - 1)).astype(np.uint16))
     return spans
 
@@ -157,13 +166,15 @@ def _linked(tokens: Tokens, forms: Forms, kept: Array, links_nouns: bool) -> Pro
     assert forms.facts is not None
     noun = _NOUN[tokens.kind] & kept
     links = where_true(_LINKS[tokens.kind] & before(noun) & after(kept))
-    for left in (1, 2):
+    for left in (1, 2) if len(links) else ():
         for right in (1, 2):
             at = links[kept[links - left] & noun.take(links + right, mode="clip")]
             yield at - left, at + right, False
             if links_nouns:
                 yield at[tokens.kind[at] == Kind.OF] - left, at[tokens.kind[at] == Kind.OF] + right, True
     touches = (tokens.end == after(tokens.start)) & after(noun & ~forms.facts["spaced"][tokens.form])
+    if not touches.any():
+        return
     numbers = where_true(touches & (tokens.kind == Kind.NUMBER) & forms.facts["spaced"][tokens.form])
     yield numbers, numbers + 1, False
     hyphens = where_true(
@@ -182,11 +193,9 @@ def _cohesive(tokens: Tokens, forms: Forms, kept: Array, words: Array, counts: A
     at = at[(counts[words[at]] >= _OFTEN) & ~_ONLY_GRAMMAR[forms.facts["initial"][tokens.form[at]]]]
     for side in (-1, 1) if len(at) else ():
         beside = at[(noun | (chinese & kept))[at + side]]
-        _, which, together = np.unique(
-            words[beside] * len(counts) + words[beside + side], return_inverse=True, return_counts=True
-        )
-        beside = beside[together[which] >= np.maximum(_OFTEN, _MOSTLY * counts[words[beside]])]
-        for reach in (1, 2):
+        together = frequency_of(words[beside] * len(counts) + words[beside + side])
+        beside = beside[together >= np.maximum(_OFTEN, _MOSTLY * counts[words[beside]])]
+        for reach in (1, 2) if len(beside) else ():
             edge = np.minimum(beside + side * reach, len(kept) - 1)
             wanted = kept[edge] & (edge >= 0) & (noun[edge] | (side < 0) | chinese[edge])
             yield np.minimum(beside, edge)[wanted], np.maximum(beside, edge)[wanted], False

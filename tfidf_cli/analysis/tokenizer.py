@@ -14,7 +14,7 @@ from tfidf_cli.analysis.prose import drop_what_is_not_prose
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.analysis.tokens import Forms, JoinedText, Tokens
 from tfidf_cli.analysis.word_classes import KINDS, Drop, Kind
-from tfidf_cli.arrays import Array, before, code_points, text_of, where_true
+from tfidf_cli.arrays import Array, before, bounds_of, code_points, text_of, where_true
 
 _WINDOW = 1 << 20  # characters split at once, which bounds the memory for one huge document
 _MOST_SPELLINGS = 600_000  # then the table starts afresh, so that memory stays bounded
@@ -96,13 +96,13 @@ class Tokenizer:
             self._stream(runs, CHINESE, han, offset),
         )
         form, start = (np.concatenate(column) for column in zip(*streams, strict=True))
-        order = np.argsort(start, kind="stable")
+        order = start.argsort(kind="stable")
         return form[order], start[order]
 
     def _stream(self, text: str, language: int, covered: Array, offset: int) -> tuple[Array, Array]:
         form = self._table.of_text(language, text)
         lengths = self._table.forms["length"][form]
-        return form, where_true(covered)[np.cumsum(lengths) - lengths].astype(np.int32) + offset
+        return form, where_true(covered)[bounds_of(lengths)[:-1]].astype(np.int32) + offset
 
     def _filter_by_tag(self, tokens: Tokens) -> None:
         open_class = where_true((tokens.kind >= Kind.ADVERB) & ~tokens.listed)

@@ -20,26 +20,26 @@ class Containment:
         sizes = table["size"][rows].astype(np.int64)
         words, owner = (
             batch.token_words[ranges(table["token"][rows], sizes)],
-            np.repeat(np.arange(len(rows)), sizes),
+            np.arange(len(rows)).repeat(sizes),
         )
         words, owner = words[words >= 0], owner[words >= 0]
         # The candidates' names, end to end.
         points = names.points[ranges(names.starts[words], lengths[words])]
-        owner = np.repeat(owner, lengths[words])
-        bounds = np.searchsorted(owner, np.arange(len(rows) + 1))
+        owner = owner.repeat(lengths[words])
+        bounds = owner.searchsorted(np.arange(len(rows) + 1))
         places = np.arange(len(points)) - bounds[owner]
         starts_token = np.zeros(len(points) + 1, bool)
         starts_token[bounds_of(lengths[words])] = True
         # A unit is a word of a spaced language, or one Chinese character.
         units = where_true((points == ord(" ")) | is_han(points) | (places == 0))
-        following = np.searchsorted(units, bounds[1:])[owner[units]] - np.arange(len(units))
+        following = units.searchsorted(bounds[1:])[owner[units]] - np.arange(len(units))
         counts = np.minimum(following - (places[units] == 0), _LONGEST_PART)
-        starts = np.repeat(units, counts)
-        ends = np.append(units, len(points))[ranges(np.arange(len(units)) + 1, counts)]
+        starts = units.repeat(counts)
+        ends = np.concatenate((units, [len(points)]))[ranges(np.arange(len(units)) + 1, counts)]
 
         documents = table.document[rows]
         known = in_document(documents, table["key"][rows])
-        order = np.argsort(known)
+        order = known.argsort()
         found = find(
             known[order], in_document(documents[owner[starts]], keys_of_parts(points, places, starts, ends))
         )

@@ -8,7 +8,7 @@ from tfidf_cli.analysis import record_format
 from tfidf_cli.analysis.languages import by_language
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.word_classes import IS_CONTENT, KINDS, Kind, among
-from tfidf_cli.arrays import Array, bounds_of, highest_by, ranges, where_true
+from tfidf_cli.arrays import Array, bounds_of, highest_by, ranges, tallied, where_true
 from tfidf_cli.keyphrases.containment import Containment
 from tfidf_cli.keyphrases.variants import Variants
 from tfidf_cli.statistics.formulas import blended_idf, trust_in
@@ -58,13 +58,13 @@ class Evidence:
         self.kinds, self.marks = batch.tokens["kind"], batch.tokens["marks"]  # by token
         self.first_kind, self.last_kind = self.kinds[self.token], self.kinds[self.token + self.size - 1]
         self.is_span = batch.tokens["spans"][self.token] >> (self.size - 1) & 1 > 0
-        # A title or a quoted term is a name, whatever its words are.
-        spans = where_true(self.is_span)
-        firsts, ends = self.token[spans], self.token[spans] + self.size[spans]
-        self._titles = spans[(self.kinds[firsts - 1] == Kind.OPENING) & (self.kinds[ends] == Kind.CLOSING)]
-        names = by_language("name")[batch.header["language"][self.document[self._titles]]]
-        self.first_kind[self._titles] = self.last_kind[self._titles] = names
-        self.bounds = np.searchsorted(self.document, np.arange(len(batch) + 1))
+        self._titles = spans = where_true(self.is_span)
+        if len(spans):  # a title or a quoted term is a name, whatever its words are
+            left, right = self.kinds[self.token[spans] - 1], self.kinds[self.token[spans] + self.size[spans]]
+            self._titles = spans[(left == Kind.OPENING) & (right == Kind.CLOSING)]
+            names = by_language("name")[batch.header["language"][self.document[self._titles]]]
+            self.first_kind[self._titles] = self.last_kind[self._titles] = names
+        self.bounds = self.document.searchsorted(np.arange(len(batch) + 1))
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -73,8 +73,14 @@ class Evidence:
 
     def highest(self, values: Array) -> Array:
         """The highest value in each row's document."""
+        starts, sizes = self._runs
+        return np.maximum.reduceat(values, starts).repeat(sizes)
+
+    @cached_property
+    def _runs(self) -> tuple[Array, Array]:
+        """Where each document that has rows starts, and how many it has."""
         sizes = self.bounds[1:] - self.bounds[:-1]
-        return np.maximum.reduceat(values, self.bounds[:-1][sizes > 0]).repeat(sizes[sizes > 0])
+        return self.bounds[:-1][sizes > 0], sizes[sizes > 0]
 
     def total(self, values: Array) -> Array:
         return np.bincount(self.document, values)[self.document]
@@ -213,7 +219,7 @@ class Evidence:
         return places, firsts, firsts + sizes - 1
 
     def sum(self, by_occurrence: Array) -> Array:
-        return np.bincount(self.occurrences[0], by_occurrence, len(self)).astype(np.float32)
+        return np.bincount(self.occurrences[0], by_occurrence, len(self.rows)).astype(np.float32)
 
     def share(self, by_occurrence: Array) -> Array:
         return self.sum(by_occurrence) / self.count
@@ -253,7 +259,7 @@ class Evidence:
     def tally(self, by_occurrence: Array, where: Array | slice = slice(None)) -> tuple[Array, Array]:
         """For each distinct pair of a row and a value: the row, and how many occurrences have both."""
         pairs = (self.occurrences[0][where].astype(np.int64) << 32) + by_occurrence[where]
-        pairs, counts = np.unique(pairs, return_counts=True)
+        pairs, counts = tallied(pairs)
         return pairs >> 32, counts
 
     def stuck(self, side: int) -> Array:

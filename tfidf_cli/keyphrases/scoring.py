@@ -114,7 +114,9 @@ def allowed(batch: Batch, frequencies: Frequencies, variants: Variants, ranking:
 
 def shortlist(e: Evidence, plain: Array, quick: Array) -> Evidence:
     """`quick` is each row's shortlist factor. The prior leaves out the user's formulas and weights."""
-    at = np.sort(best_first(e.batch, e.rows, plain * quick, SHORTLISTED))
+    at = np.arange(len(e))
+    if len(e) > SHORTLISTED:
+        at = np.sort(best_first(e.batch, e.rows, plain * quick, SHORTLISTED))
     prior = e.log_tfidf[at] + np.log(np.maximum(quick[at], 1e-30), dtype=np.float32)
     return Evidence(e.batch, e.frequencies, e.variants, e.rows[at], prior)
 

@@ -29,26 +29,27 @@ class Overlap:
 
 OVERLAPS = tuple(name.lower() for name in vars(Overlap) if name.isupper())
 _NONE = len(OVERLAPS)
+_BY_SHARED_WORDS = np.array([_NONE, Overlap.SHARED_WORD, *[Overlap.REWORDED] * 63], np.uint8)
 _CROWD, _FOREIGN_CROWD = 3, 5
 _KEYWORDS_THAT_COUNT = 20  # overlap with later ones is free, so that a long list stays cheap
 
 
 def ranks_within(documents: Array) -> Array:
-    return np.arange(len(documents)) - np.searchsorted(documents, documents)
+    return np.arange(len(documents)) - documents.searchsorted(documents)
 
 
 def best_first(batch: Batch, rows: Array, scores: Array, k: int) -> Array:
     """The positions in `rows` of each document's k best. A tie goes to the earlier, then the longer."""
     table = batch.candidates
     keep = np.ones(len(rows), bool)
-    for start, end in pairwise(np.searchsorted(rows, table.bounds).tolist()):
+    for start, end in pairwise(rows.searchsorted(table.bounds).tolist()):
         if end - start > k:
             keep[start:end] = scores[start:end] >= np.partition(scores[start:end], -k)[-k]
     at = where_true(keep)
     rows, documents = rows[at], table.document[rows[at]]
-    order = np.argsort((table["first"][rows].astype(np.int64) << 8) - table["size"][rows], kind="stable")
-    order = order[np.argsort(-scores[at][order], kind="stable")]
-    order = order[np.argsort(documents[order].astype(np.uint16), kind="stable")]
+    order = ((table["first"][rows].astype(np.int64) << 8) - table["size"][rows]).argsort(kind="stable")
+    order = order[(-scores[at[order]]).argsort(kind="stable")]
+    order = order[documents[order].astype(np.uint16).argsort(kind="stable")]
     return at[order][ranks_within(documents) < k]
 
 
@@ -99,29 +100,31 @@ class Overlaps:
 
         Greedy, so the top 5 is the start of the top 10.
         """
-        documents = np.arange(self._shape[0])
-        multipliers = np.column_stack((multipliers, np.ones(len(documents))))
-        by_kind, offsets = multipliers.ravel(), documents[:, None] * multipliers.shape[1]
-        waiting = self._laid_out(scores, -1)
-        factors = np.ones(self._shape)
-        used = np.zeros((_CROWD, len(documents), 1), np.uint64)  # [n]: the words of more than n picks
-        foreign_picks = np.zeros((len(documents), 1), int)
-        for _ in range(min(k - 1, _KEYWORDS_THAT_COUNT, self._shape[1] - 1)):
+        count, places = self._shape
+        multipliers = np.concatenate((multipliers, np.ones((count, 1))), axis=1)
+        by_kind, offsets = multipliers.ravel(), np.arange(count)[:, None] * multipliers.shape[1]
+        crowding, foreign = multipliers[:, Overlap.CROWDING, None], multipliers[:, Overlap.FOREIGN, None]
+        waiting, factors = self._laid_out(scores, -1), np.ones(self._shape)
+        first_cells, has_foreign = np.arange(count) * places, self._foreign.any()
+        used = np.zeros((_CROWD, count, 1), np.uint64)  # [n]: the words of more than n picks
+        foreign_picks = np.zeros((count, 1), int)
+        for _ in range(min(k - 1, _KEYWORDS_THAT_COUNT, places - 1)):
             picks = (waiting * factors).argmax(axis=1)
-            waiting[documents, picks] = -1
+            cells = (first_cells + picks)[:, None]
+            waiting.put(cells, -1)
             kinds = self._kinds.take(self._starts + picks, axis=0, mode="clip")
-            picked = self._words[documents, picks, None]
+            picked = self._words.take(cells)
             common = self._words & picked
-            by_words = np.where(
-                common & (common - np.uint64(1)), np.uint8(Overlap.REWORDED), np.uint8(Overlap.SHARED_WORD)
-            )
-            step = by_kind.take(offsets + np.where((kinds == _NONE) & (common > 0), by_words, kinds))
+            kinds = np.where(kinds == _NONE, _BY_SHARED_WORDS.take(np.bitwise_count(common)), kinds)
+            step = by_kind.take(offsets + kinds)
             used[1:] |= used[:-1] & picked
             used[0] |= picked
-            step = np.where(common & used[-1], step * multipliers[:, Overlap.CROWDING, None], step)
-            is_foreign = self._foreign[documents, picks, None]
-            foreign_picks += is_foreign
-            if (crowded := is_foreign & (foreign_picks >= _FOREIGN_CROWD)).any():
-                step = np.where(crowded & self._foreign, step * multipliers[:, Overlap.FOREIGN, None], step)
+            if np.count_nonzero(crowded := common & used[-1]):
+                step = np.where(crowded, step * crowding, step)
+            if has_foreign:
+                is_foreign = self._foreign.take(cells)
+                foreign_picks += is_foreign
+                if np.count_nonzero(crowded := is_foreign & (foreign_picks >= _FOREIGN_CROWD)):
+                    step = np.where(crowded & self._foreign, step * foreign, step)
             np.multiply(factors, step, out=factors, where=waiting >= 0)
         return factors[self._document, self._place]

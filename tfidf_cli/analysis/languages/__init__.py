@@ -1,5 +1,7 @@
 """The languages. Forms and records hold a language as its position in LANGUAGES."""
 
+from functools import cache
+
 import numpy as np
 
 from tfidf_cli.analysis.languages.chinese import Chinese
@@ -14,6 +16,7 @@ CODES = tuple(language.code for language in LANGUAGES)
 ENGLISH, CHINESE = LANGUAGES.index(English), LANGUAGES.index(Chinese)
 
 
+@cache
 def by_language(attribute: str) -> Array:
     """A look-up table: by_language("noun")[languages] is each one's noun class."""
     return np.array([getattr(language, attribute) for language in LANGUAGES])

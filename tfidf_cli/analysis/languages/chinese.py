@@ -3,18 +3,20 @@
 import re
 import warnings
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 from importlib.util import find_spec
+from operator import or_
 from typing import Any, Protocol
 
 import numpy as np
 
 from tfidf_cli.analysis.languages.language import UNLISTED_RARITY, Description, Language, general_rarity
-from tfidf_cli.analysis.word_classes import Kind
+from tfidf_cli.analysis.word_classes import Kind, among
 from tfidf_cli.arrays import Array, before, where_true
 from tfidf_cli.documents import HAN
 
 HAN_RUN = re.compile(f"[{HAN}]+")
+_HAN_RANGES = [(ord(low), ord(high) - ord(low)) for low, high in zip(HAN[::3], HAN[2::3], strict=True)]
 
 _BY_TAG = {
     "n": Kind.ZH_NOUN,
@@ -41,6 +43,7 @@ _CHARACTER_BY_TAG = {
 }
 # Taiwan writes the particle 着 as 著. The character stays where it means "to write" or "notable".
 _PARTICLE_ZHE = re.compile("著(?<![显名原专编土卓论巨昭译遗拙合所撰较微]著)(?![名作称者述录书])")
+_COUNTS = among(Kind.NUMBER, Kind.FUNCTION)
 _LONGEST_NEW_WORD = 12
 _HIGHEST_FREQUENCY = 10**9
 NEVER_STARTS_A_WORD = frozenset(
@@ -58,10 +61,8 @@ _IS_QUANTITY = re.compile(
 
 
 def is_han(points: Array) -> Array:
-    spans = [
-        (points >= ord(low)) & (points <= ord(high)) for low, high in zip(HAN[::3], HAN[2::3], strict=True)
-    ]
-    return np.logical_or.reduce(spans)
+    # Below a range's start, the unsigned difference wraps round to a huge number.
+    return reduce(or_, (points - low <= size for low, size in _HAN_RANGES))
 
 
 @cache
@@ -187,7 +188,7 @@ class Chinese(Language):
 
     def in_context(self, kinds: Array, forms: Array, tags: Sequence[str], ids: Array) -> Array:
         """Drops measure words: 道 in 这道工序, and 种 in 3 种药剂."""
-        counted = (before(kinds) == Kind.NUMBER) | (before(kinds) == Kind.FUNCTION)
+        counted = _COUNTS[before(kinds)]
         at = where_true(counted & (kinds == Kind.ZH_OTHER_CHARACTER))
         kinds[at[np.array([tags[form] == "q" for form in ids[at].tolist()], bool)]] = Kind.FUNCTION
         return kinds

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tfidf_cli.analysis.word_classes import ENDS_SENTENCE, IS_CONTENT, IS_WORD, Kind, among
-from tfidf_cli.arrays import Array, after, before, run_starts, where_true
+from tfidf_cli.arrays import Array, after, before, bounds_of, run_starts, where_true
 
 _LONGEST_HEADING = 16  # tokens
 _EVERYDAY = 2.5  # the general rarity of a word that a quarter of all documents have
@@ -14,6 +14,7 @@ _HEAD = among(Kind.NOUN, Kind.PLURAL, Kind.NAME, Kind.ACRONYM, Kind.UNLISTED, Ki
 _ADJECTIVE = among(Kind.ADJECTIVE, Kind.GENERIC_MODIFIER)
 _MODIFIES = _ADJECTIVE | among(Kind.DETERMINER, Kind.OF, Kind.PREPOSITION)
 _AFTER_A_NOUN = among(Kind.OF, Kind.BE, Kind.FULL_STOP, Kind.LINE_END)
+_SHOWS_A_NOUN = _HEAD | _AFTER_A_NOUN
 _FINITE = among(Kind.AUXILIARY, Kind.BE, Kind.NEGATION, Kind.VERB)
 _OPENS_CLAUSE = ENDS_SENTENCE | among(Kind.COMMA, Kind.SUBORDINATOR, Kind.SUBJECT, Kind.CONJUNCTION)
 _OPENS_A_PHRASE = among(Kind.PREPOSITION, Kind.TO, Kind.GERUND, Kind.PARTICIPLE, Kind.FUNCTION)
@@ -66,6 +67,8 @@ def _settle_capitals(
 ) -> None:
     """Tells a stop word in capitals from an acronym or a letter by whether its neighbours shout too."""
     at = where_true(forms["upper"])
+    if not len(at):
+        return
     shouts = forms["upper"] & (forms["length"] > 1) & (kinds != Kind.ACRONYM) & IS_WORD[kinds]
     loud = shouts[at - 1] | shouts.take(at + 1, mode="wrap")
     short = forms["length"][at] <= 3
@@ -92,7 +95,7 @@ def _plain_verbs(kinds: Array, left: Array, right: Array, can_be_verb: Array) ->
     is_verb = (_NOUN_LIKE[kinds] & can_be_verb) | usually_verb
     is_verb &= (
         among(Kind.SUBJECT, Kind.NEGATION)[left]
-        | (after_auxiliary & (usually_verb | ~(_HEAD | _AFTER_A_NOUN)[right]))
+        | (after_auxiliary & (usually_verb | ~_SHOWS_A_NOUN[right]))
         | ((right == Kind.DETERMINER) & ~_MODIFIES[left])
         | ((left == Kind.ADVERB) & ~_HEAD[right])
         | (usually_verb & (left == Kind.PLURAL))
@@ -106,13 +109,15 @@ def _plain_verbs(kinds: Array, left: Array, right: Array, can_be_verb: Array) ->
 def _missing_verbs(kinds: Array, left: Array, right: Array, verbness: Array) -> Array:
     """A clause without a verb takes the likeliest word that agrees with its subject: "the fridge works"."""
     opens = before(_OPENS_CLAUSE[kinds])
-    clause = np.cumsum(opens, dtype=np.int32) - 1
+    clause = bounds_of(opens)[1:] - 1
     has_verb = np.bincount(clause, _FINITE[kinds] & (left != Kind.TO), clause[-1] + 1) > 0
     agrees = (kinds == Kind.PLURAL) & _SINGULAR[left]
     # A plural subject may stand further back: "cells in the retina report brightness".
     plural_subject = (left == Kind.PLURAL) | (_HEAD[left] & (kinds[opens] == Kind.PLURAL)[clause])
     agrees |= among(Kind.NOUN, Kind.VERB_OR_NOUN, Kind.GENERIC_NOUN)[kinds] & plural_subject
     at = where_true(agrees & (verbness > 0) & ~has_verb[clause] & (right != Kind.OF))
+    if not len(at):
+        return at
     # An item of a list, or an opening phrase, needs no verb; there the word must be a likelier one.
     verbless = among(Kind.COMMA, Kind.CONJUNCTION)[left[opens]] | _OPENS_A_PHRASE[kinds[opens]]
     doubtful = verbless[clause[at]] | among(Kind.COMMA, Kind.CONJUNCTION)[right[at]]
