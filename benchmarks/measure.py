@@ -1,4 +1,4 @@
-"""Times a whole process, and takes the peak memory of it and its children together."""
+"""Times a whole process, with the peak memory of it and its children together, and its own share of the work."""
 
 import os
 import subprocess
@@ -8,6 +8,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import psutil
 
@@ -19,6 +20,8 @@ _SAMPLE_SECONDS = 0.1
 class Cost:
     seconds: float
     megabytes: float
+    processor_seconds: float  # user and system, of all the processes
+    parent_share: float  # of those
 
 
 def measure(command: list[str | Path], cache: Path, stdin: bytes = b"") -> Cost:
@@ -31,14 +34,22 @@ def measure(command: list[str | Path], cache: Path, stdin: bytes = b"") -> Cost:
             with suppress(psutil.Error):
                 peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(True))))
 
-    started = time.perf_counter()
-    process = psutil.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env=environment
-    )
-    threading.Thread(target=watch, args=(process,), daemon=True).start()
-    errors = process.communicate(stdin)[1]
-    seconds = time.perf_counter() - started
-    done.set()
-    if process.returncode:
-        sys.exit(f"{command} failed: {errors.decode(errors='replace')}")
-    return Cost(seconds, peak / 1e6)
+    with TemporaryFile() as given, TemporaryFile() as errors:
+        given.write(stdin)
+        given.seek(0)
+        started = time.perf_counter()
+        process = psutil.Popen(command, stdin=given, stdout=subprocess.DEVNULL, stderr=errors, env=environment)
+        threading.Thread(target=watch, args=(process,), daemon=True).start()
+        os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)  # its times can be read until it is reaped
+        seconds, times = time.perf_counter() - started, process.cpu_times()
+        done.set()
+        if process.wait():
+            errors.seek(0)
+            sys.exit(f"{command} failed: {errors.read().decode(errors='replace')}")
+    own = times.user + times.system
+    total = own + times.children_user + times.children_system
+    return Cost(seconds, peak / 1e6, total, own / total)
+
+
+def size_of(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.glob("*"))

@@ -1,8 +1,12 @@
-"""Speed beside the peers: whole processes, ours and the peer's in turn, medians.
+"""Speed beside the fastest peers: whole processes, ours and the peer's in turn, medians.
 
-python benchmarks/speed.py EVAL_FOLDER [ROUNDS]
+python benchmarks/speed.py EVAL_FOLDER [ROUNDS] [--large CORPUS.jsonl]
+
+The peers are the PyPI packages jieba-fast-dat, rapid-textrank, yake-rust, scikit-learn and jieba. The 100 MB
+are the start of CORPUS.jsonl (see real_text.py); without it, they are five turns of the two 10 MB sets.
 """
 
+import argparse
 import json
 import shutil
 import sys
@@ -11,68 +15,118 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from measure import TFIDF, Cost, measure
+from measure import TFIDF, Cost, measure, size_of
 
-PEERS = {"zh": ("jieba", "jieba-pos"), "en": ("sklearn-phrases", "yake")}
-SEGMENT_ONLY = """
-import json, sys, rjieba
-for line in open(sys.argv[1], encoding="utf-8"):
-    rjieba.tag(json.loads(line)["text"])
-"""
+NAMES = {"zh": "Chinese", "en": "English"}
+PEERS = {"zh": ("jieba-fast-dat",), "en": ("sklearn", "rapid-textrank", "yake-rust")}
+LARGE_BYTES = 100_000_000
 
 
-def as_folder(corpus: Path, folder: Path) -> Path:
-    folder.mkdir()
+def rows_of(corpus: Path) -> list[dict[str, str]]:
     with corpus.open(encoding="utf-8") as lines:
-        for number, row in enumerate(map(json.loads, lines)):
-            (folder / f"{number:05}.txt").write_text(f"{row['title']}\n\n{row['text']}".strip(), "utf-8")
-    return folder
+        return list(map(json.loads, lines))
 
 
-def main(evaluation: Path, rounds: int, scratch: Path) -> None:
-    cache, peers = scratch / "cache", [sys.executable, evaluation / "peers.py"]
-    costs: dict[tuple[str, str], list[Cost]] = defaultdict(list)
+def text_of(row: dict[str, str]) -> str:
+    return f"{row.get('title', '')}\n\n{row['text']}".strip()
 
-    def ours(*paths: Path, fresh: bool = True, stdin: bytes = b"") -> Cost:
+
+class Bench:
+    def __init__(self, evaluation: Path, rounds: int, scratch: Path) -> None:
+        self.evaluation, self.rounds, self.scratch, self.cache = evaluation, rounds, scratch, scratch / "cache"
+        self.corpora = {language: evaluation / "speed" / f"{language}.jsonl" for language in PEERS}
+        self.pairs: dict[tuple[str, str], list[tuple[Cost, Cost]]] = defaultdict(list)
+        self.sizes: list[str] = []
+
+    def ours(self, *arguments: str | Path, fresh: bool = True, stdin: bytes = b"") -> Cost:
         if fresh:
-            shutil.rmtree(cache, ignore_errors=True)
-        return measure([*TFIDF, "keywords", "-f", "jsonl", *paths], cache, stdin)
+            shutil.rmtree(self.cache, ignore_errors=True)
+        return measure([*TFIDF, "keywords", "-f", "jsonl", *arguments], self.cache, stdin)
 
-    for language, names in PEERS.items():
-        corpus = evaluation / "speed" / f"{language}.jsonl"
-        folder = as_folder(corpus, scratch / language)
-        for number in range(rounds):
-            for name in names:
-                costs[f"{language}, 10 MB", "tfidf"].append(ours(corpus))
-                costs[f"{language}, 10 MB", name].append(measure([*peers, name, corpus], cache))
-            if language == "zh":
-                floor = measure([sys.executable, "-c", SEGMENT_ONLY, corpus], cache)
-                costs["zh, 10 MB", "rjieba.tag alone"].append(floor)
-            first, unchanged = ours(folder), ours(folder, fresh=False)
+    def peer(self, name: str, corpus: Path) -> Cost:
+        return measure([sys.executable, self.evaluation / "peers.py", name, corpus], self.cache)
+
+    def against_peers(self, language: str) -> None:
+        corpus, work = self.corpora[language], f"{NAMES[language]}, 10 MB"
+        for _ in range(self.rounds):
+            for name in PEERS[language]:
+                self.pairs[work, name].append((self.ours(corpus), self.peer(name, corpus)))
+        self.note_cache_size(work, corpus)
+
+    def note_cache_size(self, work: str, corpus: Path) -> None:
+        """Of the run that has just ended."""
+        text, alone = sum(len(text_of(row).encode()) for row in rows_of(corpus)), size_of(self.cache)
+        measure([*TFIDF, "search", "memory", corpus], self.cache)
+        self.sizes.append(f"| {work} | {alone / text:.2f} | {size_of(self.cache) / text:.2f} |")
+
+    def start_up(self) -> None:
+        short, row = self.scratch / "short.jsonl", rows_of(self.corpora["zh"])[0]
+        short.write_text(json.dumps(row))
+        for _ in range(2 * self.rounds):
+            for name in ("jieba", "jieba-fast-dat"):
+                pair = self.ours(stdin=text_of(row).encode()), self.peer(name, short)
+                self.pairs["One short Chinese document on stdin", name].append(pair)
+
+    def second_run(self, language: str) -> None:
+        folder, work = self.scratch / language, f"The {NAMES[language]} as a folder"
+        folder.mkdir()
+        for number, row in enumerate(rows_of(self.corpora[language])):
+            (folder / f"{number:05}.txt").write_text(text_of(row), "utf-8")
+        for number in range(self.rounds):
+            first = self.ours(folder)
+            self.pairs[f"{work}, again", "the first run"].append((self.ours(folder, fresh=False), first))
             with (folder / f"{number:05}.txt").open("a", encoding="utf-8") as file:
                 file.write("\n\nOne more line.")
-            for work, again in (("unchanged", unchanged), ("one file changed", ours(folder, fresh=False))):
-                costs[f"{language} folder, {work}", "tfidf"].append(again)
-                costs[f"{language} folder, {work}", "first run"].append(first)
+            changed = self.ours(folder, fresh=False)
+            self.pairs[f"{work}, with one file changed", "the first run"].append((changed, first))
 
-    short = scratch / "short.jsonl"
-    short.write_bytes((evaluation / "speed" / "zh.jsonl").read_bytes().partition(b"\n")[0])
-    text = "{title}\n\n{text}".format_map(json.loads(short.read_bytes())).encode()
-    for _ in range(3 * rounds):
-        costs["zh, one document on stdin", "tfidf"].append(ours(stdin=text))
-        costs["zh, one document on stdin", "jieba"].append(measure([*peers, "jieba", short], cache))
+    def large(self, source: Path | None) -> None:
+        corpus = self.scratch / "large.jsonl"
+        with corpus.open("wb") as file:
+            if source:
+                with source.open("rb") as lines:
+                    file.writelines(lines.readlines(LARGE_BYTES))
+            else:
+                rows = [row for each in self.corpora.values() for row in rows_of(each)]
+                for turn in range(5):  # a copy would be analysed only once
+                    changed = (row | {"text": f"{row['text']} {turn}"} for row in rows)
+                    file.writelines(f"{json.dumps(row, ensure_ascii=False)}\n".encode() for row in changed)
+        self.pairs["100 MB", "`-j 1`"].append((self.ours(corpus), self.ours(corpus, "-j", "1")))
+        self.note_cache_size("100 MB", corpus)
 
-    def summary(found: list[Cost]) -> tuple[float, str]:
-        seconds = median(cost.seconds for cost in found)
-        return seconds, f"{seconds:.2f} s, {max(cost.megabytes for cost in found):.0f} MB"
+    def print(self) -> None:
+        def summary(costs: tuple[Cost, ...]) -> tuple[float, str]:
+            seconds = median(cost.seconds for cost in costs)
+            return seconds, f"{seconds:.2f} s, {max(cost.megabytes for cost in costs):.0f} MB"
 
-    print("| work | tfidf | against | its cost | times faster |\n| --- | --: | --- | --: | --: |")
-    for (work, name), found in costs.items():
-        if name != "tfidf":
-            (own, own_text), (other, other_text) = summary(costs[work, "tfidf"]), summary(found)
-            print(f"| {work} | {own_text} | {name} | {other_text} | {other / own:.1f} |")
+        print("| Work | tfidf | Processor time | Parent's share | Against | Its cost | Times faster |")
+        print("| --- | --: | --: | --: | --- | --: | --: |")
+        for (work, name), pairs in self.pairs.items():
+            ours, theirs = zip(*pairs, strict=True)
+            (own, own_text), (other, other_text) = summary(ours), summary(theirs)
+            used = f"{median(cost.processor_seconds for cost in ours):.2f} s"
+            share = f"{median(cost.parent_share for cost in ours):.0%}"
+            print(f"| {work} | {own_text} | {used} | {share} | {name} | {other_text} | {other / own:.1f} |")
+        print("\n| Text | The cache, in times the text | With the search index |\n| --- | --: | --: |")
+        print(*self.sizes, sep="\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("evaluation", type=Path)
+    parser.add_argument("rounds", type=int, nargs="?", default=3)
+    parser.add_argument("--large", type=Path)
+    given = parser.parse_args()
+    with TemporaryDirectory() as temporary:
+        bench = Bench(given.evaluation, given.rounds, Path(temporary))
+        for language in PEERS:
+            bench.against_peers(language)
+        bench.large(given.large)
+        bench.start_up()
+        for language in PEERS:
+            bench.second_run(language)
+        bench.print()
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as temporary:
-        main(Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 3, Path(temporary))
+    main()
