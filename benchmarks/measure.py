@@ -1,4 +1,4 @@
-"""Times a whole process, with the peak memory of it and its children together, and its own share of the work."""
+"""Times a whole process. Memory and processor time are those of it and its children together."""
 
 import os
 import subprocess
@@ -24,7 +24,7 @@ class Cost:
     parent_share: float  # of those
 
 
-def measure(command: list[str | Path], cache: Path, stdin: bytes = b"") -> Cost:
+def measure(command: list[str | Path], cache: Path, stdin: bytes = b"", folder: Path | None = None) -> Cost:
     environment = os.environ | {"TFIDF_CACHE_DIR": str(cache)}
     peak, done = 0, threading.Event()
 
@@ -38,7 +38,9 @@ def measure(command: list[str | Path], cache: Path, stdin: bytes = b"") -> Cost:
         given.write(stdin)
         given.seek(0)
         started = time.perf_counter()
-        process = psutil.Popen(command, stdin=given, stdout=subprocess.DEVNULL, stderr=errors, env=environment)
+        process = psutil.Popen(
+            command, stdin=given, stdout=subprocess.DEVNULL, stderr=errors, env=environment, cwd=folder
+        )
         threading.Thread(target=watch, args=(process,), daemon=True).start()
         os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)  # its times can be read until it is reaped
         seconds, times = time.perf_counter() - started, process.cpu_times()

@@ -1,95 +1,92 @@
-"""How time and memory grow with the corpus.
+"""Times every command, through the command line and the library, at a usual size and at ten times that.
 
-python benchmarks/scale.py CORPUS.jsonl [keywords] [rows] [search] [similar] [large]
+python benchmarks/scale.py EVAL_FOLDER [--megabytes 1] [--only JOB ...]
 
-CORPUS.jsonl is 1 GB or more of real text, such as real_text.py makes.
+The text is the tagged sites, Chinese and English in equal parts, taken over again if more is needed. Every
+run is a new process with an empty cache. The command uses every core, and the library its default of one.
 """
 
+import argparse
 import json
-import re
 import shutil
 import sys
 from collections.abc import Iterator
-from itertools import islice
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
-from measure import TFIDF, measure
+from measure import TFIDF, Cost, measure
+
+# Each job's arguments, which the corpus follows, and the same as an expression.
+JOBS = {
+    "keywords": ("keywords", "list(Corpus(path).keywords())"),
+    "keywords --stats": ("keywords --stats site.json", "list(Corpus(path, stats='site.json').keywords())"),
+    "keywords --highlight": ("keywords --highlight", "list(Corpus(path).keywords(offsets=True))"),
+    "keywords --overall": ("keywords --overall", "Corpus(path).themes()"),
+    "keywords --group-by": ("keywords --group-by tags -o out.xlsx", "Corpus(path, group_by='tags').groups()"),
+    "tag": ("tag", "Corpus(path).tags()"),
+    "search": ("search data", "Corpus(path).search('data')"),
+    "similar": ("similar", "list(Corpus(path).similar())"),
+    "duplicates": ("duplicates", "Corpus(path).duplicates()"),
+    "summarize": ("summarize", "list(Corpus(path).summaries())"),
+    "topics": ("topics", "Corpus(path).topics()"),
+    "informativeness": ("informativeness", "list(Corpus(path).informativeness())"),
+    "report": ("report -o out.html", "Corpus(path).report()"),
+    "vectors": ("vectors -o out.npz", "Corpus(path).vectors().save('out.npz')"),
+    "stats build": ("stats build -o out.json", "Corpus(path).statistics().save('out.json')"),
+    "tokens": ("tokens", "sum(1 for _ in Corpus(path).tokens())"),
+    "evaluate": ("evaluate", "Corpus(path).evaluate()"),
+    "tune": ("tune -o weights.json", "Corpus(path).tune()"),
+}
 
 
-class Bench:
-    def __init__(self, corpus: Path, scratch: Path) -> None:
-        self.corpus, self.scratch = corpus, scratch
-        self.cache, self.input = scratch / "cache", scratch / "input.jsonl"
+def rows_of(evaluation: Path, language: str) -> Iterator[dict[str, Any]]:
+    """The sites' rows in turn, without end."""
+    paths = [path for path in sorted(evaluation.glob(f"tags/{language}_*.jsonl")) if ".gold" not in path.name]
+    sites = [list(map(json.loads, path.read_bytes().splitlines())) for path in paths]
+    for number in count():
+        for site in sites:
+            turn, place = divmod(number, len(site))
+            row = site[place]  # a copy would be analysed only once, so it gets a number
+            yield {"title": row["title"], "text": f"{row['text']} {turn or ''}", "tags": row["tags"]}
 
-    def report(self, label: str, *arguments: str | Path, fresh: bool = False, stdin: bytes = b"") -> None:
-        if fresh:
-            shutil.rmtree(self.cache, ignore_errors=True)
-        cost = measure([*TFIDF, *arguments], self.cache, stdin)
-        cached = sum(path.stat().st_size for path in self.cache.glob("*")) / 1e6
-        print(f"| {label} | {cost.seconds:.1f} s | {cost.megabytes:.0f} MB | {cached:.0f} MB |", flush=True)
 
-    def take_megabytes(self, megabytes: int) -> None:
-        with self.corpus.open("rb") as lines, self.input.open("wb") as file:
-            while file.tell() < megabytes * 1_000_000 and (line := lines.readline()):
-                file.write(line)
+def write_corpus(evaluation: Path, megabytes: float, path: Path) -> Path:
+    with path.open("wb") as file:
+        for share, language in ((0.5, "zh"), (1.0, "en")):
+            rows = rows_of(evaluation, language)
+            while file.tell() < share * megabytes * 1e6:
+                file.write(f"{json.dumps(next(rows), ensure_ascii=False)}\n".encode())
+    return path
 
-    def take_rows(self, rows: int, characters: int) -> None:
-        def pieces() -> Iterator[str]:
-            with self.corpus.open(encoding="utf-8") as lines:
-                for text in (json.loads(line)["text"] for line in lines):
-                    yield from (text[at : at + characters] for at in range(0, len(text), characters))
 
-        with self.input.open("w", encoding="utf-8") as file:
-            for number, text in enumerate(islice(pieces(), rows)):
-                print(json.dumps({"id": number, "text": text}, ensure_ascii=False), file=file)
+def main(evaluation: Path, megabytes: float, jobs: list[str], scratch: Path) -> None:
+    def run(*command: str | Path) -> Cost:
+        shutil.rmtree(scratch / "cache", ignore_errors=True)
+        for old in (*scratch.glob("out.*"), *scratch.glob("weights*")):
+            old.unlink()
+        return measure(list(command), scratch / "cache", folder=scratch)
 
-    def keywords(self) -> None:
-        for megabytes in (10, 100, 1000):
-            self.take_megabytes(megabytes)
-            saved = self.scratch / f"{megabytes}.json"
-            self.report(f"keywords, {megabytes} MB", "keywords", self.input, "-f", "jsonl", fresh=True)
-            self.report("then stats build", "stats", "build", self.input, "-o", saved)
-            label = f"then one sentence against that {saved.stat().st_size / 1e6:.0f} MB file"
-            self.report(label, "keywords", "--stats", saved, stdin=b"A kernel module.")
-
-    def rows(self) -> None:
-        self.take_rows(1_000_000, 150)
-        self.report(
-            "keywords, a million rows of 150 characters", "keywords", self.input, "-f", "jsonl", fresh=True
-        )
-
-    def search(self) -> None:
-        self.take_rows(100_000, 1000)
-        query = ("search", "memory allocation failure", self.input)
-        self.report("search, 100,000 documents of 1,000 characters", *query, fresh=True)
-        self.report("then the same again", *query)
-
-    def similar(self) -> None:
-        for rows in (12_500, 25_000, 50_000):
-            self.take_rows(rows, 1000)
-            self.report(f"similar, {rows:,} documents of 1,000 characters", "similar", self.input, fresh=True)
-            self.report("then duplicates", "duplicates", self.input)
-
-    def large(self) -> None:
-        self.take_megabytes(60)
-        with self.input.open(encoding="utf-8") as lines:
-            text = "\n\n".join(json.loads(line)["text"] for line in lines)
-        latin, chinese = re.sub("[^A-Za-z]+", "", text), re.sub("[^\u4e00-\u9fff]+", "", text)
-        for label, content, megabytes in (
-            ("text", text, 5),
-            ("text", text, 50),
-            ("line of Latin letters", latin, 10),
-            ("line of Chinese characters", chinese * (10_000_000 // (len(chinese) or 1)), 10),
-        ):
-            path = self.scratch / "large.txt"
-            path.write_text(content.encode()[: megabytes * 1_000_000].decode(errors="ignore"), "utf-8")
-            self.report(f"keywords, one {megabytes} MB {label}", "keywords", path, fresh=True)
+    sizes = (megabytes, 10 * megabytes)
+    corpora = [write_corpus(evaluation, size, scratch / f"{size:g}.jsonl") for size in sizes]
+    run(*TFIDF, "stats", "build", corpora[0], "-o", "site.json")
+    names = [f"{way}, {size:g} MB" for way in ("Command", "Library") for size in sizes]
+    print("| Job |", " | ".join(names), "| Parent's share at ten times |\n| --- |" + " --: |" * 5)
+    for job in jobs:
+        arguments, expression = JOBS[job]
+        program = f"import sys; from tfidf_cli import Corpus; path = sys.argv[1]; {expression}"
+        costs = [run(*TFIDF, *arguments.split(), corpus) for corpus in corpora]
+        costs += [run(sys.executable, "-c", program, corpus) for corpus in corpora]
+        cells = [f"{cost.seconds:.1f} s, {cost.megabytes:.0f} MB" for cost in costs]
+        print(f"| `{job}` |", " | ".join(cells), f"| {costs[1].parent_share:.0%} |", flush=True)
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("evaluation", type=Path)
+    parser.add_argument("--megabytes", type=float, default=1.0, help="the usual size")
+    parser.add_argument("--only", nargs="+", choices=JOBS, default=list(JOBS), metavar="JOB")
+    given = parser.parse_args()
     with TemporaryDirectory() as temporary:
-        bench = Bench(Path(sys.argv[1]), Path(temporary))
-        print("| run | time | peak memory | cache |\n| --- | --: | --: | --: |")
-        for job in sys.argv[2:] or ("keywords", "rows", "search", "similar", "large"):
-            getattr(bench, job)()
+        main(given.evaluation, given.megabytes, given.only, Path(temporary))

@@ -33,7 +33,12 @@ def text_of(row: dict[str, str]) -> str:
 
 class Bench:
     def __init__(self, evaluation: Path, rounds: int, scratch: Path) -> None:
-        self.evaluation, self.rounds, self.scratch, self.cache = evaluation, rounds, scratch, scratch / "cache"
+        self.evaluation, self.rounds, self.scratch, self.cache = (
+            evaluation,
+            rounds,
+            scratch,
+            scratch / "cache",
+        )
         self.corpora = {language: evaluation / "speed" / f"{language}.jsonl" for language in PEERS}
         self.pairs: dict[tuple[str, str], list[tuple[Cost, Cost]]] = defaultdict(list)
         self.sizes: list[str] = []

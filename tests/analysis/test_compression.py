@@ -59,6 +59,7 @@ def test_nothing_is_lost(settings):
     plain = analyse(documents(), settings)
     small = compress(Records(plain))
     assert_same(Batch(small), Records(plain))
+    assert_same(Batch(plain).compressed()[1], Records(plain))
     assert_same(Batch(small[::-3] + plain[:5]), Records(plain[::-3] + plain[:5]))
     for one, record, document in zip(small, plain, documents(), strict=True):
         assert compress(Records([record])) == [one]

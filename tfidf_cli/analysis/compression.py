@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 from struct import Struct
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from tfidf_cli.analysis import residues
-from tfidf_cli.analysis.record_format import HEADER, Records, Table
+from tfidf_cli.analysis.record_format import HEADER, TOKEN, WORD, Records, Table
 from tfidf_cli.arrays import Array, bounds_of
 
 _SIZES = Struct("<xII")  # of what was unread, and of the text's frame
@@ -79,6 +79,14 @@ class AnyRecords(Records):
             records = [record if is_compressed(record) else next(others) for record in records]
         super().__init__(records)
 
+    def compressed(self) -> tuple[list[bytes], Self]:
+        """These plain records compressed, and a reader of those that has nothing left to unpack."""
+        records = compress(self)
+        reader = type(self)(records)
+        reader.words, reader.tokens = self.words.as_columns(WORD), self.tokens.as_columns(TOKEN)
+        reader.texts, reader.name_lines = self.texts, self.name_lines
+        return records, reader
+
     def part(self, name: str) -> Sequence[bytes | memoryview]:
         if not self._is_compressed:
             return super().part(name)
@@ -123,7 +131,8 @@ class AnyRecords(Records):
 
     @cached_property
     def names(self) -> list[str]:
-        return self._restored.names() if self._is_compressed else super().names
+        is_unpacked = not self._is_compressed or "name_lines" in vars(self)
+        return super().names if is_unpacked else self._restored.names()
 
 
 def _columns(planes: Array, dtype: np.dtype) -> dict[str, Array]:

@@ -100,6 +100,10 @@ class Table:
             self._columns[column] = np.require(self._rows[column], requirements=("C", "A", "W"))
         return self._columns[column]
 
+    def as_columns(self, dtype: np.dtype) -> "Table":
+        """The same table, without the rows that its columns are copies of."""
+        return Table({name: self[name] for name in dtype.names or ()}, self.bounds)
+
     @cached_property
     def document(self) -> Array:
         return owners(self.bounds)
@@ -157,7 +161,11 @@ class Records:
     @cached_property
     def names(self) -> list[str]:
         """The name of each row of `words`."""
-        return str(b"".join(self.part("names")), "utf-8", "surrogatepass").split("\n")[:-1]
+        return self.name_lines.split("\n")[:-1]
+
+    @cached_property
+    def name_lines(self) -> str:
+        return str(b"".join(self.part("names")), "utf-8", "surrogatepass")
 
     @cached_property
     def token_words(self) -> Array:

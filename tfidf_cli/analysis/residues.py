@@ -90,7 +90,7 @@ def of(records: Records) -> list[tuple[Array, Array]]:
 
 def _names_against_text(records: Records, order: Array) -> tuple[Array, tuple[Array, Array]]:
     """Each word's `cut`, and the section of letters. `order` has the words as they first occur."""
-    points = code_points(str(b"".join(records.part("names")), "utf-8", "surrogatepass"))
+    points = code_points(records.name_lines)
     bounds = np.concatenate(([0], np.flatnonzero(points == ord("\n")) + 1))
     starts, sizes = bounds[order], np.diff(bounds)[order] - 1
     spaced, shown = points[starts] == _SPACE, records.word_tokens[order]

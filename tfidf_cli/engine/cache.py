@@ -210,6 +210,12 @@ class Cache:
                         found[key] = value
         return found
 
+    def is_empty(self, table: str) -> bool:
+        with self._or_give_up():
+            if self._database:
+                return not self._database.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchall()
+        return True
+
     def put(self, table: str, items: Iterable[tuple[bytes, bytes]]) -> None:
         """For what is made from the whole corpus. It is erased when any of the files is deleted."""
         if self._database:

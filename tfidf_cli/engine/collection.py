@@ -14,7 +14,7 @@ from tfidf_cli.analysis.surface_forms import SurfaceForms
 from tfidf_cli.documents import Problem, Source, TfidfError
 from tfidf_cli.engine import ingest, outputs
 from tfidf_cli.engine.analysed import AnalysedChunks, counting
-from tfidf_cli.engine.cache import Cache
+from tfidf_cli.engine.cache import OUTPUTS, Cache
 from tfidf_cli.engine.filters import Filter
 from tfidf_cli.engine.ledger import Ledger
 from tfidf_cli.engine.named_fields import NamedFields
@@ -94,13 +94,17 @@ class Collection:
         where.check_something_is_left()
         self.ledger.notes += where.notes()
 
-    def _loaded(self, phrases: bool | None = None, only_new: bool = False) -> AnalysedChunks:
-        """The first call reads the input, and unless `phrases` is None it counts terms on the way."""
+    def _loaded(self, phrases: bool | None = None, may_recall: bool = False) -> AnalysedChunks:
+        """The first call reads the input, and unless `phrases` is None it counts terms on the way.
+
+        With `may_recall`, counting is put off for as long as the cache may have the run's output.
+        """
         if self._analysed is None:
             settings, workers = self.settings, self._workers
             shelf = Shelf(0 if settings.scheduler else _UNPACKED_BYTES // settings.jobs)
             work = Pass(None) if phrases is None else counting(settings.idf_by, phrases)
             with self.open_cache() as cache:
+                only_new = may_recall and not cache.is_empty(OUTPUTS)
                 arrivals = self._arrivals(
                     ingest.Intake(settings, cache, self.ledger, workers, shelf, work, only_new)
                 )
@@ -213,7 +217,7 @@ class Collection:
 
     def printed(self, task: Task[str]) -> Iterator[str]:
         """As `stream`, for a task that gives text. The cache keeps it for the same task and documents."""
-        analysed = None if self.settings.frozen else self._loaded(phrases=True, only_new=True)
+        analysed = None if self.settings.frozen else self._loaded(phrases=True, may_recall=True)
         if not analysed or not analysed.chunks.folder or sum(analysed.sizes) < outputs.SMALLEST_INPUT:
             yield from self.stream(task)
             return

@@ -64,7 +64,7 @@ class Intake:
     workers: parallel.Workers
     shelf: Shelf
     work: Pass  # done on each chunk while its batch is at hand
-    only_new: bool = False  # whether to leave out that work for a chunk that is wholly in the cache
+    only_new: bool = False  # whether that work waits for the first document that is not in the cache
     keeps: bool = True  # whether the chunks must have their records
     _seen: set[bytes] = field(default_factory=set)
     _languages: set[int] = field(default_factory=set)
@@ -102,7 +102,7 @@ class Intake:
             digests = list(map(digest_of, group))
             known = self.cache.get(RECORDS, digests)
             new = {
-                digest: Source("", source.format, source.content, source.title)
+                digest: (source.format, source.content, source.title)
                 for digest, source in zip(digests, group, strict=True)
                 if digest not in known
             }
@@ -111,8 +111,9 @@ class Intake:
             total += size
             compresses = is_stored or (self.keeps and total > uncompressed)
             draft = Draft(number, chunk, new, self.keeps or is_stored, compresses)
+            self.only_new &= not new
             is_needed = new or (group and self.work.step and not self.only_new)
-            weight = max(sum(map(_size, new.values())), weight_of(size)) if is_needed else 0
+            weight = max(size * len(new) // len(group), weight_of(size)) if is_needed else 0
             context = draft, [source.path for source in group], size
             yield parallel.Job(
                 context, draft if is_needed else None, weight, (id(self.shelf), number), urgent

@@ -17,7 +17,7 @@ Context = TypeVar("Context")
 Result = TypeVar("Result")
 
 WEIGHT_WORTH_WORKERS = 800_000  # a weight of 1 is the work of analysing one byte
-_LOOK_AHEAD = 8  # jobs, at least
+_LOOK_AHEAD = 24  # jobs, at least
 _MOST_WEIGHT_AHEAD = 40_000_000
 _IDLE_SECONDS = 3.0  # for which local workers wait for another pass
 _LIFETIMES = threading.RLock()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from tfidf_cli.analysis.analyzer import analyse
-from tfidf_cli.analysis.compression import compress, is_compressed, unread_part
+from tfidf_cli.analysis.compression import is_compressed, unread_part
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.documents import Document, Source, TfidfError
@@ -14,7 +14,7 @@ from tfidf_cli.engine.tasks import Chunk
 from tfidf_cli.readers import ReadOptions, parse
 from tfidf_cli.statistics.frequencies import DocFreqs, TermKeys, term_keys
 
-_UNPACKED_SIZE = 14  # a batch's memory, in bytes for each byte of its compressed records
+_UNPACKED_SIZE = 9  # a batch's memory, in bytes for each byte of its compressed records
 
 
 class Shelf:
@@ -74,7 +74,7 @@ class Draft(NamedTuple):
 
     number: int
     chunk: Chunk
-    new: dict[bytes, Source]  # by digest
+    new: dict[bytes, tuple[str, bytes | str, str]]  # by digest: a Source's format, content and title
     keeps: bool  # whether the new records are wanted back
     compresses: bool
 
@@ -101,14 +101,14 @@ def analyse_chunk(
     problems = {}
     for digest, source in draft.new.items():
         try:
-            documents[digest] = parse(source, reading)
+            documents[digest] = parse(Source("", *source), reading)
         except TfidfError as error:
             problems[digest] = str(error)
     records = analyse(list(documents.values()), analysis)
     unread = {key: note for key, note in zip(documents, map(unread_part, records), strict=True) if note}
     unpacked = Batch(records)
     if draft.compresses and records:
-        records = compress(unpacked)
+        records, unpacked = unpacked.compressed()
     made = dict(zip(documents, records, strict=True))
     chunk, result = completed(draft.chunk, made, problems), None
     if chunk.ids:

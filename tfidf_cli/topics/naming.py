@@ -4,14 +4,17 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
 from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.surface_forms import SurfaceForms
 from tfidf_cli.analysis.word_classes import Kind, among
 from tfidf_cli.arrays import Array, bounds_of, find
 from tfidf_cli.documents import HAN
 from tfidf_cli.engine.collection import Collection
+from tfidf_cli.engine.tasks import Chunk
 from tfidf_cli.keyphrases.extraction import ranked
 from tfidf_cli.keyphrases.scoring import Ranking
 from tfidf_cli.statistics.formulas import idf_of, trust_in
@@ -124,30 +127,39 @@ def _shortlists(mentions: Mentions, labels: Array, length: int) -> list[list[Top
     return shortlists
 
 
+def _first_mentions(
+    wanted: Array, surface_forms: SurfaceForms, chunk: Chunk, batch: Batch
+) -> dict[int, tuple[list[str], list[str]]]:
+    """For each wanted key: its words in their normal forms, and how its first documents write it."""
+    terms = batch.terms
+    places = find(wanted, terms.key)
+    rows = np.flatnonzero(places >= 0)
+    rows = rows[np.lexsort((terms.document[rows], places[rows]))]
+    rows = rows[np.arange(len(rows)) - places[rows].searchsorted(places[rows]) < _SPELLINGS]
+    columns = terms.token[rows], terms.size[rows], terms.key[rows]
+    found: dict[int, tuple[list[str], list[str]]] = {}
+    for spelling, first, size, key in zip(
+        surface_forms(batch, *columns), *(c.tolist() for c in columns), strict=True
+    ):
+        if key not in found:
+            names = (batch.names[row] for row in batch.token_words[first : first + size])
+            found[key] = " ".join(names).split(), []  # "no wifi" is one token
+        found[key][1].append(spelling)
+    return found
+
+
 def _spell(documents: Collection, keys: set[int]) -> tuple[dict[int, list[str]], dict[int, Counter[str]]]:
     """Each term's words in their normal forms, and how its first mentions are written."""
-    wanted, seen = np.array(sorted(keys), np.uint64), np.zeros(len(keys), int)
     words: dict[int, list[str]] = {}
     spellings: dict[int, Counter[str]] = defaultdict(Counter)
-    for _, batch in documents.batches():
-        if seen.min(initial=_SPELLINGS) >= _SPELLINGS:
+    for mentions in documents.each(
+        partial(_first_mentions, np.array(sorted(keys), np.uint64), documents.surface_forms)
+    ):
+        for key, (names, written) in mentions.items():
+            words.setdefault(key, names)
+            spellings[key].update(written[: _SPELLINGS - spellings[key].total()])
+        if all(key in spellings and spellings[key].total() == _SPELLINGS for key in keys):
             break
-        terms = batch.terms
-        places = find(wanted, terms.key)
-        rows = np.flatnonzero(places >= 0)
-        rows = rows[np.lexsort((terms.document[rows], places[rows]))]
-        before = np.arange(len(rows)) - places[rows].searchsorted(places[rows])
-        rows = rows[seen[places[rows]] + before < _SPELLINGS]
-        np.add.at(seen, places[rows], 1)
-        firsts, sizes, found = terms.token[rows], terms.size[rows], terms.key[rows]
-        written = documents.surface_forms(batch, firsts, sizes, found)
-        for key, first, size, spelling in zip(
-            *(c.tolist() for c in (found, firsts, sizes)), written, strict=True
-        ):
-            if key not in words:
-                names = (batch.names[row] for row in batch.token_words[first : first + size])
-                words[key] = " ".join(names).split()  # "no wifi" is one token
-            spellings[key][spelling] += 1
     return words, spellings
 
 
