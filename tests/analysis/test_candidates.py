@@ -1,9 +1,16 @@
 """Which spans of a text can be keywords, whatever the weights."""
 
+from itertools import compress
+
 import pytest
 
 import tfidf_cli
 from tfidf_cli import Corpus
+from tfidf_cli.analysis.analyzer import analyse
+from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.settings import AnalysisSettings
+from tfidf_cli.documents import Document
+from tfidf_cli.keyphrases.variants import Names
 
 
 def counts(text, **options):
@@ -118,3 +125,26 @@ def test_what_is_not_prose_gives_no_keyword_but_can_be_found(text, apparatus):
 )
 def test_prose_that_resembles_apparatus_is_kept_and_counted_once(text, word):
     assert counts(text)[word] == 1
+
+
+def test_no_phrase_starts_with_the_end_of_the_word_before():
+    found = counts("配送员态度不好。")
+    assert "配送员态度" in found and "员态度" not in found
+    assert not any(term.startswith("员") for term in counts("配送员服务态度评分系统很差。" * 2))
+
+
+def test_a_full_name_is_parted_from_the_word_that_introduces_it():
+    found = counts("We met co-founder Sergey Brin at noon.")
+    assert found.keys() == {"co-founder", "Sergey Brin", "Sergey", "Brin", "noon"}
+
+
+def test_a_long_foreign_name_is_joined():
+    assert counts("拉罗安拉特说了。我见到拉罗安拉特，他和拉罗安拉特去。").get("拉罗安拉特") == 3
+
+
+def test_identifiers_are_told_from_words():
+    batch = Batch(
+        analyse([Document("", "Set max_size in setup.py for the kiln, on .NET 窑")], AnalysisSettings())
+    )
+    marked = {name.strip() for name in compress(batch.names, Names(batch).is_identifier)}
+    assert marked == {"max_size", "setup.py"}

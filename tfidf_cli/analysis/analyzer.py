@@ -141,6 +141,9 @@ def _joins_next(tokens: Tokens, forms: Forms) -> Array:
     apart = ~spaced & ~after(spaced) & (after(tokens.start) > tokens.end)
     # A negated adjective is a predicate: "the toner [isn't empty]". Joined words have no length of their own.
     negated = spaced & (tokens.kind == Kind.ADJECTIVE) & (forms.facts["length"][tokens.form] == 0)
+    # A full name is whole without the word that introduces it: "co-founder [Sergey Brin]".
+    name = tokens.kind == Kind.NAME
+    apart |= spaced & ~forms.facts["capital"][tokens.form] & after(name & after(name))
     return kept & after(kept & ~negated) & ~apart & (keys != after(keys))
 
 

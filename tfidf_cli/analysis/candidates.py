@@ -9,8 +9,8 @@ from tfidf_cli.analysis import record_format
 from tfidf_cli.analysis.grouping import Groups
 from tfidf_cli.analysis.keys import keys_of_phrases
 from tfidf_cli.analysis.record_format import Records
-from tfidf_cli.analysis.word_classes import Drop, Kind, among
-from tfidf_cli.arrays import Array, bounds_of, where_true
+from tfidf_cli.analysis.word_classes import ENDS_THE_WORD_BEFORE, Drop, Kind, among
+from tfidf_cli.arrays import Array, before, bounds_of, where_true
 
 _NEVER_ALONE = among(Kind.ZH_VERB_CHARACTER, Kind.ZH_OTHER_CHARACTER, Kind.ZH_PREFIX, Kind.ZH_SUFFIX)
 _BEHIND_THE_BODY = 1 << 40
@@ -22,7 +22,8 @@ def phrase_occurrences(batch: Records) -> tuple[Array, Array, Array]:
     word_keys, shifts = record_format.keys_and_shifts(batch.words)
     joins = tokens["marks"] & record_format.JOINS > 0
     max_words = int(batch.header["max_words"].max(initial=1))
-    firsts = where_true(joins)
+    attached = ENDS_THE_WORD_BEFORE[tokens["kind"]] & before(joins)
+    firsts = where_true(joins & ~attached)
     keys = word_keys[words[firsts]]
     found = []
     for size in range(2, max_words + 1):
@@ -33,7 +34,7 @@ def phrase_occurrences(batch: Records) -> tuple[Array, Array, Array]:
         firsts, keys = firsts[going], keys[going]
     firsts, sizes = record_format.unpacked_spans(tokens["spans"])
     breaks = bounds_of(~joins)
-    new = (sizes > max_words) | (breaks[firsts + sizes - 1] > breaks[firsts])
+    new = (sizes > max_words) | (breaks[firsts + sizes - 1] > breaks[firsts]) | attached[firsts]
     firsts, sizes = firsts[new], sizes[new].astype(np.uint8)
     found.append((firsts, sizes, keys_of_phrases(word_keys, shifts, words, firsts, sizes)))
     firsts, sizes, keys = map(np.concatenate, zip(*found, strict=True))

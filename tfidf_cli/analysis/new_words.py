@@ -13,7 +13,7 @@ from tfidf_cli.analysis.tokens import JoinedText, Tokens
 from tfidf_cli.analysis.word_classes import IS_CONTENT, Kind, among
 from tfidf_cli.arrays import Array, after, before, code_points, find, tallied, where_true
 
-_LONGEST = 4  # characters
+_LONGEST, _LONGEST_FOREIGN_NAME = 4, 6  # characters
 _NEARLY_ALWAYS, _MOSTLY = 0.8, 0.5  # shares of a part's occurrences that lie in the pair
 _GUESSED = among(Kind.ZH_NEW_WORD, Kind.ZH_PERSON)
 _NO_FULL_WORD = _GUESSED | among(Kind.FUNCTION, Kind.NUMBER)
@@ -90,7 +90,8 @@ def join_new_words(tokens: Tokens, table: FormTable, joined: JoinedText) -> None
     single, initial = chinese & (sizes == 1), table.forms["initial"][forms]
     piece = np.where(single, ~_GRAMMAR[initial], chinese & _NO_FULL_WORD[tokens.kind])
     surname, content = single & IS_SURNAME[initial], IS_CONTENT[tokens.kind]
-    touches = (tokens.end == after(tokens.start)) & (sizes + after(sizes) <= _LONGEST)
+    longest = np.where(_GUESSED[tokens.kind], _LONGEST_FOREIGN_NAME, _LONGEST)
+    touches = (tokens.end == after(tokens.start)) & (sizes + after(sizes) <= longest)
     unnamed = touches & surname & after(chinese & _UNNAMED[initial])  # 陈某
     pairs = piece & after(piece) & (content | after(content)) | surname & after(
         chinese & content & (sizes == 2)

@@ -15,7 +15,7 @@ from tfidf_cli.analysis.languages.chinese import NEVER_STARTS_A_WORD
 from tfidf_cli.analysis.new_words import character_table
 from tfidf_cli.analysis.positions import Positions
 from tfidf_cli.analysis.tokens import Forms, Tokens
-from tfidf_cli.analysis.word_classes import IS_CONTENT, IS_WORD, Drop, Kind, among
+from tfidf_cli.analysis.word_classes import ENDS_THE_WORD_BEFORE, IS_CONTENT, IS_WORD, Drop, Kind, among
 from tfidf_cli.arrays import (
     Array,
     after,
@@ -205,9 +205,10 @@ def _long_runs(tokens: Tokens, positions: Positions, kept: Array) -> Proposals:
     """Terms that are longer than a phrase may be, and a title that is one term."""
     nouns = _NOUN[tokens.kind] & kept
     gaps = bounds_of(~kept)
+    attached = ENDS_THE_WORD_BEFORE[tokens.kind] & before(kept)
     for size in _LONG_RUNS:
         firsts = where_true(gaps[size:] == gaps[:-size])
-        firsts = firsts[nouns[firsts + size - 1]]
+        firsts = firsts[nouns[firsts + size - 1] & ~attached[firsts]]
         yield firsts, firsts + size - 1, False
     firsts = positions.bounds[:-1][positions.body > 2]
     lasts = firsts + positions.body[positions.body > 2] - 2

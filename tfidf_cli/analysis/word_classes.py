@@ -110,4 +110,5 @@ def among(*kinds: int) -> KindSet:
 
 IS_WORD = among(*range(Kind.NUMBER, len(KINDS)))
 IS_CONTENT = among(*range(Kind.NOUN, len(KINDS)))
+ENDS_THE_WORD_BEFORE = among(Kind.ZH_NOUN_CHARACTER, Kind.ZH_SUFFIX)  # 员 in 配送员
 ENDS_SENTENCE = among(Kind.LINE_END, Kind.FULL_STOP)

@@ -185,6 +185,7 @@ MEASUREMENTS: dict[str, Measurement] = {
     "last_rarity": M(lambda e: e.of_last_word(e.batch.words["rarity"]), 2, 10, 6),
     "first_rarity": M(lambda e: e.of_first_word(e.batch.words["rarity"]), 2, 10, 6),
     "vague": M(lambda e: e.mean_of_words(e.batch.words["vague"]), 0, 1, 4, FALLS),
+    "identifier": M(lambda e: e.over_words(np.maximum, e.variants.names.is_identifier), trend=FALLS),
     "used_as_verb": M(
         lambda e: e.share(e.batch.tokens["drop"][e.occurrences[1]] == Drop.PART_OF_SPEECH), 0, 1, 3
     ),

@@ -12,7 +12,7 @@ from tfidf_cli.analysis.keys import keys_of, keys_of_spans
 from tfidf_cli.analysis.new_words import IS_SURNAME, character_table
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.word_classes import Kind, among
-from tfidf_cli.arrays import Array, bounds_of, code_points, find, where_true
+from tfidf_cli.arrays import Array, bounds_of, code_points, find, is_one_of, where_true
 
 _BETTER_KNOWN = 4  # an acronym is shown if the text has it this many times as often as its long form
 _DOMINANT = 3  # a short name goes to the full name that is this many times as common as any other
@@ -23,6 +23,7 @@ NAME, ACRONYM = 1, 2  # what was joined
 _CHINESE_NAME = among(Kind.ZH_PERSON, Kind.ZH_PLACE, Kind.ZH_NAME, Kind.ZH_NEW_WORD)
 _ACRONYM = among(Kind.ACRONYM, Kind.LATIN)
 _AFTER_A_DEFINITION = among(Kind.CLOSING, Kind.COMMA)
+_IN_IDENTIFIERS = code_points("_./")
 _SKIPPED = frozenset(("of", "and", "for", "the", "on", "in"))
 _DIVISION, _COMPANY = character_table("省市县区队"), keys_of(["公司", "集团"])
 
@@ -39,6 +40,15 @@ class Names:
     @cached_property
     def points(self) -> Array:
         return code_points("".join(self._batch.names))
+
+    @cached_property
+    def is_identifier(self) -> Array:
+        """By word: whether it has _ . or / inside it, as max_size and setup.py have."""
+        points, starts = self.points, self.starts
+        at = where_true(is_one_of(points[1:-1], _IN_IDENTIFIERS)) + 1
+        words = starts[:-1].searchsorted(at, "right") - 1
+        inside = (points[at - 1] != ord(" ")) & (at + 1 < starts[words + 1])
+        return np.bincount(words[inside], minlength=len(self.sizes)) > 0
 
 
 class Variants:
