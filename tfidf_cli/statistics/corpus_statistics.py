@@ -1,7 +1,7 @@
 """The public class for a corpus's statistics."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from heapq import nsmallest
@@ -46,10 +46,14 @@ class Overview:
     suggested_stopwords: list[str]
 
 
-def _commonest(terms: TermCounts, k: int) -> dict[str, int]:
-    df = np.array(all_df(terms))
-    contenders = compress(terms, (df >= lowest_kept(df, k) - 1).tolist())
-    names = nsmallest(k, contenders, key=lambda name: (-df_of(terms[name]), name))
+def _commonest(terms: TermCounts, k: int, among: Container[str] | None = None) -> dict[str, int]:
+    """Of equals, the first in order of name."""
+    df = np.array(all_df(terms), np.int64)
+    if among is not None:
+        df *= np.fromiter(map(among.__contains__, terms), bool, len(terms))
+    lowest = max(lowest_kept(df, k) - 1, 1)
+    names = sorted(compress(terms, (df > lowest).tolist()), key=lambda name: (-df_of(terms[name]), name))
+    names += nsmallest(k - len(names), compress(terms, (df == lowest).tolist()))
     return {commonest_spelling(name, terms[name]): df_of(terms[name]) for name in names}
 
 
@@ -141,10 +145,7 @@ class CorpusStatistics:
 
     def overview(self, top_k: int = 10) -> Overview:
         whole = self.whole()
-        content = dict(whole.words)
-        for name in whole.words.keys() - whole.content:
-            del content[name]
-        commonest = _commonest(content, 3 * top_k)
+        commonest = _commonest(whole.words, 3 * top_k, whole.content)
         enough = max(_FEWEST_DOCUMENTS, _STOP_WORD_SHARE * whole.documents)
         return Overview(
             whole.documents,
