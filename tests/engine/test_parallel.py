@@ -95,10 +95,11 @@ def test_every_feature_runs_in_the_workers(small_chunks, monkeypatch):
     assert answers(Corpus(texts=rows, group_by="kind", jobs=2)) == expected
 
 
-def test_a_field_that_cannot_be_sent_is_kept(small_chunks):
-    rows = [{"text": text, "lock": threading.Lock()} for text in TEXTS]
-    found = Corpus(texts=rows, keep_fields="lock", jobs=2).keywords()
-    assert [each.fields["lock"] for each in found] == [row["lock"] for row in rows]
+def test_a_field_that_cannot_be_sent_is_kept(small_chunks, monkeypatch):
+    monkeypatch.setitem(globals(), "OnlyHere", type("OnlyHere", (), {"__module__": __name__}))
+    for value in (threading.Lock(), globals()["OnlyHere"]()):
+        found = Corpus(texts=[{"text": text, "own": value} for text in TEXTS], keep_fields="own", jobs=2)
+        assert [each.fields["own"] for each in found.keywords()] == [value] * len(TEXTS)
 
 
 class Counted:

@@ -1,12 +1,15 @@
 """Dask workers as a `parallel.Pool`."""
 
+import hashlib
 import logging
 import pickle
 import warnings
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
-from functools import partial
+from functools import cache, partial
+from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from tfidf_cli.documents import TfidfError
@@ -33,7 +36,7 @@ def dask_workers(address: str) -> Iterator["_Cluster"]:
         try:
             _wait_for_a_worker(client)
             try:
-                client.run(_check_environment, environment())
+                client.run(_check_environment, _environment())
             except (ImportError, AttributeError, RuntimeError, TypeError) as error:
                 raise TfidfError(f"a Dask worker lacks this version of tfidf-cli ({error})") from error
             yield _Cluster(client)
@@ -69,11 +72,21 @@ def _wait_for_a_worker(client: Any) -> None:
         ) from error
 
 
+@cache
+def _environment() -> dict[str, str]:
+    """Workers rank as well as analyse, so all of our code and weights must be the same there."""
+    files = sorted(Path(__file__).parents[1].rglob("*.*"), key=Path.as_posix)
+    code = hashlib.sha256()
+    for path in (path for path in files if path.suffix in (".py", ".json")):
+        code.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return environment() | {"numpy": version("numpy"), "tfidf-cli's code": code.hexdigest()[:8]}
+
+
 def _check_environment(expected: dict[str, str]) -> None:
-    for name, version in environment().items():
-        if version != expected.get(name):
+    for name, found in _environment().items():
+        if found != expected.get(name):
             raise TfidfError(
-                f"a Dask worker has another version of {name}: {version}, not {expected.get(name)}"
+                f"a Dask worker has another version of {name}: {found}, not {expected.get(name)}"
             )
 
 
@@ -121,8 +134,8 @@ class _Cluster:
         for value in constants:
             if id(value) not in self._constants:
                 # A task's result, unlike scattered data, can be made again when its workers are lost.
-                made = self._submit(partial(_unpickled, environment(), pickle.dumps(value, -1)))
+                made = self._submit(partial(_unpickled, _environment(), pickle.dumps(value, -1)))
                 self._constants[id(value)] = value, made
         needed = (self._constants[id(value)][1] for value in constants)
-        task = self._submit(partial(_checked, environment(), work, payload), *needed)
+        task = self._submit(partial(_checked, _environment(), work, payload), *needed)
         return _WatchedFuture(self._client, task)

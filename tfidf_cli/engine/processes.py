@@ -161,6 +161,9 @@ class LocalProcesses:
         except (EOFError, OSError) as error:
             self.close()
             raise TfidfError(_DIED) from error
+        if not answer:
+            held.clear()
+            return call.work(*call.constants, call.payload)
         result, fault = pickle.loads(answer)
         if fault:
             raise fault
@@ -175,6 +178,10 @@ def _serve(pipe: Any) -> None:
             message = pipe.recv_bytes()
             try:
                 work, new, kept, constants, payload = pickle.loads(message)
+            except (AttributeError, ImportError):  # an object of a class that only the parent has
+                pipe.send_bytes(b"")
+                continue
+            try:
                 held = {key: new[key] if key in new else held[key] for key in kept}
                 answer = pickle.dumps((work(*map(held.get, constants), payload), None), -1)
             except Exception as error:
