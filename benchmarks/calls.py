@@ -2,8 +2,8 @@
 
     python benchmarks/calls.py EVAL
 
-Each contender takes every abstract once, so it meets new words as a server would. They take turns, text
-by text, and the figure is the mean processor time of a call. It needs `pip install yake yake-rust`.
+Each contender takes every abstract once, so it meets new words as a server would. They take turns of
+twenty texts, and the figure is the mean processor time of a call. It needs `pip install yake yake-rust`.
 """
 
 import json
@@ -22,7 +22,7 @@ import yake_rust
 
 import tfidf_cli
 
-TOP_K, WARM_UP, TIMED = 10, 20, 400
+TOP_K, TURN, TIMED = 10, 20, 400
 DICTIONARY_LINES = 10_000
 POS = ("n", "nr", "ns", "nt", "nz", "vn", "v", "eng")
 Call = Callable[[str], object]
@@ -41,7 +41,7 @@ def peers(language: str) -> dict[str, Call]:
 
 
 def ours(corpus: Path, folder: Path) -> dict[str, Call]:
-    """Each has a stop word of its own, so that none finds words that another has looked up."""
+    """Their word lists differ, so that none finds words that another has looked up."""
     stats, dictionary = folder / "stats.json", folder / "dictionary.txt"
     statistics = tfidf_cli.Corpus(corpus, no_cache=True, stopwords=["_1"]).statistics()
     statistics.save(stats, replace=True)
@@ -60,21 +60,23 @@ def ours(corpus: Path, folder: Path) -> dict[str, Call]:
 
 
 def milliseconds(calls: dict[str, Call], texts: list[str]) -> dict[str, float]:
+    """The first turn loads word lists, and is not counted."""
     spent = dict.fromkeys(calls, 0.0)
-    for number, text in enumerate(texts):
+    for first in range(0, len(texts), TURN):
         for name, call in calls.items():
             started = time.process_time()
-            call(text)
-            spent[name] += (time.process_time() - started) * (number >= WARM_UP)
-    return {name: 1000 * seconds / (len(texts) - WARM_UP) for name, seconds in spent.items()}
+            for text in texts[first : first + TURN]:
+                call(text)
+            spent[name] += (time.process_time() - started) * (first > 0)
+    return {name: 1000 * seconds / (len(texts) - TURN) for name, seconds in spent.items()}
 
 
 def main(data: Path) -> None:
     jieba.setLogLevel(logging.ERROR)
-    print("| Abstract | Call | ms | Extractor is faster by |\n| --- | --- | --: | --: |")
+    print("| Abstract | Call | ms | Its time / Extractor's |\n| --- | --- | --: | --: |")
     for language in ("zh", "en"):
         lines = (data / "keywords" / f"{language}_abstracts.jsonl").read_text("utf-8").splitlines()
-        texts = [f"{row['title']}.\n{row['text']}" for row in map(json.loads, lines[: WARM_UP + TIMED])]
+        texts = [f"{row['title']}.\n{row['text']}" for row in map(json.loads, lines[: TURN + TIMED])]
         with tempfile.TemporaryDirectory() as folder:
             others = peers(language)
             costs = milliseconds(ours(data / "speed" / f"{language}.jsonl", Path(folder)) | others, texts)

@@ -105,7 +105,7 @@ def test_a_changed_list_is_noticed():
     assert terms(keywords("kiln, clay", stopwords=stopwords)) == ["kiln"]
 
 
-@pytest.mark.parametrize("given", [str, lambda path: [path]])
+@pytest.mark.parametrize("given", [str, lambda path: [path], lambda path: (path,), lambda path: {path}])
 def test_a_changed_or_deleted_file_is_noticed(tmp_path, given):
     path = tmp_path / "stop.txt"
     for stopped, left in [("kiln", "clay"), ("clay", "kiln")] * 10:

@@ -14,7 +14,7 @@ _MOST_KEPT = 8
 _SECOND_NS = 1_000_000_000
 # A file can change again within one tick of its clock and keep its times. FAT counts in two seconds.
 _FINE_TICK_NS, _COARSE_TICK_NS = _SECOND_NS // 50, 2 * _SECOND_NS
-_PLAIN = (str, int, float, os.PathLike, list, type(None))
+_PLAIN = (str, int, float, os.PathLike, list, tuple, type(None))
 _TAKES_FILES = {name for name, (_, option) in DECLARED.items() if option.value == "FILE"}
 
 
@@ -34,30 +34,36 @@ class Remembered(Generic[Made]):
         self._entries: list[_Entry] = []  # latest first. Replaced, never changed, so threads need no lock.
 
     def __call__(self, given: Mapping[str, Any]) -> Made:
-        # A copy of each list shows whether the caller has changed it since.
-        options = {name: list(value) if _is_list(value) else value for name, value in given.items()}
-        signature = {
-            name: (type(value), value if isinstance(value, _PLAIN) else id(value))
-            for name, value in options.items()
-        }
+        options = {name: list(value) if _needs_listing(value) else value for name, value in given.items()}
+        signature = _signature(options)
         entry = next((known for known in self._entries if known.signature == signature), None)
         others = [known for known in self._entries if known is not entry]
         files = entry.files if entry else _files_in(options)
         stamps = list(map(_stamp, files))
         if not entry or None in stamps or stamps != entry.stamps:
-            entry = _Entry(signature, options, files, stamps, self._make(**options))
+            # A copy of each list shows whether the caller changes it later.
+            options |= {name: list(value) for name, value in options.items() if isinstance(value, list)}
+            entry = _Entry(_signature(options), options, files, stamps, self._make(**options))
         self._entries = [entry, *others][:_MOST_KEPT]
         return entry.made
 
 
-def _is_list(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str | os.PathLike)
+def _needs_listing(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, _PLAIN)
+
+
+def _signature(options: Mapping[str, Any]) -> dict[str, tuple[type, Any]]:
+    """Comparing two is quick even with long lists, whose items are then the very same strings."""
+    return {
+        name: (type(value), value if isinstance(value, _PLAIN) else id(value))
+        for name, value in options.items()
+    }
 
 
 def _files_in(options: Mapping[str, Any]) -> list[Any]:
     files = []
     for value in map(options.get, options.keys() & _TAKES_FILES):
-        if isinstance(value, list):
+        if isinstance(value, list | tuple):
             files += [item for item in value if not isinstance(item, str)]
         elif isinstance(value, str | os.PathLike):
             files.append(value)
