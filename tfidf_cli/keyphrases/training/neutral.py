@@ -29,8 +29,8 @@ FACTORS = {
     "rarity": "rarity first_rarity vague shape*last_rarity shape*mean_rarity rarity*corpus_size",
     "recurrence": "recurs everywhere shape*recurs relative_tfidf*recurs ends*recurs words*recurs",
     "dictionary": "listed",
-    "word_class": """alone first last inside capitalised used_as_verb named_span shape*title_length
-        shape*name_density shape*document_length""",
+    "word_class": """alone first last inside capitalised used_as_verb named_span identifier
+        shape*title_length shape*name_density shape*document_length""",
     "context": """before after opens_sentence after_preposition after_of before_of after_verb before_verb
         before_be beside_symbols shape*ends_clause""",
 }
