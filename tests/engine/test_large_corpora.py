@@ -6,7 +6,8 @@ import pytest
 from samples import many_texts, scores
 
 from tfidf_cli import Corpus, CorpusStatistics
-from tfidf_cli.engine import ingest
+from tfidf_cli.analysis import records
+from tfidf_cli.engine import ingest, worker
 from tfidf_cli.keyphrases import themes
 from tfidf_cli.search import segments
 from tfidf_cli.statistics import frequencies, key_counter, spool
@@ -32,6 +33,7 @@ def everything(path):
 def test_batches_and_spilling_to_disk_change_nothing(tmp_path, monkeypatch):
     expected = everything(tmp_path / "a.json")
     monkeypatch.setattr(ingest, "_CHUNK_DOCUMENTS", 7)
+    monkeypatch.setattr(ingest, "_UNCOMPRESSED_BYTES", 3000)
     monkeypatch.setattr(spool, "BYTES_IN_MEMORY", 20_000)
     monkeypatch.setattr(key_counter, "KEYS_IN_MEMORY", 150)
     monkeypatch.setattr(cosines, "_CELLS_IN_BLOCK", 1000)
@@ -39,6 +41,18 @@ def test_batches_and_spilling_to_disk_change_nothing(tmp_path, monkeypatch):
     monkeypatch.setattr(segments, "POSTINGS_IN_PAGE", 100)
     monkeypatch.setattr(themes, "_VOTES_IN_MEMORY", 200)
     assert everything(tmp_path / "b.json") == expected
+
+
+def test_nothing_is_counted_or_compressed_that_a_job_does_not_need(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(records.Batch, "compressed", None)
+        patch.setattr(records, "Candidates", None)
+        patch.setattr(records, "phrase_occurrences", None)
+        corpus = Corpus(texts=TEXTS)
+        assert list(corpus.similar()) and list(corpus.informativeness())
+        patch.setattr(worker, "term_keys", None)
+        assert Corpus(texts=TEXTS).search("kiln")
+    assert list(corpus.keywords()) == list(Corpus(texts=TEXTS).keywords())
 
 
 @pytest.mark.parametrize("keys_in_memory", [100, 10**6])

@@ -1,6 +1,6 @@
 """What one document gives on its own, as bytes. `compression` has a smaller form, to store and to send."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 from struct import Struct
@@ -83,7 +83,7 @@ def pack(**parts: Sequence[bytes | memoryview]) -> list[bytes]:
 class Table:
     """One part of several records, end to end. `table["count"]` is a column."""
 
-    def __init__(self, rows: Array | Mapping[str, Array], bounds: Array) -> None:
+    def __init__(self, rows: Array | dict[str, Array], bounds: Array) -> None:
         self._rows, self.bounds = rows, bounds
         self._columns: dict[str, Array] = {}
 
@@ -97,7 +97,8 @@ class Table:
 
     def __getitem__(self, column: str) -> Array:
         if column not in self._columns:
-            self._columns[column] = np.require(self._rows[column], requirements=("C", "A", "W"))
+            values = self._rows[column]
+            self._columns[column] = values if isinstance(self._rows, dict) else values.copy()
         return self._columns[column]
 
     def as_columns(self, dtype: np.dtype) -> "Table":

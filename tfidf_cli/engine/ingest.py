@@ -23,6 +23,7 @@ from tfidf_cli.version import environment
 
 _CHUNK_BYTES = 300_000
 _CHUNK_DOCUMENTS = 2000
+_SMALL_CHUNKS = 50  # these share out evenly; later ones are twice the size, which is a little cheaper
 _UNCOMPRESSED_BYTES = 10_000_000  # of text whose records are neither stored nor sent
 _PAUSE_SECONDS = 0.05  # a stream that is silent this long is answered
 
@@ -159,14 +160,18 @@ def digest_of(source: Source) -> bytes:
 
 def _groups(sources: Iterable[Source | None]) -> Iterator[tuple[list[Source], int, bool]]:
     group: list[Source] = []
-    size = 0
+    size = made = 0
     for source in sources:
         if source:
             group.append(source)
             size += _size(source)
-        if not source or size >= _CHUNK_BYTES or len(group) >= _CHUNK_DOCUMENTS:
+        if (
+            not source
+            or size >= _CHUNK_BYTES * (1 + (made >= _SMALL_CHUNKS))
+            or len(group) >= _CHUNK_DOCUMENTS
+        ):
             yield group, size, not source
-            group, size = [], 0
+            group, size, made = [], 0, made + 1
     if group:
         yield group, size, False
 

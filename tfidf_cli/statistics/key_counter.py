@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tfidf_cli.arrays import Array, sum_by_key
+from tfidf_cli.arrays import Array, sum_by_key, tallied
 from tfidf_cli.statistics.spool import Spool
 
 KEYS_IN_MEMORY = 8_000_000
@@ -26,7 +26,7 @@ class KeyCounter:
             self._spill()
 
     def _count_pending(self) -> tuple[Array, Array]:
-        keys, counts = np.unique(np.concatenate(self._pending), return_counts=True)
+        keys, counts = tallied(np.concatenate(self._pending))
         self._pending, self._pending_size = self._pending[:1], 0
         return keys, counts.astype(np.uint32)
 
