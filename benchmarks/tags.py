@@ -52,7 +52,7 @@ def with_only(rows: list[dict], tagged: int, seed: int) -> list[dict]:
 def judged(site: str, rows: list[dict], top_k: int | None) -> tuple[list, list[list[str]]]:
     found = {each.id: [comparable(tag.term) for tag in each.tags] for each in Corpus(texts=rows).tags(top_k)}
     gold = rows_of(f"{site}.gold")
-    return [answers_of(row["keywords"]) for row in gold], [found[row["id"]] for row in gold]
+    return [answers_of("keywords", row) for row in gold], [found[row["id"]] for row in gold]
 
 
 def figures(site: str) -> list[float]:

@@ -17,6 +17,9 @@ from tfidf_cli.keyphrases.scoring import Ranking, Scores, best_scores
 from tfidf_cli.keyphrases.variants import Variants
 from tfidf_cli.statistics.frequencies import Frequencies
 
+# A score is like odds, so the best keyword's dwarfs the rest. This evens them out for voting.
+_VOTING_POWER = 0.6
+
 
 @dataclass(frozen=True, slots=True)
 class Explanation:
@@ -54,7 +57,7 @@ class DocumentKeywords:
 
 @dataclass(frozen=True)
 class Ranked:
-    values: Array  # for each candidate of the batch: its score before overlap if it was chosen, else 0
+    values: Array  # for each candidate of the batch: its vote if it was chosen, else 0
     best: Scores  # of those that were chosen
     variants: Variants
 
@@ -109,7 +112,7 @@ def ranked(batch: Batch, frequencies: Frequencies, ranking: Ranking, k: int) -> 
     variants = Variants(batch, join=ranking.rank != "tfidf")
     best = best_scores(batch, frequencies, variants, ranking, k)
     values = np.zeros(len(batch.candidates))
-    values[best.rows] = best.values / best.factors.get("overlap", 1)
+    values[best.rows] = (best.values / best.factors.get("overlap", 1)) ** _VOTING_POWER
     return best.rows, Ranked(values, best, variants)
 
 
