@@ -59,9 +59,13 @@ def figures(site: str) -> list[float]:
     rows = rows_of(site)
     few = [accuracy(*judged(site, with_only(rows, 30, seed), 3), 3).f1 for seed in range(DRAWS)]
     answers, found = judged(site, rows, None)
-    right = sum(frozenset([tag]) in own for own, tags in zip(answers, found, strict=True) for tag in tags)
+    right = sum(own.grade(tag) >= 0 for own, tags in zip(answers, found, strict=True) for tag in tags)
     offered = sum(map(len, found))
-    unasked = (offered / len(found), 100 * right / offered, 100 * right / sum(map(len, answers)))
+    unasked = (
+        offered / len(found),
+        100 * right / offered,
+        100 * right / sum(len(own.keywords) for own in answers),
+    )
     return [accuracy(*judged(site, rows, 3), 3).f1, float(np.mean(few)), *unasked]
 
 

@@ -145,7 +145,7 @@ def test_queries_and_documents_cannot_share_stdin(cli):
 def test_a_cached_index_reads_no_document(posts, monkeypatch, scoring):
     Corpus(posts).search("clay")
     expected = Corpus(posts, no_cache=True).search("kiln 绿茶", scoring=scoring)
-    monkeypatch.delattr(ingest, "chunks")
+    monkeypatch.delattr(ingest, "digest_of")
     assert Corpus(posts).search("kiln 绿茶", scoring=scoring) == expected
 
 

@@ -136,7 +136,7 @@ def test_a_query_has_the_terms_that_it_would_have_as_a_document(options, exactly
         for _ in range(150)
     ]
     batch = Batch(analyse([Document("", text.strip()) for text in texts], settings))
-    counts = count_terms(settings, None, None, batch, None)
+    counts = count_terms(settings, None, None, batch)
     analyzer = QueryAnalyzer(settings, counts.languages.tolist() or [ENGLISH], lambda term: False)
     for number, text in enumerate(texts):
         indexed = Counter(

@@ -30,7 +30,7 @@ _VAGUE = 0.4  # for a single character, or a word of these kinds, which says lit
 _IS_VAGUE = among(
     Kind.ADVERB, Kind.GENERIC_NOUN, Kind.ZH_CIRCUMSTANCE, Kind.ZH_GENERIC_NOUN, Kind.ZH_GENERIC_VERB
 )
-_RARE = 6  # a rarity in general language, of 10
+_RARE, _EVERYDAY = 6, 4.5  # rarities in general language, of 10; "gives" and "takes" are everyday verbs
 _PHRASE_SHARE = 0.25  # of a term's documents, from which a phrase that holds it is shown in its place
 _SPELLINGS = 30  # mentions that decide how a term is spelt
 _HAN = re.compile(f"[{HAN}]")
@@ -65,6 +65,8 @@ def votes_of(ranking: Ranking, batch: Batch, frequencies: Frequencies) -> Array:
     # A few documents cannot show that a word is commonplace, so general language says so.
     rarity = np.minimum(general_rarity(batch) / _RARE, 1)
     weights[: len(rarity)] *= rarity ** (2 * (1 - trust_in(total[: len(rarity)])))
+    everyday = (batch.tokens["kind"][batch.word_tokens] == Kind.VERB) & (batch.words["rarity"] < _EVERYDAY)
+    weights[: len(rarity)][everyday] *= _VAGUE
     starts, ends = batch.spans(terms.token, terms.size)
     weights[(ends - starts == 1) | (_IS_VAGUE[batch.tokens["kind"][terms.token]] & (terms.size == 1))] *= (
         _VAGUE
