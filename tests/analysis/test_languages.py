@@ -67,6 +67,7 @@ def test_a_language_has_its_own_stems_and_stop_words(code):
         "Ludwig van Beethoven, Leonardo da Vinci",
         "de facto, de jure",
         "秋山幸二",
+        "富士（ふじさん）是日本的山。",
         "他的名字是ドラえもん，来自日本的漫画，在中国很有名。",
         "",
     ],

@@ -10,6 +10,7 @@ from tfidf_cli.analysis.languages.language import word_list
 _SAMPLE = 600  # characters
 _SCRIPTS = {"ja": "\u3041-\u30fa", "ko": "\uac00-\ud7a3", "th": "\u0e00-\u0e7f", "ru": "\u0400-\u04ff"}
 _OTHER_SCRIPTS = re.compile(f"[{''.join(_SCRIPTS.values())}]+").findall
+_GLOSS = re.compile(r"[(（《][^()（）《》]*[)）》]")  # Chinese gives a foreign name's own spelling in these
 _FEWEST_STOP_WORDS = 2
 _KNOWN_SHARE = 0.5  # of a text's words are in its language's dictionary, at least
 
@@ -32,7 +33,8 @@ def _suspects(sample: str) -> list[str]:
     own = len(words & english)
     if own * 4 >= len(words) > 0:
         return []
-    if not sample.isascii() and len(letters := "".join(_OTHER_SCRIPTS(sample))) * 5 > len(sample):
+    letters = "" if sample.isascii() else "".join(_OTHER_SCRIPTS(_GLOSS.sub("", sample)))
+    if len(letters) * 5 > len(sample):
         return [max(_SCRIPTS, key=lambda code: len(re.findall(f"[{_SCRIPTS[code]}]", letters)))]
     if len(sample.encode(errors="replace")) > 1.5 * len(sample):
         return []  # too few of its letters are Latin
