@@ -70,3 +70,8 @@ def test_subtitles_give_only_what_is_said(name, text, encoding):
 def test_other_text_named_as_subtitles_is_refused():
     with pytest.raises(TfidfError, match="not subtitles"):
         document_in("a.srt", "Just prose.")
+
+
+def test_a_line_with_two_word_timings_is_not_taken_for_a_cue_s_times():
+    text = "WEBVTT\n\n00:01.000 --> 00:03.500\nOil<00:00:02.000><c> the</c><00:00:02.500><c> chain.</c>\n"
+    assert document_in("a.vtt", text.encode()).text == "Oil the chain."

@@ -13,13 +13,14 @@ from tfidf_cli.readers.text.wrapping import ends_sentence
 # WebVTT's notes, styles and cue names, which pysubs2 would add to the cue above them.
 _BETWEEN_CUES = re.compile(r"(?<=\n\n)(?:(?:NOTE|STYLE|REGION)\b.*(?:\n.+)*+|(?!.*-->).++\n(?=.*-->))")
 _UNCLOSED = re.compile(r"\{(?![^{}\n]*+\})|<(?![^<>\n]*+>)")  # pysubs2 takes quadratic time on these
-_NOT_SPEECH = re.compile(r"<[\d:.]+>|\[[^\[\]]{1,40}\]|[♪♫]")  # word timings, [Music]
+_WORD_TIMING = re.compile(r"<[\d:.]+>")  # pysubs2 would take a line that has two for the start of a cue
+_NOT_SPEECH = re.compile(r"\[[^\[\]]{1,40}\]|[♪♫]")  # [Music]
 _NEW_SPEAKER = re.compile(r"(?:-|>>) *")
 _LONGEST_JOIN = 300  # characters; automatic captions have no full stops
 
 
 def read_subtitles(text: str, options: ReadOptions) -> Document:
-    text = _UNCLOSED.sub(" ", normalise(text)).strip()
+    text = _WORD_TIMING.sub("", _UNCLOSED.sub(" ", normalise(text))).strip()
     if text.startswith("WEBVTT"):
         text = _BETWEEN_CUES.sub("", text)
     try:
