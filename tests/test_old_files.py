@@ -137,3 +137,9 @@ def test_an_experiment_log_is_added_to(cli, tmp_path):
     assert cli("evaluate", "tagged.jsonl", "--log", "log.jsonl").returncode == 0
     first, second = (tmp_path / "log.jsonl").read_text("utf-8").splitlines(keepends=True)
     assert first == old and json.loads(second).keys() == json.loads(old).keys()
+
+
+def test_weights_of_version_2_lose_nothing(tmp_path):
+    old = WEIGHTS.with_name("weights-v2.json")
+    Weights.load(old).save(tmp_path / "w.json")
+    assert lost(old, tmp_path / "w.json") == {}
