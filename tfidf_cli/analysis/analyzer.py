@@ -44,7 +44,10 @@ def normaliser(settings: AnalysisSettings, language: int = ENGLISH) -> Callable[
 
 def settings_for(document: Document, settings: AnalysisSettings) -> AnalysisSettings:
     """With the document's own language, if that is neither English nor Chinese."""
-    language = _language_of(document, settings)
+    return _in_language(settings, _language_of(document, settings))
+
+
+def _in_language(settings: AnalysisSettings, language: int) -> AnalysisSettings:
     return settings if language == ENGLISH else settings.in_language(CODES[language])
 
 
@@ -59,7 +62,7 @@ def analyse(documents: Sequence[Document], settings: AnalysisSettings) -> list[b
         by_language[_language_of(document, settings)].append(place)
     made: dict[int, bytes] = {}
     for language, places in by_language.items():
-        own = settings if language == ENGLISH else settings.in_language(CODES[language])
+        own = _in_language(settings, language)
         for first in range(0, len(places), MOST_DOCUMENTS):
             some = places[first : first + MOST_DOCUMENTS]
             made.update(zip(some, _analyse_together([documents[place] for place in some], own), strict=True))
@@ -107,8 +110,7 @@ def _analyse_together(documents: Sequence[Document], settings: AnalysisSettings)
     )
     if forms.facts is not None:
         words["vague"] = forms.facts["vague"][ids]
-        free = ~(positions.opens_sentence | positions.in_title | positions.heading)
-        marks[forms.facts["capital"][tokens.form] & free] |= record_format.CAPITAL
+        marks[forms.facts["capital"][tokens.form] & positions.free_case] |= record_format.CAPITAL
     if max_words > 1:
         marks[_joins_next(tokens, forms)] |= record_format.JOINS
         # Below the default, the user wants short keywords; at it, a name is as long as it is.
@@ -152,7 +154,7 @@ def _spelling_frequency(tokens: Tokens, positions: Positions, words: Array) -> A
     capitals, count a quarter as much, and what is not prose, such as a speaker's label, does not count."""
     spelt = Groups(positions.document[words], tokens.form[words].astype(np.uint64) << 12, len(positions.body))
     prose = tokens.drop[words] != Drop.NOT_PROSE
-    free = prose & ~(positions.opens_sentence | positions.in_title | positions.heading)[words]
+    free = prose & positions.free_case[words]
     frequency = np.zeros(len(tokens.form), np.int32)
     frequency[words] = (spelt.count(prose) + 3 * spelt.count(free)).astype(np.int32)[spelt.of] * 4 + free
     return frequency

@@ -21,6 +21,7 @@ class Positions:
         self.in_title = self.position < self.body[self.document]
         self.heading = in_heading(tokens.kind) & ~self.in_title
         self.opens_sentence = ENDS_SENTENCE[before(tokens.kind)]
+        self.free_case = ~(self.opens_sentence | self.in_title | self.heading)  # no capital is forced
 
         in_lead = tokens.start >= joined.lead_starts[self.document]
         in_lead &= tokens.start < joined.lead_ends[self.document]

@@ -45,11 +45,12 @@ def drop_what_is_not_prose(tokens: Tokens, table: FormTable, joined: JoinedText)
     documents, keys = tokens.documents(joined), table.keys[tokens.form]
     line_ends = where_true(tokens.kind == Kind.LINE_END)
     line_starts = np.concatenate(([0], line_ends[:-1] + 1))
+    colons = where_true((keys == _COLONS[0]) | (keys == _COLONS[1]))
     found = np.array([match.span() for match in _MARKUP.finditer(joined.text)], np.int64).reshape(-1, 2)
     spans = (
         np.searchsorted(tokens.start, found.T),
-        _labels(tokens, joined.text, documents, keys, line_starts),
-        _labels_in_lines(tokens, documents, keys),
+        _labels(tokens, joined.text, documents, keys, line_starts, colons),
+        _labels_in_lines(tokens, documents, keys, colons),
         _citations(tokens, joined.text, keys),
         _references(tokens, joined.text, documents, line_starts, line_ends),
     )
@@ -67,9 +68,10 @@ def _passages(tokens: Tokens, text: str, firsts: Array, lasts: Array) -> list[st
     return [text[a:b] for a, b in zip(tokens.start[firsts].tolist(), tokens.end[lasts].tolist(), strict=True)]
 
 
-def _labels(tokens: Tokens, text: str, documents: Array, keys: Array, line_starts: Array) -> Array:
+def _labels(
+    tokens: Tokens, text: str, documents: Array, keys: Array, line_starts: Array, colons: Array
+) -> Array:
     """What opens a line up to a colon, if it recurs or has a time or a mention. As (firsts, ends)."""
-    colons = where_true((keys == _COLONS[0]) | (keys == _COLONS[1]))
     if not len(colons):
         return _NO_SPANS
     lines, first_colons = np.unique(np.searchsorted(line_starts, colons, "right") - 1, return_index=True)
@@ -89,9 +91,9 @@ def _labels(tokens: Tokens, text: str, documents: Array, keys: Array, line_start
     return np.stack((firsts[wanted], colons[wanted]))
 
 
-def _labels_in_lines(tokens: Tokens, documents: Array, keys: Array) -> Array:
+def _labels_in_lines(tokens: Tokens, documents: Array, keys: Array, colons: Array) -> Array:
     """Where a transcript has lost its line breaks: a name that nearly always has a colon after it."""
-    lasts = where_true((keys == _COLONS[0]) | (keys == _COLONS[1])) - 1
+    lasts = colons - 1
     lasts = lasts[_ENDS_A_LABEL[tokens.kind[lasts]]]
     if len(lasts) < _FEWEST_TURNS:
         return _NO_SPANS
@@ -118,14 +120,12 @@ def _citations(tokens: Tokens, text: str, keys: Array) -> Array:
     numbers = where_true(tokens.kind == Kind.NUMBER)
     figures = numbers[(keys[numbers - 1] == _DOT[0]) & (tokens.kind[numbers - 2] == Kind.GENERIC_NOUN)]
     figures = figures[tokens.end[figures - 2] - tokens.start[figures - 2] <= 3]
-    marks = where_true((tokens.kind == Kind.OPENING) | (tokens.kind == Kind.CLOSING))
-    firsts, lasts = marks[:-1], marks[1:]
-    paired = (tokens.kind[firsts] == Kind.OPENING) & (tokens.kind[lasts] == Kind.CLOSING)
+    firsts, lasts = tokens.pairs()
     # A citation ends with its year or page.
-    paired &= (
+    dated = (
         (lasts - firsts > 2) & (lasts - firsts < _LONGEST_CITATION) & (tokens.kind[lasts - 1] == Kind.NUMBER)
     )
-    firsts, lasts = firsts[paired], lasts[paired]
+    firsts, lasts = firsts[dated], lasts[dated]
     if len(firsts):
         sizes = lasts - firsts
         prose = _has(tokens, ranges(firsts, sizes), bounds_of(sizes)[:-1], IS_CONTENT - _NAMES)

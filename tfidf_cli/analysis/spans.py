@@ -149,15 +149,13 @@ def _capitalised(tokens: Tokens, forms: Forms, positions: Positions) -> Proposal
 
 
 def _quoted(tokens: Tokens, forms: Forms) -> Proposals:
-    marks = where_true((tokens.kind == Kind.OPENING) | (tokens.kind == Kind.CLOSING))
-    if len(marks) < 2:
+    firsts, lasts = tokens.pairs()
+    if not len(firsts):
         return
-    firsts, lasts = marks[:-1], marks[1:]
-    paired = (tokens.kind[firsts] == Kind.OPENING) & (tokens.kind[lasts] == Kind.CLOSING)
     keys = forms.keys[tokens.form[firsts]]
-    titles = paired & (keys == _TITLE_MARK)
+    titles = keys == _TITLE_MARK
     yield firsts[titles] + 1, lasts[titles] - 1, True
-    terms = paired & is_one_of(keys, _QUOTES) & (lasts - firsts <= 6) & (lasts - firsts > 2)
+    terms = is_one_of(keys, _QUOTES) & (lasts - firsts <= 6) & (lasts - firsts > 2)
     yield firsts[terms] + 1, lasts[terms] - 1, False
 
 

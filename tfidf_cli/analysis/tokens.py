@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tfidf_cli.arrays import Array, bounds_of, owners, ranges
+from tfidf_cli.analysis.word_classes import Kind
+from tfidf_cli.arrays import Array, bounds_of, owners, ranges, where_true
 from tfidf_cli.documents import Document
 
 
@@ -49,6 +50,13 @@ class Tokens:
 
     def documents(self, joined: JoinedText) -> Array:
         return owners(np.searchsorted(self.start, joined.bounds))
+
+    def pairs(self) -> tuple[Array, Array]:
+        """Where the innermost brackets and quotation marks open, and where they close."""
+        marks = where_true((self.kind == Kind.OPENING) | (self.kind == Kind.CLOSING))
+        firsts, lasts = marks[:-1], marks[1:]
+        paired = (self.kind[firsts] == Kind.OPENING) & (self.kind[lasts] == Kind.CLOSING)
+        return firsts[paired], lasts[paired]
 
     def split(self, at: Array) -> Array:
         """Make two tokens of each of these, and return where the second ones are, to be filled in."""

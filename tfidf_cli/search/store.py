@@ -45,7 +45,7 @@ class StoredIndex:
         fetch: Callable[[str], bytes],
         records: Callable[[Sequence[int], Sequence[bytes]], list[bytes]],
     ) -> None:
-        self._cache, self._signature, self._fetch, self._records = cache, signature, fetch, records
+        self._cache, self._signature, self._records = cache, signature, records
         self.notes: dict[str, Any] = json.loads(fetch(signature))
         self.postings = Postings(fetch, self.notes["segments"])
         self._labels = lru_cache(maxsize=1024)(partial(_read_labels, fetch, self.notes["labels"]))
