@@ -42,6 +42,26 @@ def tallied(values: Array) -> tuple[Array, Array]:
     return values[starts], run_sizes(starts, len(values))
 
 
+def sorting(keys: Array) -> tuple[Array, Array]:
+    """The stable order of 64-bit hashes, and the hashes in that order.
+
+    A sort is three times as quick as an argsort, so each key's place travels in its lowest bits.
+    """
+    if len(keys) > _FEW:
+        mask = np.uint64((1 << len(keys).bit_length()) - 1)
+        packed = keys & ~mask
+        packed |= np.arange(len(keys), dtype=np.uint64)
+        packed.sort()
+        order = np.bitwise_and(packed, mask, out=packed).view(np.int64)
+        keys = keys[order]
+        if not (keys[1:] < keys[:-1]).any():
+            return order, keys
+        mended = keys.argsort(kind="stable")  # some keys differ only in those bits
+        return order[mended], keys[mended]
+    order = keys.argsort(kind="stable")
+    return order, keys[order]
+
+
 def frequency_of(values: Array) -> Array:
     """For each value, how many are equal to it."""
     order, counts = values.argsort(), np.empty(len(values), np.intp)
@@ -53,7 +73,14 @@ def frequency_of(values: Array) -> Array:
 def ranges(starts: Array, sizes: Array) -> Array:
     """The concatenation of range(start, start + size) for each pair."""
     bounds = bounds_of(sizes)
-    return np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(sizes)
+    offsets = starts - bounds[:-1]
+    if len(starts) <= _FEW:
+        return np.arange(bounds[-1]) + offsets.repeat(sizes)
+    # A running sum of steps is twice as quick as `repeat` over many short groups.
+    steps = np.ones(bounds[-1] + 1, np.int64)
+    steps[0] = offsets[0]
+    np.add.at(steps, bounds[1:-1], offsets[1:] - offsets[:-1])
+    return np.add.accumulate(steps, out=steps)[:-1]
 
 
 def before(values: Array) -> Array:
@@ -85,6 +112,18 @@ def find(sorted_keys: Array, wanted: Array) -> Array:
         places = np.empty_like(order)
         places[order] = sorted_keys.searchsorted(wanted[order])
     return np.where(sorted_keys.take(places, mode="clip") == wanted, places, -1)
+
+
+def find_hashes(sorted_keys: Array, wanted: Array) -> Array:
+    """As `find`, for 64-bit hashes of which few are there. A bitmap of their low bits rules out the rest."""
+    if len(wanted) <= _FEW:
+        return find(sorted_keys, wanted)
+    mask = (16 << len(sorted_keys).bit_length()) - 1
+    bitmap = np.zeros(mask + 1, bool)
+    bitmap[sorted_keys.view(np.int64) & mask] = True
+    likely, places = where_true(bitmap.take(wanted.view(np.int64) & mask)), np.full(len(wanted), -1)
+    places[likely] = find(sorted_keys, wanted[likely])
+    return places
 
 
 def code_points(text: str) -> Array:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tfidf_cli.analysis.keys import keys_of
-from tfidf_cli.arrays import find, frequency_of, tallied
+from tfidf_cli.arrays import find, find_hashes, frequency_of, ranges, sorting, tallied
 
 
 @pytest.mark.parametrize("size", [0, 1, 40, 3000])
@@ -14,6 +14,26 @@ def test_counting_and_finding(size):
     assert [column.tolist() for column in tallied(values)] == [distinct.tolist(), counts.tolist()]
     assert frequency_of(values).tolist() == counts[which].tolist()
     assert find(distinct[1::2], values).tolist() == np.where(which % 2, which // 2, -1).tolist()
+
+
+@pytest.mark.parametrize("size", [0, 1, 40, 3000])
+@pytest.mark.parametrize("bits", [3, 14, 64])
+def test_sorting_and_finding_hashes(size, bits):
+    chance = np.random.default_rng(size)
+    keys = chance.choice(chance.integers(0, 1 << bits, 900, np.uint64), size)
+    order, ordered = sorting(keys)
+    assert order.tolist() == keys.argsort(kind="stable").tolist()
+    assert ordered.tolist() == sorted(keys.tolist())
+    known = np.unique(keys)[::3]
+    assert find_hashes(known, keys).tolist() == find(known, keys).tolist()
+
+
+@pytest.mark.parametrize("size", [0, 1, 40, 3000])
+def test_ranges(size):
+    starts, sizes = np.random.default_rng(size).integers(0, [[1000], [4]], (2, size))
+    for own in (sizes, sizes * (np.arange(size) > 1), sizes * 0):
+        expected = [n for start, count in zip(starts, own, strict=True) for n in range(start, start + count)]
+        assert ranges(starts, own).tolist() == expected
 
 
 def test_a_key_does_not_depend_on_the_length_of_other_names():

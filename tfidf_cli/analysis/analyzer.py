@@ -152,7 +152,7 @@ def _joins_next(tokens: Tokens, forms: Forms) -> Array:
 def _spelling_frequency(tokens: Tokens, positions: Positions, words: Array) -> Array:
     """How often each token's document has that spelling. Titles and sentence openings, which force
     capitals, count a quarter as much, and what is not prose, such as a speaker's label, does not count."""
-    spelt = Groups(positions.document[words], tokens.form[words].astype(np.uint64) << 12, len(positions.body))
+    spelt = Groups(positions.document[words], tokens.form[words].astype(np.uint64) << 38, len(positions.body))
     prose = tokens.drop[words] != Drop.NOT_PROSE
     free = prose & positions.free_case[words]
     frequency = np.zeros(len(tokens.form), np.int32)

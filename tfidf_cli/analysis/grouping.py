@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tfidf_cli.arrays import Array, frequency_of, run_sizes, run_starts, where_true
+from tfidf_cli.arrays import Array, bounds_of, frequency_of, run_sizes, sorting, where_true
 
 _DOCUMENT_BITS = 12
 MOST_DOCUMENTS = 1 << _DOCUMENT_BITS
@@ -17,14 +17,16 @@ class Groups:
     """One group for each distinct term of each document, in document order."""
 
     def __init__(self, documents: Array, keys: Array, document_count: int) -> None:
-        combined = in_document(documents, keys)
-        order = combined.argsort()
-        starts = run_starts(combined[order])
+        order, combined = sorting(in_document(documents, keys))
+        opens = np.empty(len(order), bool)
+        opens[:1], opens[1:] = True, combined[1:] != combined[:-1]
         del combined
+        starts = where_true(opens)
         self.sizes = run_sizes(starts, len(order))
-        self.member = order[starts]  # any one occurrence of each group
+        self.member = order[starts]  # the earliest occurrence of each group
         self.of = np.empty(len(order), np.intp)  # each occurrence's group
-        self.of[order] = np.arange(len(starts)).repeat(self.sizes)
+        opens[:1] = False
+        self.of[order] = bounds_of(opens)[1:]
         self.documents = documents[self.member]
         self.bounds = self.documents.searchsorted(np.arange(document_count + 1))
 
@@ -32,7 +34,7 @@ class Groups:
         return len(self.sizes)
 
     def count(self, where: Array) -> Array:
-        return np.bincount(self.of[where], minlength=len(self))
+        return np.bincount(self.of.compress(where), minlength=len(self))
 
     def highest(self, values: Array) -> Array:
         result = values[self.member]
