@@ -15,7 +15,6 @@ from tfidf_cli.cli.output import TEXT_FORMATS, Record, View, kept_cells, kept_na
 from tfidf_cli.cli.run import Run, from_settings_file, started
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.keyphrases.extraction import DocumentKeywords, Keyword, printed
-from tfidf_cli.keyphrases.themes import Group
 from tfidf_cli.options import check_top_k
 
 _COLUMNS = ("id", "rank", "term", "score", "count")
@@ -160,6 +159,8 @@ def _listed(record: Record) -> str:
 
 def _write_groups(run: Run, top_k: int, fields: Sequence[str]) -> None:
     """With no fields, the corpus is the one group."""
+    from tfidf_cli.keyphrases.themes import Group
+
     corpus = run.corpus()
     if fields:
         groups = corpus.groups(top_k)
