@@ -21,6 +21,8 @@ _CYRILLIC_WORD = re.compile(rb"[\xe0-\xff]{3}")  # without one, cp1251 would win
 _DECLARATION = re.compile(rb"<meta[^<>]*charset[^<>]*>|<\?xml[^<>]*>", re.I)
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _SAMPLE_BYTES = 200_000
+_UTF8_CHARACTERS = 8  # are enough for chardet, which would spend its time on the language of any more
+_ASCII = "".join(map(chr, range(128)))
 # Windows added € to GBK and Big5, and Python's codecs for them lack it.
 _EURO = {"gb18030": b"\x80", "gbk": b"\x80", "gb2312": b"\x80", "big5hkscs": b"\xa3\xe1", "big5": b"\xa3\xe1"}
 
@@ -72,7 +74,9 @@ def _evidence(data: bytes) -> bytes:
     valid = words.decode("utf-8", "ignore")
     stray = len(words) - len(valid.encode())
     if 2 * stray < len(valid) - len(valid.encode("ascii", "ignore")):
-        return valid.encode()  # a few stray bytes in UTF-8 are damage, which decoding then reports
+        # A few stray bytes in UTF-8 are damage, which decoding then reports.
+        ascii_start = len(valid) - len(valid.lstrip(_ASCII))
+        return valid[: ascii_start + _UTF8_CHARACTERS].encode()
     # A € would rule GBK and Big5 out. GB18030 pairs the bytes of both, and reads Big5's € as ａ.
     paired = re.sub("[\udc80ａ]", " ", words.decode("gb18030", "surrogateescape"))
     words = words if paired.isascii() else paired.encode("gb18030", "surrogateescape")
@@ -92,6 +96,11 @@ def decode(data: bytes, encoding: str | None) -> str:
 def decode_stream(chunks: Iterable[bytes], encoding: str | None) -> Iterator[str]:
     """Text with "\\n" line ends, as it arrives. The first lines that are not ASCII decide the encoding."""
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
+
+    def unified(text: str) -> str:
+        _, holds_return = line_ends.getstate()
+        return line_ends.decode(text) if holds_return or "\r" in text else text
+
     chunks = iter(chunks)
     held = b""
     for chunk in chunks:
@@ -100,16 +109,16 @@ def decode_stream(chunks: Iterable[bytes], encoding: str | None) -> Iterator[str
             break
         other = None if held.isascii() else _NOT_ASCII.search(held)
         ascii_end = held.rfind(b"\n", 0, other.start()) + 1 if other else len(held)
-        yield line_ends.decode(held[:ascii_end].decode("ascii"))
+        yield unified(held[:ascii_end].decode("ascii"))
         held = held[ascii_end:]
         if b"\n" in held or len(held) > limits.MB:
             break
     encoding = encoding or (detect_encoding(held) if held else "ascii")
     decoder = codecs.getincrementaldecoder(encoding)("tfidf-mark")
     try:
-        yield line_ends.decode(decoder.decode(held).removeprefix("\ufeff"))
+        yield unified(decoder.decode(held).removeprefix("\ufeff"))
         for chunk in chunks:
-            yield line_ends.decode(decoder.decode(chunk))
+            yield unified(decoder.decode(chunk))
         yield line_ends.decode(decoder.decode(b"", final=True), final=True)
     except UnicodeError:
         raise TfidfError(f"not valid {encoding}; name the right encoding with --encoding") from None
@@ -120,14 +129,12 @@ def split_lines(texts: Iterable[str]) -> Iterator[str]:
     unfinished: list[str] = []
     size = count = 0
     for text in texts:
-        *lines, rest = text.split("\n")
-        if lines:
-            lines[0] = "".join([*unfinished, lines[0]])
-            unfinished, size = [], 0
-            count += len(lines)
-            yield from lines
-        unfinished.append(rest)
-        size += len(rest)
+        start = 0
+        while (end := text.find("\n", start)) >= 0:  # str.split is ten times as slow on long lines
+            yield "".join([*unfinished, text[start:end]]) if unfinished else text[start:end]
+            unfinished, size, count, start = [], 0, count + 1, end + 1
+        unfinished.append(text[start:])
+        size += len(text) - start
         if size > limits.TEXT_BYTES:
             error = limits.too_large(f"line {count + 1}", limits.TEXT_BYTES)
             raise TfidfError(f"{error}; reading stopped there")

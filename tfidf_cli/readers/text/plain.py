@@ -11,9 +11,10 @@ from tfidf_cli.readers.text.blocks import could_be_title, first_paragraph, head_
 from tfidf_cli.readers.text.characters import join_spaced_han, normalise, one_line
 from tfidf_cli.readers.text.wrapping import resolve_hyphens, unwrap
 
-_SPACES = re.compile("  +")
+_SPACES = re.compile("   *")  # two literal spaces are found faster than "  +"
 _LINE = re.compile(r"^(?! ?(?:[-=_*~]{3,} ?)?$).+", re.M)
-_BLANK_LINES = re.compile(r"\n(?: ?(?:[-=_*~]{3,} ?)?\n)+")  # a ruled line counts as blank
+# A ruled line counts as blank. The look-ahead passes over other lines quickly.
+_BLANK_LINES = re.compile(r"\n(?=[-=_*~ \n])(?: ?(?:[-=_*~]{3,} ?)?\n)++")
 
 
 def read_plain_text(text: str, options: ReadOptions, title: str = "") -> Document:

@@ -64,10 +64,10 @@ def unwrap(run: str) -> list[str]:
     is_latin = width(run) < len(run) * 1.05
     widths = list(map(len if is_latin else width, lines))
     margin = _margin(lines, widths) if is_prose else 0
-    full = margin * _FULL if margin else math.inf
-    nearly_full = margin * _NEARLY_FULL if margin else math.inf
+    never = 3 * len(run)  # wider than any line
+    full, nearly_full = math.ceil(margin * _FULL) or never, math.ceil(margin * _NEARLY_FULL) or never
     # A lower-case word is evidence enough in English, even where the margin is unclear.
-    wide_enough = min(nearly_full, _CLAUSE_COLUMNS) if is_prose else math.inf
+    wide_enough = min(nearly_full, _CLAUSE_COLUMNS) if is_prose else never
     blocks = []
     parts = [lines[0]]
     for index, above, line, above_width in zip(count(), lines, lines[1:], widths, strict=False):
@@ -100,7 +100,7 @@ def _margin(lines: list[str], widths: list[int]) -> int:
     margin = sorted(widths)[len(widths) * 9 // 10]
     if not _NARROWEST_MARGIN <= margin <= _WIDEST_MARGIN:
         return 0
-    full = margin * _FULL
+    full = math.ceil(margin * _FULL)
     pairs = zip(lines, widths[:-1], strict=False)
     cut_off = sum([size for line, size in pairs if size >= full and line[-1] not in SENTENCE_ENDS])
     # Wrapping leaves most of the text on full lines that stop in mid-sentence.
