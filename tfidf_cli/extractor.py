@@ -12,7 +12,7 @@ from tfidf_cli.keyphrases.extraction import DocumentKeywords, Keyword, keywords_
 from tfidf_cli.options import Options, check_top_k, resolve
 from tfidf_cli.readers import Text, given_sources, parse
 from tfidf_cli.remembered import Remembered
-from tfidf_cli.statistics.frequencies import DocFreqCounter
+from tfidf_cli.statistics.frequencies import Frequencies
 
 
 class Extractor:
@@ -46,11 +46,8 @@ class Extractor:
         batch = Batch(analyse([parse(source, self._reading)], self._analysis))
         chunk = Chunk([source.id], [source.fields])
         parts, doc_freqs = chunk.parts(self._idf_by), self._doc_freqs
-        if doc_freqs is None:
-            counter = DocFreqCounter()
-            counter.add(batch, parts)
-            doc_freqs = counter.finish()
-        best = ranked(batch, doc_freqs.frequencies(batch, parts), self._ranking, top_k)
+        frequencies = doc_freqs.frequencies(batch, parts) if doc_freqs else Frequencies.of_one(batch)
+        best = ranked(batch, frequencies, self._ranking, top_k)
         (found,) = keywords_of(batch, *best, self._surface_forms, explain, offsets)
         return DocumentKeywords(source.id, batch.titles[0], found, chunk.kept(self._keep)[0], batch.texts[0])
 

@@ -10,7 +10,7 @@ from tfidf_cli.analysis.analyzer import analyse
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.documents import Document
-from tfidf_cli.keyphrases.variants import Names
+from tfidf_cli.keyphrases.names import Names
 
 
 def counts(text, **options):

@@ -13,85 +13,122 @@ from tfidf_cli.analysis.word_classes import ENDS_THE_WORD_BEFORE, Drop, Kind, am
 from tfidf_cli.arrays import Array, before, bounds_of, where_true
 
 _NEVER_ALONE = among(Kind.ZH_VERB_CHARACTER, Kind.ZH_OTHER_CHARACTER, Kind.ZH_PREFIX, Kind.ZH_SUFFIX)
-_BEHIND_THE_BODY = 1 << 40
+_LOW_BITS = (1 << 40) - 1  # of a number that sorts by its high ones, these hold a token or an occurrence
+# By a token's marks: how well it shows its word. Being kept outweighs both of these.
+_MARKS = np.arange(2 * record_format.USUAL)
+_MERIT = (
+    16 * (_MARKS & record_format.USUAL > 0)
+    + 8 * (_MARKS & (record_format.IN_TITLE | record_format.IN_HEADING) == 0)
+).astype(np.int8)
+_MERIT_OF_KEPT = np.int8(32)
 
 
 def phrase_occurrences(batch: Records) -> tuple[Array, Array, Array]:
-    """The first token, size and key of every occurrence of a phrase."""
+    """The first token, last token and key of every occurrence of a phrase."""
     tokens, words = batch.tokens, batch.token_words
     word_keys, shifts = record_format.keys_and_shifts(batch.words)
-    joins = tokens["marks"] & record_format.JOINS > 0
-    max_words = int(batch.header["max_words"].max(initial=1))
+    joins = (tokens["marks"] & record_format.JOINS).astype(bool)
+    max_words = max(batch.header["max_words"].tolist(), default=1)
     attached = ENDS_THE_WORD_BEFORE[tokens["kind"]] & before(joins)
-    firsts = where_true(joins & ~attached)
+    firsts = lasts = where_true(joins > attached)
     keys = word_keys[words[firsts]]
-    found = []
+    found = [(firsts[:0], lasts[:0], keys[:0])]
     for size in range(2, max_words + 1):
-        following = words[firsts + (size - 1)]
+        if size > 2:
+            going = where_true(joins[lasts])
+            firsts, keys = firsts[going], keys[going]
+        lasts = firsts + (size - 1)
+        following = words[lasts]
         keys = keys * shifts[following] + word_keys[following]
-        found.append((firsts, np.full(len(firsts), size, np.uint8), keys))
-        going = joins[firsts + (size - 1)]
-        firsts, keys = firsts[going], keys[going]
-    firsts, sizes = record_format.unpacked_spans(tokens["spans"])
-    breaks = bounds_of(~joins)
-    new = (sizes > max_words) | (breaks[firsts + sizes - 1] > breaks[firsts]) | attached[firsts]
-    firsts, sizes = firsts[new], sizes[new].astype(np.uint8)
-    found.append((firsts, sizes, keys_of_phrases(word_keys, shifts, words, firsts, sizes)))
-    firsts, sizes, keys = map(np.concatenate, zip(*found, strict=True))
-    return firsts, sizes, keys
+        found.append((firsts, lasts, keys))
+    if len(named := where_true(tokens["spans"].astype(bool))):
+        firsts, sizes = record_format.unpacked_spans(tokens["spans"][named])
+        firsts, breaks = named[firsts], where_true(~joins)
+        lasts = firsts + sizes - 1
+        new = where_true(
+            (sizes > max_words) | (breaks[breaks.searchsorted(firsts)] < lasts) | attached[firsts]
+        )
+        if len(new):
+            firsts = firsts[new]
+            found.append((firsts, lasts[new], keys_of_phrases(word_keys, shifts, words, firsts, sizes[new])))
+    firsts, lasts, keys = map(np.concatenate, zip(*found, strict=True))
+    return firsts, lasts, keys
 
 
-def word_occurrences(batch: Records) -> Array:
-    """The tokens of the words that are candidates, with their uses as a verb."""
-    tokens, words = batch.tokens, batch.token_words
-    kept, titles = tokens["drop"] == Drop.KEPT, tokens["spans"] & 1 > 0
-    is_candidate = np.zeros(len(batch.words) + 1, bool)
-    is_candidate[words[(kept & ~_NEVER_ALONE[tokens["kind"]]) | titles]] = True
-    counted = kept | titles | (tokens["drop"] == Drop.PART_OF_SPEECH)
-    return where_true(is_candidate[words] & counted)
+def candidate_words(batch: Records) -> Array:
+    """The rows in `batch.words` of those that are candidates."""
+    tokens = batch.tokens
+    alone = ((tokens["drop"] == Drop.KEPT) > _NEVER_ALONE[tokens["kind"]]) | _is_title(batch)
+    is_candidate = np.zeros(len(batch.words), bool)
+    is_candidate[batch.token_words.compress(alone)] = True
+    return where_true(is_candidate)
+
+
+def _is_title(batch: Records) -> Array:
+    """By token: whether it is a named span by itself."""
+    return (batch.tokens["spans"] & 1).astype(bool)
 
 
 class Candidates:
     """`candidates["count"]` is a column, with one value a candidate. They are in document order.
 
-    key, count, size (tokens), token (where it is shown), first (its first token in the body, else in the
-    title, counted within the document), word (its row among the document's words, or -1 for a phrase).
+    key, count, size (tokens), token and last (where it is shown), first (its first token in the body, else in
+    the title, counted within the document), word (its row among the document's words, or -1 for a phrase).
     Spellings that differ only in spaces are one candidate: real-time and real time, 数据库 and 数据 库.
     """
 
     def __init__(self, batch: Records) -> None:
-        tokens, header = batch.tokens, batch.header
-        singles = word_occurrences(batch)
-        words = batch.token_words[singles]
-        firsts, sizes, keys = phrase_occurrences(batch)
-        self.firsts = firsts = np.concatenate((singles, firsts))  # these two are by occurrence
-        self.sizes = sizes = np.concatenate((np.ones(len(singles), np.uint8), sizes))
+        tokens, words = batch.tokens, candidate_words(batch)
+        firsts, lasts, keys = phrase_occurrences(batch)
+        # A word's occurrences are grouped already, so it takes part only once.
         keys = np.concatenate((batch.words["key"][words], keys))
-        groups = Groups(tokens.document[firsts], keys, len(batch))
+        documents = np.concatenate((batch.words.document[words], tokens.document[firsts]))
+        groups = Groups(documents, keys, len(batch))
         self.document, self.bounds = groups.documents, groups.bounds
-        self.rows = groups.of  # the candidate of each occurrence
-
+        self.of_word = np.full(len(batch.words) + 1, -1)  # each word's candidate; the last is for punctuation
+        self.of_word[words] = rows = groups.of[: len(words)]
         word = np.full(len(groups), -1)
-        word[groups.of[: len(singles)]] = tokens["word"][singles]
-        marks = tokens["marks"]
-        merit = (marks & record_format.USUAL > 0) * np.int8(2) + (
-            marks & (record_format.IN_TITLE | record_format.IN_HEADING) == 0
-        )
-        merit = bounds_of(merit + (tokens["drop"] == Drop.KEPT) * np.int8(4))
-        merit = (merit[firsts + sizes] - merit[firsts]) * 8 // sizes
-        # One number orders by merit, then by place, and holds the occurrence.
-        shown = groups.highest((merit << 40) - np.arange(len(firsts)))
-        shown = -shown & ((1 << 40) - 1)
-        last = (marks[firsts] & record_format.IN_TITLE > 0) & header["title_last"].any()
-        first = -groups.highest(-(firsts + last * _BEHIND_THE_BODY)) % _BEHIND_THE_BODY
+        word[rows] = words - batch.words.bounds[documents[: len(words)]]
+
+        # A word's count includes its uses as a verb.
+        kept = tokens["drop"] == Drop.KEPT
+        singles = where_true(kept | (tokens["drop"] == Drop.PART_OF_SPEECH) | _is_title(batch))
+        rows = self.of_word[batch.token_words[singles]]
+        counted = where_true(rows >= 0)
+        singles = singles[counted]
+        # These three are by occurrence: its candidate, its first token and its last.
+        self.rows = np.concatenate((rows[counted], groups.of[len(words) :]))
+        self.firsts, self.lasts = np.concatenate((singles, firsts)), np.concatenate((singles, lasts))
+
+        shown = self._shown(_MERIT.take(tokens["marks"], mode="wrap") + kept * _MERIT_OF_KEPT)
+        token, last = self.firsts[shown], self.lasts[shown]
         self._columns = {
             "key": keys[groups.member],
-            "count": groups.sizes,
-            "size": sizes[shown],
-            "token": firsts[shown],
-            "first": first - tokens.bounds[self.document],
+            "count": np.bincount(self.rows),
+            "size": last - token + 1,
+            "token": token,
+            "last": last,
+            "first": self._first(batch) - tokens.bounds[self.document],
             "word": word,
         }
+
+    def _lowest(self, by_occurrence: Array) -> Array:
+        """The low bits of each candidate's lowest value."""
+        lowest = np.full(len(self), 1 << 62)
+        np.minimum.at(lowest, self.rows, by_occurrence)
+        return lowest & _LOW_BITS
+
+    def _shown(self, merit: Array) -> Array:
+        """Each candidate's earliest occurrence, of those whose tokens have the highest mean merit."""
+        sums, ends = bounds_of(merit), self.lasts + 1
+        means = (sums[ends] - sums[self.firsts]) // (ends - self.firsts)
+        return self._lowest(np.arange(len(means)) - means * (_LOW_BITS + 1))
+
+    def _first(self, batch: Records) -> Array:
+        if not np.count_nonzero(batch.header["body"] * batch.header["title_last"]):
+            return self._lowest(self.firsts)
+        in_title = batch.tokens["marks"][self.firsts] & record_format.IN_TITLE
+        return self._lowest(self.firsts + in_title * np.int64(_LOW_BITS + 1))
 
     def __len__(self) -> int:
         return len(self.document)

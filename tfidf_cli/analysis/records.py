@@ -4,10 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from tfidf_cli.analysis.candidates import Candidates, phrase_occurrences, word_occurrences
+from tfidf_cli.analysis.candidates import Candidates, candidate_words, phrase_occurrences
 from tfidf_cli.analysis.compression import AnyRecords
 from tfidf_cli.analysis.grouping import in_document
-from tfidf_cli.arrays import Array, run_starts
+from tfidf_cli.arrays import Array, run_starts, sorting
 
 
 class Batch(AnyRecords):
@@ -31,15 +31,12 @@ class Batch(AnyRecords):
             return self.candidates.document[rows], self.candidates["key"][rows]
         firsts, _, keys = phrase_occurrences(self)
         # A phrase that its document also writes as one word counts as that word.
-        is_candidate = np.zeros(len(self.words) + 1, bool)
-        is_candidate[self.token_words[word_occurrences(self)]] = True
-        words = np.flatnonzero(is_candidate)
+        words = candidate_words(self)
         documents = np.concatenate((self.words.document[words], self.tokens.document[firsts]))
         keys = np.concatenate((self.words["key"][words], keys))
-        combined = in_document(documents, keys)
-        order = np.argsort(combined)
-        rows = np.minimum.reduceat(order, run_starts(combined[order]))
-        rows = rows[rows >= len(words)]
+        order, combined = sorting(in_document(documents, keys))
+        rows = order[run_starts(combined)]
+        rows = rows.compress(rows >= len(words))
         return documents[rows], keys[rows]
 
     @property

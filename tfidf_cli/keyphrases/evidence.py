@@ -1,23 +1,20 @@
 """What a document and its corpus say of some candidates. features.py makes measurements of it."""
 
-from functools import cached_property
-
 import numpy as np
 
-from tfidf_cli.analysis import record_format
 from tfidf_cli.analysis.languages import by_language
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.word_classes import IS_CONTENT, KINDS, Kind, among
-from tfidf_cli.arrays import Array, bounds_of, highest_by, ranges, tallied, where_true
+from tfidf_cli.arrays import Array, bounds_of, highest_by, where_true
 from tfidf_cli.keyphrases.containment import Containment
+from tfidf_cli.keyphrases.lazy import lazy
+from tfidf_cli.keyphrases.occurrences import FACTS, Occurrences
 from tfidf_cli.keyphrases.variants import Variants
 from tfidf_cli.statistics.formulas import blended_idf, trust_in
 from tfidf_cli.statistics.frequencies import Frequencies
 
 _ARTICLE = 10_000  # words
-# A phrase beside one of these is still whole: "novel [routing protocol]", [路由协议]研究.
-_LOOSE_ON_THE_LEFT = among(Kind.GENERIC_MODIFIER, Kind.ZH_GENERIC_VERB, Kind.ZH_GENERIC_NOUN)
-_LOOSE_ON_THE_RIGHT = _LOOSE_ON_THE_LEFT | among(Kind.PARTICIPLE, Kind.ADJECTIVE)
+_NAME_KINDS = by_language("name")
 
 IS_NAME = among(Kind.NAME, Kind.ZH_PERSON, Kind.ZH_PLACE, Kind.ZH_NAME, Kind.ACRONYM)
 # The later a kind is here, the more it breaks a phrase that has it inside.
@@ -29,269 +26,299 @@ BREAKING = (
 )
 _BREAKS = np.zeros(len(KINDS), np.uint8)
 _BREAKS[list(BREAKING)] = np.arange(1, len(BREAKING) + 1)
+# A shortlist takes these members over. Each depends on its own row alone.
+_INHERITED = (
+    *("rows", "document", "token", "last", "size", "count", "df", "first_kind", "last_kind", "is_span"),
+    *("is_quoted_span", "log_count", "idf", "position", "characters", "is_chinese", "in_title"),
+)
 
 
 def log(values: Array) -> Array:
-    return np.log(values.astype(np.float32))
+    return np.log(values.astype(np.float32, copy=False))
 
 
 class Evidence:
-    """Unless it says otherwise, a member has one value for each of `rows`, and is worked out on first use.
+    """Unless it says otherwise, a member has one value for each of `rows`, and is worked out on first use."""
 
-    `prior` is the log score that put each row on the shortlist.
-    """
+    among: Array  # of a shortlist: each row's position in the evidence that it was picked from
 
-    def __init__(
-        self,
-        batch: Batch,
-        frequencies: Frequencies,
-        variants: Variants,
-        rows: Array,
-        prior: Array | None = None,
-    ) -> None:
+    def __init__(self, batch: Batch, frequencies: Frequencies, variants: Variants, rows: Array) -> None:
         self.batch, self.frequencies, self.variants, self.rows = batch, frequencies, variants, rows
-        self.prior = np.zeros(len(rows), np.float32) if prior is None else prior
-        table = batch.candidates
-        self.document, self.token = table.document[rows], table["token"][rows]
-        self.size, self.count = table["size"][rows].astype(np.intp), variants.count[rows]
-        self.df = frequencies.candidate_df[rows]
-        self.kinds, self.marks = batch.tokens["kind"], batch.tokens["marks"]  # by token
-        self.first_kind, self.last_kind = self.kinds[self.token], self.kinds[self.token + self.size - 1]
-        self.is_span = batch.tokens["spans"][self.token] >> (self.size - 1) & 1 > 0
-        self._titles = spans = where_true(self.is_span)
-        if len(spans):  # a title or a quoted term is a name, whatever its words are
-            left, right = self.kinds[self.token[spans] - 1], self.kinds[self.token[spans] + self.size[spans]]
-            self._titles = spans[(left == Kind.OPENING) & (right == Kind.CLOSING)]
-            names = by_language("name")[batch.header["language"][self.document[self._titles]]]
-            self.first_kind[self._titles] = self.last_kind[self._titles] = names
-        self.bounds = self.document.searchsorted(np.arange(len(batch) + 1))
+        table, kinds = batch.candidates, batch.tokens["kind"]
+        self.document, self.token, self.last = table.document[rows], table["token"][rows], table["last"][rows]
+        self.size, self.df = table["size"][rows], frequencies.candidate_df[rows]
+        self.count = variants.count[rows]
+        self.first_kind, self.last_kind = kinds[self.token], kinds[self.last]
+        self.is_span = batch.tokens["spans"][self.token].astype(bool)
+        self.is_quoted_span = np.zeros(len(rows), bool)
+        if len(at := where_true(self.is_span)):
+            firsts, lasts = self.token[at], self.last[at]
+            self.is_span[at] = is_span = (batch.tokens["spans"][firsts] >> (lasts - firsts) & 1).astype(bool)
+            # A title or a quoted term is a name, whatever its words are.
+            at = at[is_span & (kinds[firsts - 1] == Kind.OPENING) & (kinds[lasts + 1] == Kind.CLOSING)]
+            self.is_quoted_span[at] = True
+            self.first_kind[at] = self.last_kind[at] = _NAME_KINDS[
+                batch.header["language"][self.document[at]]
+            ]
 
     def __len__(self) -> int:
         return len(self.rows)
 
+    def shortlisted(self, at: Array, quick: Array) -> "Evidence":
+        """The rows at these positions, in order, with the shortlist factor of each."""
+        some, known = object.__new__(Evidence), vars(self)
+        some.batch, some.frequencies, some.variants = self.batch, self.frequencies, self.variants
+        vars(some).update({name: known[name][at] for name in _INHERITED if name in known}, among=at)
+        vars(some)["prior"] = some.log_tfidf + log(np.maximum(quick, 1e-30))
+        return some
+
     # Documents
+
+    @lazy
+    def bounds(self) -> Array:
+        """(documents + 1,)"""
+        return self.rows.searchsorted(self.batch.candidates.bounds)
+
+    @lazy
+    def sizes(self) -> Array:
+        """By document: how many rows it has."""
+        return self.bounds[1:] - self.bounds[:-1]
+
+    def spread(self, by_document: Array) -> Array:
+        return by_document.repeat(self.sizes)
+
+    @lazy
+    def place(self) -> Array:
+        """How many rows of its document come before it."""
+        return np.arange(len(self.rows)) - self.spread(self.bounds[:-1])
 
     def highest(self, values: Array) -> Array:
         """The highest value in each row's document."""
         starts, sizes = self._runs
         return np.maximum.reduceat(values, starts).repeat(sizes)
 
-    @cached_property
+    @lazy
     def _runs(self) -> tuple[Array, Array]:
         """Where each document that has rows starts, and how many it has."""
-        sizes = self.bounds[1:] - self.bounds[:-1]
-        return self.bounds[:-1][sizes > 0], sizes[sizes > 0]
+        documents = where_true(self.sizes)
+        return self.bounds[documents], self.sizes[documents]
 
     def total(self, values: Array) -> Array:
-        return np.bincount(self.document, values)[self.document]
+        return self.spread(np.bincount(self.document, values, len(self.batch)))
 
-    @cached_property
+    @lazy
     def length(self) -> Array:
-        return self.batch.header["length"].astype(np.float32)[self.document]
+        return self.spread(self.batch.header["length"].astype(np.float32))
 
-    @cached_property
+    @lazy
+    def log_length(self) -> Array:
+        return self.spread(log(self.batch.header["length"] + 1))
+
+    @lazy
     def body(self) -> Array:
         """The number of tokens of the title."""
-        return self.batch.header["body"].astype(np.intp)[self.document]
+        return self.spread(self.batch.header["body"].astype(np.intp))
 
-    @cached_property
+    @lazy
+    def body_start(self) -> Array:
+        """The first token after the title, counted within the batch."""
+        return self.spread(self.batch.tokens.bounds[:-1] + self.batch.header["body"])
+
+    @lazy
     def body_size(self) -> Array:
-        return np.maximum(np.diff(self.batch.tokens.bounds)[self.document] - self.body, 1).astype(np.float32)
+        sizes = self.spread(self.batch.tokens.bounds[1:]) - self.body_start
+        return np.maximum(sizes, 1).astype(np.float32)
 
     def as_in_an_article(self, counts: Array) -> Array:
         """Scales counts or places to an article's length, since in a book every term is repeated."""
-        return 1 + (counts.astype(np.float32) - 1) * (_ARTICLE / np.maximum(self.length, _ARTICLE))
+        counts = counts.astype(np.float32, copy=False)
+        if max(self.batch.header["length"].tolist(), default=0) <= _ARTICLE:
+            return counts
+        return 1 + (counts - 1) * (_ARTICLE / np.maximum(self.length, _ARTICLE))
 
-    @cached_property
+    @lazy
+    def times(self) -> Array:
+        """`count`, to divide by."""
+        return self.count.astype(np.float32)
+
+    @lazy
     def log_count(self) -> Array:
-        return np.log(self.as_in_an_article(self.count))
+        return np.log(self.as_in_an_article(self.times))
 
-    @cached_property
+    @lazy
     def position(self) -> Array:
         """Tokens of the body before the first occurrence; below 0 if only the title has it."""
         return (self.variants.first[self.rows] - self.body).astype(np.float32)
 
-    # The words of the candidate
+    # The words of the candidate. "By part" means for each word of each row, end to end.
 
-    @cached_property
-    def content_words(self) -> tuple[Array, Array]:
-        """The rows' words end to end, and where each row starts. A stop word counts as the last word."""
-        tokens = ranges(self.token, self.size)
-        tokens = np.where(
-            IS_CONTENT[self.kinds[tokens]], tokens, np.repeat(self.token + self.size - 1, self.size)
-        )
-        return self.batch.token_words[tokens], bounds_of(self.size)[:-1]
+    @lazy
+    def part_bounds(self) -> Array:
+        """(rows + 1,)"""
+        return bounds_of(self.size)
 
-    @cached_property
-    def _by_place(self) -> tuple[Array, list[tuple[Array, Array]]]:
-        """Every row's first word; and for each later place, the rows that reach it and their words."""
-        (words, starts), rows = self.content_words, where_true(self.size > 1)
-        later: list[tuple[Array, Array]] = []
-        while len(rows):
-            later.append((rows, words[starts[rows] + len(later) + 1]))
-            rows = rows[self.size[rows] > len(later) + 1]
-        return words[starts], later
+    @lazy
+    def _part_rows(self) -> Array:
+        return np.arange(len(self.rows)).repeat(self.size)
 
-    def over_words(self, reduction: np.ufunc, by_word: Array) -> Array:
-        """Most rows have one word or two, so going place by place is quicker than `reduceat`."""
-        by_word, (first, later) = by_word.astype(np.float32), self._by_place
-        result = by_word[first]
-        for rows, words in later:
-            result[rows] = reduction(result[rows], by_word[words])
+    @lazy
+    def _part_tokens(self) -> Array:
+        return np.arange(len(self._part_rows)) + (self.token - self.part_bounds[:-1])[self._part_rows]
+
+    @lazy
+    def words(self) -> Array:
+        """By part: its row in `batch.words`. A stop word counts as the last word."""
+        tokens, token_words = self._part_tokens, self.batch.token_words
+        words = token_words[tokens]
+        if len(stops := where_true(~IS_CONTENT[self.batch.tokens["kind"][tokens]])):
+            words[stops] = token_words[self.last[self._part_rows[stops]]]
+        return words
+
+    def of_words(self, column: str) -> Array:
+        """By part."""
+        return self.batch.words[column][self.words]
+
+    @lazy
+    def word_counts(self) -> Array:
+        """By part."""
+        return self.of_words("count").astype(np.float32)
+
+    @lazy
+    def word_rarities(self) -> Array:
+        """By part."""
+        return self.of_words("rarity").astype(np.float32)
+
+    def over_words(self, extreme: np.ufunc, by_part: Array) -> Array:
+        """Most rows have one word or two, so `at` is quicker than `reduceat`."""
+        result = by_part[self.part_bounds[:-1]]
+        extreme.at(result, self._part_rows, by_part)
         return result
 
-    def mean_of_words(self, by_word: Array) -> Array:
-        return self.over_words(np.add, by_word) / self.size
+    def mean_of_words(self, by_part: Array) -> Array:
+        return np.bincount(self._part_rows, by_part) / self.size
 
-    def of_last_word(self, by_word: Array) -> Array:
-        return by_word[self.batch.token_words[self.token + self.size - 1]].astype(np.float32)
+    def of_word_at(self, tokens: Array, column: str) -> Array:
+        return self.batch.words[column][self.batch.token_words[tokens]]
 
-    def of_first_word(self, by_word: Array) -> Array:
-        return by_word[self.batch.token_words[self.token]].astype(np.float32)
-
-    @cached_property
+    @lazy
     def characters(self) -> Array:
-        starts, ends = self.batch.spans(self.token, self.size)
-        return (ends - starts).astype(np.float32)
+        starts, lengths = self.batch.tokens["start"], self.batch.tokens["length"]
+        return (starts[self.last] - starts[self.token] + lengths[self.last]).astype(np.float32)
 
-    @cached_property
+    @lazy
     def breaks_inside(self) -> Array:
         """The position in BREAKING, from 1, of its worst inner word; or 0."""
-        second, last_but_one = (
-            _BREAKS[self.kinds[self.token + 1]],
-            _BREAKS[self.kinds[self.token + self.size - 2]],
+        breaks, kinds = np.zeros(len(self.rows), np.uint8), self.batch.tokens["kind"]
+        at = where_true((self.size > 2) > self.is_quoted_span)
+        breaks[at] = np.maximum(
+            _BREAKS.take(kinds[1:][self.token[at]]), _BREAKS.take(kinds[self.last[at] - 1])
         )
-        breaks = np.maximum(second, last_but_one) * (self.size > 2)
-        breaks[self._titles] = 0
         return breaks
 
-    @cached_property
-    def is_chinese(self) -> Array:
-        return (self.first_kind >= Kind.ZH_NOUN) | (self.last_kind >= Kind.ZH_NOUN)
+    @lazy
+    def edges(self) -> Array:
+        """Its cell in a table of (is a phrase, first kind, last kind)."""
+        return ((self.size > 1) * len(KINDS) + self.first_kind) * len(KINDS) + self.last_kind
 
-    @cached_property
+    @lazy
+    def is_chinese(self) -> Array:
+        return np.maximum(self.first_kind, self.last_kind) >= Kind.ZH_NOUN
+
+    @lazy
     def rarest(self) -> Array:
         """The general rarity of its rarest word."""
-        return self.over_words(np.maximum, self.batch.words["rarity"])
+        return self.over_words(np.maximum, self.word_rarities)
 
     # The corpus
 
-    @cached_property
+    @lazy
     def documents(self) -> Array:
-        return self.frequencies.documents[self.document]
+        return self.spread(self.frequencies.documents.astype(float))
 
-    @cached_property
+    @lazy
     def idf(self) -> Array:
         # A phrase is rarer in general language than its rarest word.
-        general = np.minimum(self.rarest + np.float32(2) * (self.size - 1), 10)
+        general = np.minimum(self.rarest + 2.0 * (self.size - 1), 10)
         return blended_idf(self.documents, self.df, general)
 
-    @cached_property
+    @lazy
     def log_tfidf(self) -> Array:
         return np.log((1 + self.log_count) * self.idf.astype(np.float32))
 
-    @cached_property
+    @lazy
     def trust(self) -> Array:
-        return trust_in(np.maximum(self.documents - 1, 0)).astype(np.float32)
+        return self.spread(trust_in(np.maximum(self.frequencies.documents - 1, 0)).astype(np.float32))
 
-    @cached_property
+    @lazy
     def corpus_share(self) -> Array:
         """The share of the other documents that have the term."""
-        return np.maximum(self.df - 1, 0).astype(np.float32) / np.maximum(self.documents - 1, 1)
+        return np.maximum(self.df - 1.0, 0) / self.spread(np.maximum(self.frequencies.documents - 1.0, 1))
 
-    @cached_property
+    @lazy
     def word_weights(self) -> Array:
-        """By word: its tf x idf."""
-        words = self.batch.words
-        idf = blended_idf(
-            self.frequencies.documents[words.document],
-            self.frequencies.word_df,
-            words["rarity"].astype(np.float32) + 1e-3,
-        )
-        return (1 + log(words["count"])) * idf
+        """By part: its tf x idf."""
+        df = self.frequencies.word_df[self.words]
+        idf = blended_idf(self.documents[self._part_rows], df, self.word_rarities + 1e-3)
+        return (1 + np.log(self.word_counts)) * idf
 
-    # The occurrences
+    # The occurrences. A fact is one of occurrences.FACTS.
 
-    @cached_property
-    def occurrences(self) -> tuple[Array, Array, Array]:
-        """By occurrence: its position in `rows`, its first token and its last."""
-        places, firsts, sizes = self.variants.occurrences(self.rows)
-        return places, firsts, firsts + sizes - 1
+    @lazy
+    def occurrences(self) -> Occurrences:
+        return self.variants.occurrences.of(self.rows)
 
-    def sum(self, by_occurrence: Array) -> Array:
-        return np.bincount(self.occurrences[0], by_occurrence, len(self.rows)).astype(np.float32)
+    def count_of(self, fact: str) -> Array:
+        """As `sum`, for a fact that is wanted before the shortlist and without the others."""
+        return self.variants.occurrences.count(fact)[self.rows]
 
-    def share(self, by_occurrence: Array) -> Array:
-        return self.sum(by_occurrence) / self.count
+    @lazy
+    def sums(self) -> Array:
+        """(FACTS, rows)"""
+        return self.occurrences.counts(self.count.max(initial=0))
 
-    @cached_property
-    def _marks(self) -> Array:
-        return self.marks[self.occurrences[1]]
+    @lazy
+    def shares(self) -> Array:
+        """(FACTS, rows)"""
+        return self.sums / self.times
 
-    def marked(self, mark: int) -> Array:
-        """How many occurrences start with a token that has the mark."""
-        return self.sum(self._marks & mark > 0)
+    def sum(self, fact: str) -> Array:
+        """Of how many occurrences it holds."""
+        return self.sums[FACTS[fact]]
 
-    @cached_property
+    def share(self, fact: str) -> Array:
+        return self.shares[FACTS[fact]]
+
+    @lazy
     def in_title(self) -> Array:
-        return self.marked(record_format.IN_TITLE) > 0
+        return self.count_of("in_title").astype(bool)
 
-    @cached_property
-    def left(self) -> Array:
-        """By occurrence: the kind of the token before it."""
-        return self.kinds[self.occurrences[1] - 1]
-
-    @cached_property
-    def right(self) -> Array:
-        return self.kinds[self.occurrences[2] + 1]
-
-    @cached_property
-    def starts(self) -> Array:
-        """By occurrence: whether a phrase naturally starts there."""
-        return (self.marks[self.occurrences[1] - 1] & record_format.JOINS == 0) | _LOOSE_ON_THE_LEFT[
-            self.left
-        ]
-
-    @cached_property
-    def ends(self) -> Array:
-        return (self.marks[self.occurrences[2]] & record_format.JOINS == 0) | _LOOSE_ON_THE_RIGHT[self.right]
-
-    def tally(self, by_occurrence: Array, where: Array | slice = slice(None)) -> tuple[Array, Array]:
-        """For each distinct pair of a row and a value: the row, and how many occurrences have both."""
-        pairs = (self.occurrences[0][where].astype(np.int64) << 32) + by_occurrence[where]
-        pairs, counts = tallied(pairs)
-        return pairs >> 32, counts
-
-    def stuck(self, side: int) -> Array:
-        """The share of its repeats that have one and the same content word on that side."""
-        tokens = self.occurrences[1] - 1 if side < 0 else self.occurrences[2] + 1
-        joined = self.marks[tokens - (side > 0)] & record_format.JOINS > 0
-        most = highest_by(*self.tally(self.batch.token_words[tokens], joined), len(self), 1)
-        return (most - 1).astype(np.float32) / np.maximum(self.count - 1, 1)
-
-    @cached_property
-    def relative_places(self) -> Array:
-        """By occurrence: from 0 at the start of the body to 1 at its end."""
-        places, firsts, _ = self.occurrences
-        starts = self.batch.tokens.bounds[self.document] + self.body
-        return np.maximum(firsts - starts[places], 0).astype(np.float32) / self.body_size[places]
+    @lazy
+    def stuck(self) -> Array:
+        """(left and right, rows): the share of its repeats that have one and the same word on that side."""
+        return (self.occurrences.stuck().astype(np.float32) - 1) / np.maximum(self.times - 1, 1)
 
     # The other candidates of the shortlist
 
-    @cached_property
-    def strength(self) -> Array:
-        """Its prior score, as a share of its document's highest."""
-        return np.exp(self.prior - self.highest(self.prior))
+    @lazy
+    def prior(self) -> Array:
+        """The log score that put it on the shortlist."""
+        return np.zeros(len(self.rows), np.float32)
 
-    @cached_property
+    @lazy
+    def relative_prior(self) -> Array:
+        return self.prior - self.highest(self.prior)
+
+    @lazy
     def containment(self) -> Containment:
-        return Containment(self.batch, self.variants.names, self.rows)
+        points, breaks = self.variants.names.of_tokens(self._part_tokens)
+        keys = self.batch.candidates["key"][self.rows]
+        return Containment(self.document, keys, points, breaks[self.part_bounds], breaks)
 
     def best_of_wholes(self, values: Array, initial: float = 0) -> Array:
-        return highest_by(self.containment.part, values[self.containment.whole], len(self), initial)
+        return highest_by(self.containment.part, values[self.containment.whole], len(self.rows), initial)
 
     def best_of_parts(self, values: Array, initial: float = 0) -> Array:
-        return highest_by(self.containment.whole, values[self.containment.part], len(self), initial)
+        return highest_by(self.containment.whole, values[self.containment.part], len(self.rows), initial)
 
-    def sum_over_wholes(self, by_pair: Array) -> Array:
-        return np.bincount(self.containment.part, by_pair, len(self)).astype(np.float32)
+    def sum_over_wholes(self, by_pair: Array | None = None) -> Array:
+        return np.bincount(self.containment.part, by_pair, len(self.rows))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain, pairwise
 from typing import Any
 
@@ -57,9 +57,15 @@ class DocumentKeywords:
 
 @dataclass(frozen=True)
 class Ranked:
-    values: Array  # for each candidate of the batch: its vote if it was chosen, else 0
     best: Scores  # of those that were chosen
     variants: Variants
+
+    @cached_property
+    def values(self) -> Array:
+        """For each candidate of the batch: its vote if it was chosen, else 0."""
+        best, values = self.best, np.zeros(len(self.variants.count))
+        values[best.rows] = (best.values / best.factors.get("overlap", 1)) ** _VOTING_POWER
+        return values
 
 
 def extract(
@@ -111,9 +117,7 @@ def ranked(batch: Batch, frequencies: Frequencies, ranking: Ranking, k: int) -> 
     """The rows of each document's k best candidates, best first, and their scores."""
     variants = Variants(batch, join=ranking.rank != "tfidf")
     best = best_scores(batch, frequencies, variants, ranking, k)
-    values = np.zeros(len(batch.candidates))
-    values[best.rows] = (best.values / best.factors.get("overlap", 1)) ** _VOTING_POWER
-    return best.rows, Ranked(values, best, variants)
+    return best.rows, Ranked(best, variants)
 
 
 def keywords_of(
@@ -137,12 +141,13 @@ def keywords_of(
                 keyword.count, tf, df, idf, dict(zip(best.factors, values, strict=True))
             )
     if offsets:
-        places, firsts, sizes = scores.variants.occurrences(rows)
-        order = np.lexsort((firsts, places))
+        mentions = scores.variants.occurrences.of(rows)
+        order = np.lexsort((mentions.firsts, mentions.places))
+        firsts, lasts = mentions.firsts[order], mentions.lasts[order]
         spans = list(
-            zip(*(column.tolist() for column in batch.spans(firsts[order], sizes[order])), strict=True)
+            zip(*(column.tolist() for column in batch.spans(firsts, lasts - firsts + 1)), strict=True)
         )
         for keyword, (start, end) in zip(found, pairwise(bounds_of(best.count).tolist()), strict=True):
             keyword.offsets = spans[start:end]
-    bounds = np.searchsorted(table.document[rows], np.arange(len(batch) + 1))
+    bounds = table.document[rows].searchsorted(np.arange(len(batch) + 1))
     return [found[start:end] for start, end in pairwise(bounds.tolist())]

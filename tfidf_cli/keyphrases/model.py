@@ -9,7 +9,6 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from math import prod
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +30,7 @@ LARGEST_WEIGHT = 100
 PAIR = " * "
 _LARGEST_LOG = 30  # of a factor, so that the product of them all is a number
 _UNITS = 1 << 12  # of a log factor
-_CANDIDATES_AT_ONCE = 2000
+_CELLS_AT_ONCE = 30_000  # few enough to stay in the processor's cache
 
 
 def measurement(name: str) -> Measurement:
@@ -86,53 +85,76 @@ def matrix_for(evidence: Evidence, curves: Iterable[Curve]) -> dict[str, Array]:
     return dict(zip(matrix.names, matrix.of(evidence), strict=True))
 
 
-class _Stage:
+def _slots(curves: Iterable[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    """Pairs of measurements, such that each of these curves reads only those of one pair."""
+    curves = list(dict.fromkeys(curves))
+    pairs = [names for names in curves if len(names) == 2]
+    rest = [names[0] for names in curves if not any(names[0] in pair for pair in pairs)]
+    return [*pairs, *zip(rest[::2], rest[1::2] + rest[-1:], strict=False)]
+
+
+def _tables(slots: Sequence[tuple[str, ...]], curves: Iterable[Curve]) -> list[Array]:
+    """For each slot, the sum of the curves that it holds."""
+    tables = {slot: np.zeros([measurement(name).levels for name in slot], np.float32) for slot in slots}
+    for curve in curves:
+        # Whole numbers add up alike in any order, so a text scores the same alone and in a batch.
+        units = np.rint(curve.table * _UNITS)
+        if len(curve.names) == 2:
+            tables[curve.names] += units.reshape(tables[curve.names].shape)
+        else:
+            slot = next(slot for slot in slots if curve.names[0] in slot)
+            tables[slot] += units[:, None] if slot[0] == curve.names[0] else units
+    return [table.ravel() for table in tables.values()]
+
+
+class Stage:
     """Some factors of every language, laid out so that all their curves are one look-up."""
 
     def __init__(
-        self, languages: Sequence[LanguageWeights], shortlist: bool, without: tuple[str, ...]
+        self,
+        languages: Sequence[LanguageWeights],
+        names: Sequence[str],
+        without: tuple[str, ...],
+        earlier: Sequence[str] = (),
     ) -> None:
-        names = dict.fromkeys(name for weights in languages for name in weights.factors)
-        self.factors = [name for name in names if (name == SHORTLIST) == shortlist and name not in without]
-        # The shortlist must not look at the title either, if the user has said what that is worth.
-        slots = list(
-            dict.fromkeys(
-                (factor, curve.names)
-                for factor in self.factors
+        self.names = names
+        slots: list[tuple[str, ...]] = []
+        factors: list[str] = []  # of each slot
+        tables: list[list[Array]] = [[np.zeros(0, np.float32)] for _ in languages]
+        for name in names:
+            # The shortlist must not look at the title either, if the user has said what that is worth.
+            curves = [
+                [c for c in weights.factors.get(name, ()) if not any(word in c.names[0] for word in without)]
                 for weights in languages
-                for curve in weights.factors.get(factor, ())
-                if not any(word in curve.names[0] for word in without)
-            )
-        )
-        self._matrix = FeatureMatrix({name: measurement(name) for _, own in slots for name in own})
-        row = self._matrix.names.index
-        cells = [
-            (row(own[0]), row(own[-1]), measurement(own[-1]).levels * (len(own) > 1)) for _, own in slots
-        ]
-        self._firsts, self._lasts, strides = np.array(cells, np.intp).reshape(-1, 3).T
-        sizes = [prod(measurement(name).levels for name in own) for _, own in slots]
-        self._strides, self._starts = strides[:, None].astype(np.uint16), bounds_of(sizes)[:-1, None]
-        tables = np.zeros((len(languages), sum(sizes)))
-        for table, weights in zip(tables, languages, strict=True):
-            curves = {
-                (factor, curve.names): curve for factor, own in weights.factors.items() for curve in own
-            }
-            for slot, start, size in zip(slots, self._starts[:, 0], sizes, strict=True):
-                table[start : start + size] = curves[slot].table if slot in curves else 0
-        # Whole numbers add up alike in any order, so a text scores the same alone and in a batch.
-        self._tables = np.rint(tables * _UNITS).astype(np.float32)
-        self._sums = np.array([[own == factor for own, _ in slots] for factor in self.factors], np.float32)
+            ]
+            own = _slots(curve.names for some in curves for curve in some)
+            slots, factors = slots + own, factors + [name] * len(own)
+            for table, some in zip(tables, curves, strict=True):
+                table += _tables(own, some)
+        self.matrix = FeatureMatrix({name: measurement(name) for slot in slots for name in slot}, earlier)
+        row = self.matrix.names.index
+        cells = [(row(first), row(last), measurement(last).levels) for first, last in slots]
+        self._firsts, self._lasts, strides = np.array(cells, np.intp).reshape(-1, 3).T.copy()
+        self._strides = strides[:, None].astype(np.uint16)
+        self._starts = bounds_of(list(map(len, tables[0][1:])))[:-1, None]
+        self._tables = np.array([np.concatenate(table) for table in tables]) / _UNITS
+        self._offsets = FITTED_AS * self._tables.shape[1]  # by language
+        self._sums = np.array([[own == name for own in factors] for name in names], np.float32)
 
-    def log_factors(self, evidence: Evidence) -> Array:
-        """(factors, candidates)"""
-        levels, logs = self._matrix.of(evidence), np.zeros((len(self.factors), len(evidence)))
-        tables = FITTED_AS[evidence.batch.header["language"]][evidence.document] * self._tables.shape[1]
-        for first in range(0, len(evidence) if self._sums.size else 0, _CANDIDATES_AT_ONCE):
-            some = slice(first, first + _CANDIDATES_AT_ONCE)
-            cells = self._starts + tables[some]
-            cells += levels[self._firsts, some] * self._strides + levels[self._lasts, some]
-            logs[:, some] = self._sums @ self._tables.take(cells)
-        return logs / _UNITS
+    def factors(self, evidence: Evidence, levels: Array) -> Array:
+        """(factors, candidates), from what `matrix` measured."""
+        logs = np.zeros((len(self.names), len(evidence)))
+        offsets = evidence.spread(self._offsets[evidence.batch.header["language"]])
+        step = _CELLS_AT_ONCE // (len(self._starts) + 1) + 1
+        for first in range(0, len(evidence) if self._sums.size else 0, step):
+            some = slice(first, first + step)
+            own = levels[:, some]
+            cells = own[self._firsts] * self._strides
+            cells += own[self._lasts]
+            cells = cells + self._starts
+            cells += offsets[some]
+            logs[:, some] = self._sums @ self._tables.take(cells, mode="clip")
+        return np.exp(logs.clip(-_LARGEST_LOG, _LARGEST_LOG, out=logs), out=logs)
 
 
 @dataclass(frozen=True)
@@ -148,17 +170,18 @@ class Weights:
         return self._overlaps[FITTED_AS[languages]]
 
     @cached_property
-    def _stages(self) -> dict[tuple[bool, tuple[str, ...]], _Stage]:
+    def _stages(self) -> dict[tuple[str, ...], tuple[Stage, Stage]]:
         return {}
 
-    def factors(self, evidence: Evidence, shortlist: bool, without: Iterable[str]) -> dict[str, Array]:
-        """Either the one factor that picks the shortlist, or all the others but those named in `without`."""
-        key = shortlist, tuple(without)
-        if key not in self._stages:
-            self._stages[key] = _Stage([self.languages[code] for code in FITTED], *key)
-        stage = self._stages[key]
-        logs = stage.log_factors(evidence).clip(-_LARGEST_LOG, _LARGEST_LOG)
-        return dict(zip(stage.factors, np.exp(logs), strict=True))
+    def stages(self, without: tuple[str, ...]) -> tuple[Stage, Stage]:
+        """The one factor that picks the shortlist; and all the others but those named in `without`."""
+        if without not in self._stages:
+            languages = [self.languages[code] for code in FITTED]
+            names = dict.fromkeys(name for weights in languages for name in weights.factors)
+            quick = Stage(languages, [SHORTLIST], without)
+            others = [name for name in names if name not in (SHORTLIST, *without)]
+            self._stages[without] = quick, Stage(languages, others, without, quick.matrix.names)
+        return self._stages[without]
 
     def to_json(self) -> str:
         languages = {code: _described(self.languages[code]) for code in FITTED}

@@ -1,10 +1,10 @@
 """Scores candidates as a product of named factors. Costly evidence is worked out only for a shortlist."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from tfidf_cli.analysis import record_format
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.settings import check_choice
 from tfidf_cli.analysis.word_classes import Kind
@@ -12,7 +12,7 @@ from tfidf_cli.arrays import Array, where_true
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.keyphrases.evidence import Evidence
 from tfidf_cli.keyphrases.model import SHORTLIST, Weights, default_weights
-from tfidf_cli.keyphrases.selection import Overlaps, best_first
+from tfidf_cli.keyphrases.selection import Overlaps, best_first, best_of
 from tfidf_cli.keyphrases.textrank import textrank_factor
 from tfidf_cli.keyphrases.variants import Variants
 from tfidf_cli.statistics import formulas
@@ -56,20 +56,24 @@ class Scores:
         self.factors[name] = factor
         self.values = self.values * factor
 
-    def _arrays(self) -> dict[str, Array]:
-        return {name: column for name, column in vars(self).items() if name != "factors"}
+    def multiply_all(self, names: Sequence[str], factors: Array) -> None:
+        """`factors` is (names, rows)."""
+        self.factors.update(zip(names, factors, strict=True))
+        self.values = self.values * np.multiply.reduce(factors)
+
+    def _columns(self) -> tuple[Array, ...]:
+        return self.rows, self.count, self.df, self.tf, self.idf, self.values
 
     def take(self, at: Array) -> "Scores":
-        factors = {name: factor[at] for name, factor in self.factors.items()}
-        return Scores(**{name: column[at] for name, column in self._arrays().items()}, factors=factors)
+        rows, count, df, tf, idf, values = [column[at] for column in self._columns()]
+        return Scores(rows, count, df, tf, idf, values, {name: own[at] for name, own in self.factors.items()})
 
     def then(self, more: "Scores") -> "Scores":
         """These and more, whose missing factors are 1."""
         ones = np.ones(len(more.rows))
         factors = {name: np.append(own, more.factors.get(name, ones)) for name, own in self.factors.items()}
-        return Scores(
-            **{n: np.append(own, getattr(more, n)) for n, own in self._arrays().items()}, factors=factors
-        )
+        rows, count, df, tf, idf, values = map(np.append, self._columns(), more._columns())
+        return Scores(rows, count, df, tf, idf, values, factors)
 
 
 def plain_scores(e: Evidence, ranking: Ranking) -> Scores:
@@ -82,19 +86,16 @@ def plain_scores(e: Evidence, ranking: Ranking) -> Scores:
     else:
         tf = weighting.tf_of(batch, e.frequencies, e.document, e.count)
     scores = Scores(e.rows, e.count, e.df, tf, idf, formulas.weigh(tf, idf))
-    for name, mark, weight in (
-        ("title", record_format.IN_TITLE, weighting.title_weight),
-        ("lead", record_format.IN_LEAD, ranking.lead_weight),
-    ):
+    for name, weight in (("title", weighting.title_weight), ("lead", ranking.lead_weight)):
         if weight is not None:
-            scores.multiply(name, np.where(e.marked(mark) > 0, float(weight), 1.0))
+            scores.multiply(name, np.where(e.count_of(f"in_{name}") > 0, float(weight), 1.0))
     return scores
 
 
 def _tf_by_paragraph(e: Evidence, formula: str, highest: Array) -> Array:
     """Each paragraph's own tf, merged in proportion to the paragraphs' lengths."""
-    places, firsts, _ = e.occurrences
-    paragraph = np.cumsum(e.kinds == Kind.LINE_END)
+    places, firsts = e.occurrences.places, e.occurrences.firsts
+    paragraph = np.cumsum(e.batch.tokens["kind"] == Kind.LINE_END)
     lengths = np.bincount(paragraph, e.batch.token_words >= 0)
     pairs, f = np.unique(places.astype(np.int64) * len(lengths) + paragraph[firsts], return_counts=True)
     places, paragraphs = np.divmod(pairs, len(lengths))
@@ -105,20 +106,17 @@ def _tf_by_paragraph(e: Evidence, formula: str, highest: Array) -> Array:
 
 def allowed(batch: Batch, frequencies: Frequencies, variants: Variants, ranking: Ranking) -> Evidence:
     """The candidates that pass --min-df and --max-df, with one standing for its variants."""
-    documents = frequencies.documents[batch.candidates.document]
-    passes = ranking.weighting.allows(frequencies.candidate_df, documents)
-    return Evidence(
-        batch, frequencies, variants, where_true(passes & (variants.head == np.arange(len(passes))))
-    )
+    rows, weighting = variants.heads, ranking.weighting
+    if weighting.min_df or weighting.max_df:
+        documents = frequencies.documents[batch.candidates.document[rows]]
+        rows = rows[weighting.allows(frequencies.candidate_df[rows], documents)]
+    return Evidence(batch, frequencies, variants, rows)
 
 
 def shortlist(e: Evidence, plain: Array, quick: Array) -> Evidence:
     """`quick` is each row's shortlist factor. The prior leaves out the user's formulas and weights."""
-    at = np.arange(len(e))
-    if len(e) > SHORTLISTED:
-        at = np.sort(best_first(e.batch, e.rows, plain * quick, SHORTLISTED))
-    prior = e.log_tfidf[at] + np.log(np.maximum(quick[at], 1e-30), dtype=np.float32)
-    return Evidence(e.batch, e.frequencies, e.variants, e.rows[at], prior)
+    at = best_of(e.batch, e.rows, plain * quick, SHORTLISTED)
+    return e.shortlisted(at, quick[at])
 
 
 def _norm(scores: Scores, batch: Batch, name: str) -> Array:
@@ -135,19 +133,20 @@ def best_scores(
     norm = ranking.weighting.norm or ("none" if ranking.rank == "tfidf" else "l2")
     if ranking.rank == "tfidf" or not len(everything):
         if norm != "none":
-            plain.multiply("norm", _norm(plain, batch, norm)[everything.document])
+            plain.multiply("norm", everything.spread(_norm(plain, batch, norm)))
         return plain.take(best_first(batch, plain.rows, plain.values, k))
 
     weights = ranking.weights or default_weights()
-    quick = weights.factors(everything, True, plain.factors).get(SHORTLIST, np.ones(len(everything)))
+    first, second = weights.stages(tuple(plain.factors))
+    levels = first.matrix.of(everything)
+    quick = first.factors(everything, levels)[0]
     e = shortlist(everything, plain.values, quick)
-    scores = plain.take(np.searchsorted(everything.rows, e.rows))
-    for name, factor in weights.factors(e, False, plain.factors).items():
-        scores.multiply(name, factor)
+    scores = plain.take(e.among)
+    scores.multiply_all(second.names, second.factors(e, second.matrix.of(e, levels)))
     if ranking.rank == "textrank":
         scores.multiply("textrank", textrank_factor(e, scores.values))
     if norm != "none":
-        scores.multiply("norm", _norm(scores, batch, norm)[e.document])
+        scores.multiply("norm", e.spread(_norm(scores, batch, norm)))
     scores.multiply(
         "overlap", Overlaps(e).factors(scores.values, k, weights.overlap(batch.header["language"]))
     )

@@ -1,6 +1,6 @@
 """Step 3: picks each document's keywords, so that one phrase and its fragments do not fill the list."""
 
-from itertools import pairwise
+from itertools import product
 
 import numpy as np
 
@@ -23,14 +23,15 @@ class Overlap:
     WHOLE = 7  # it holds the keyword, which seldom occurs without it
     REWORDED = 8  # it shares two words or more with the keyword
     SHARED_WORD = 9
-    CROWDING = 10  # it shares a word that _CROWD keywords already have
+    CROWDING = 10  # it shares a word that three keywords already have
     FOREIGN = 11  # it is Latin, in a Chinese document that already has _FOREIGN_CROWD Latin keywords
 
 
 OVERLAPS = tuple(name.lower() for name in vars(Overlap) if name.isupper())
 _NONE = len(OVERLAPS)
 _BY_SHARED_WORDS = np.array([_NONE, Overlap.SHARED_WORD, *[Overlap.REWORDED] * 63], np.uint8)
-_CROWD, _FOREIGN_CROWD = 3, 5
+_BITS = np.array([1 << bit for bit in range(64)] + [0], np.uint64)
+_FOREIGN_CROWD = 5
 _KEYWORDS_THAT_COUNT = 20  # overlap with later ones is free, so that a long list stays cheap
 
 
@@ -38,61 +39,92 @@ def ranks_within(documents: Array) -> Array:
     return np.arange(len(documents)) - documents.searchsorted(documents)
 
 
+def _in_order(batch: Batch, rows: Array, scores: Array, at: Array) -> Array:
+    """These positions by document, best first. A tie goes to the earlier, then the longer."""
+    table, rows = batch.candidates, rows[at]
+    return at[
+        np.lexsort((table["first"][rows] * 256 - table["size"][rows], -scores[at], table.document[rows]))
+    ]
+
+
+def best_of(batch: Batch, rows: Array, scores: Array, k: int) -> Array:
+    """The positions in `rows` of each document's k best, in rising order."""
+    if len(rows) <= k:
+        return np.arange(len(rows))
+    documents, bounds = batch.candidates.document[rows], rows.searchsorted(batch.candidates.bounds)
+    sizes = bounds[1:] - bounds[:-1]
+    wanted = np.minimum(sizes, k)
+    # Positive floats sort as their bits do. The high ones decide all but the closest cases.
+    keys = (documents << 43) - (np.maximum(scores.astype(float, copy=False).view(np.int64), 0) >> 20)
+    cuts = np.sort(keys)[bounds[:-1] + wanted - 1].repeat(sizes)
+    chosen = keys <= cuts
+    if np.count_nonzero(chosen) > sum(wanted.tolist()):
+        tied = _in_order(batch, rows, scores, where_true(keys == cuts))[::-1]
+        spare = np.bincount(documents.compress(chosen), minlength=len(sizes)) - wanted
+        chosen[tied[ranks_within(-documents[tied]) < spare[documents[tied]]]] = False
+    return where_true(chosen)
+
+
 def best_first(batch: Batch, rows: Array, scores: Array, k: int) -> Array:
-    """The positions in `rows` of each document's k best. A tie goes to the earlier, then the longer."""
-    table = batch.candidates
-    keep = np.ones(len(rows), bool)
-    for start, end in pairwise(rows.searchsorted(table.bounds).tolist()):
-        if end - start > k:
-            keep[start:end] = scores[start:end] >= np.partition(scores[start:end], -k)[-k]
-    at = where_true(keep)
-    rows, documents = rows[at], table.document[rows[at]]
-    order = ((table["first"][rows].astype(np.int64) << 8) - table["size"][rows]).argsort(kind="stable")
-    order = order[(-scores[at[order]]).argsort(kind="stable")]
-    order = order[documents[order].astype(np.uint16).argsort(kind="stable")]
-    return at[order][ranks_within(documents) < k]
+    """As `best_of`, with each document's best first."""
+    return _in_order(batch, rows, scores, best_of(batch, rows, scores, k))
+
+
+def _inside(names: bool, is_head: bool, is_bound: bool, is_mostly_bound: bool, is_once: bool) -> int:
+    """What picking a whole makes of its part. A part is bound where it occurs within the whole."""
+    if is_bound:
+        return Overlap.HEAD if is_head else Overlap.FRAGMENT
+    return Overlap.NAME_PART if names else Overlap.PART if is_mostly_bound else Overlap.TOPIC
+
+
+def _holding(names: bool, is_head: bool, is_bound: bool, is_mostly_bound: bool, is_once: bool) -> int:
+    """What picking a part makes of its whole, which may occur only once."""
+    if is_mostly_bound:
+        return Overlap.WHOLE
+    return Overlap.NAME_PART if names else Overlap.EXTENSION if is_once else Overlap.SUBTOPIC
+
+
+_CASES = list(product((False, True), repeat=5))
+_CASE_BITS = np.array([16, 8, 4, 2, 1], np.float32)
+_INSIDE, _HOLDING = (np.array([rule(*case) for case in _CASES], np.uint8) for rule in (_inside, _holding))
+
+
+def _shared_words(e: Evidence) -> Array:
+    """Each row's distinct words as bits. A document's 64 commonest shared words are told apart."""
+    uses, documents = np.bincount(e.words), e.batch.words.document
+    shared = where_true(uses > 1)
+    ranks = ranks_within(documents[shared])
+    if np.count_nonzero(ranks >= 64):
+        shared = shared[np.lexsort((-uses[shared], documents[shared]))]
+    bits = np.zeros(len(uses), np.uint64)
+    bits[shared] = _BITS.take(ranks, mode="clip")
+    return np.bitwise_or.reduceat(bits[e.words], e.part_bounds[:-1])
 
 
 class Overlaps:
-    """How the candidates of a shortlist overlap. They are laid out as (documents, places)."""
+    """How the candidates of a shortlist overlap. They are laid out in cells, as (documents, places)."""
 
     def __init__(self, e: Evidence) -> None:
-        self._document, self._place = e.document, np.arange(len(e)) - e.bounds[e.document]
-        self._shape = len(e.batch), int(self._place.max(initial=0)) + 1
-        self._starts = e.bounds[:-1]
-        # [row, place] is what picking that row makes of the candidate at that place of its document.
-        self._kinds = kinds = np.full((len(e) + 1, self._shape[1]), _NONE, np.uint8)
-        pairs, counts = e.containment, e.count
+        count, places = self._shape = len(e.batch), max([1, *e.sizes.tolist()])
+        self._cells = e.document * places + e.place
+        # [cell, place] is what picking that cell makes of the candidate at that place of its document.
+        self._kinds = np.full((count * places, places), _NONE, np.uint8)
+        pairs, is_name = e.containment, IS_NAME[e.first_kind] & IS_NAME[e.last_kind]
         part, whole = pairs.part, pairs.whole
-        free = counts[part] - counts[whole] * pairs.aligned
-        names = IS_NAME[e.first_kind] & IS_NAME[e.last_kind]
-        names = names[part] & names[whole]
-        inside = np.where(free <= counts[whole], Overlap.PART, Overlap.TOPIC)
-        inside = np.where(
-            free <= 0,
-            np.where(pairs.is_head, Overlap.HEAD, Overlap.FRAGMENT),
-            np.where(names, Overlap.NAME_PART, inside),
-        )
-        holds = np.where(
-            names, Overlap.NAME_PART, np.where(counts[whole] == 1, Overlap.EXTENSION, Overlap.SUBTOPIC)
-        )
-        kinds[whole, self._place[part]] = inside
-        kinds[part, self._place[whole]] = np.where(free <= counts[whole], Overlap.WHOLE, holds)
+        counts = e.count[whole]
+        free = e.count[part] - counts * pairs.aligned
+        facts = (is_name[part] & is_name[whole], pairs.is_head, free <= 0, free <= counts, counts == 1)
+        cases = (_CASE_BITS @ np.array(facts, np.float32)).astype(np.intp)
+        kinds, rows = self._kinds.ravel(), self._cells * places
+        kinds[rows[whole] + e.place[part]] = _INSIDE[cases]
+        kinds[rows[part] + e.place[whole]] = _HOLDING[cases]
+        self._words = self._laid_out(_shared_words(e))
+        foreign = ~(e.spread(SPACED[e.batch.header["language"]]) | e.is_chinese)
+        self._foreign = self._laid_out(foreign) if np.count_nonzero(foreign) > _FOREIGN_CROWD else None
 
-        # Each candidate's distinct words are bits; a document's 64 commonest shared words are told apart.
-        words, owner = e.content_words
-        uses = np.bincount(words, minlength=len(e.batch.words))
-        shared = where_true(uses > 1)
-        shared = shared[np.lexsort((-uses[shared], e.batch.words.document[shared]))]
-        ranks = ranks_within(e.batch.words.document[shared])
-        bits = np.zeros(len(uses), np.uint64)
-        bits[shared[ranks < 64]] = np.uint64(1) << ranks[ranks < 64].astype(np.uint64)
-        self._words = self._laid_out(np.bitwise_or.reduceat(bits[words], owner), 0)
-        self._foreign = self._laid_out(~SPACED[e.batch.header["language"]][e.document] & ~e.is_chinese, False)
-
-    def _laid_out(self, values: Array, blank: float) -> Array:
-        table = np.full(self._shape, blank, values.dtype)
-        table[self._document, self._place] = values
+    def _laid_out(self, values: Array) -> Array:
+        table = np.zeros(self._shape, values.dtype)
+        table.ravel()[self._cells] = values
         return table
 
     def factors(self, scores: Array, k: int, multipliers: Array) -> Array:
@@ -100,31 +132,37 @@ class Overlaps:
 
         Greedy, so the top 5 is the start of the top 10.
         """
-        count, places = self._shape
-        multipliers = np.concatenate((multipliers, np.ones((count, 1))), axis=1)
-        by_kind, offsets = multipliers.ravel(), np.arange(count)[:, None] * multipliers.shape[1]
-        crowding, foreign = multipliers[:, Overlap.CROWDING, None], multipliers[:, Overlap.FOREIGN, None]
-        waiting, factors = self._laid_out(scores, -1), np.ones(self._shape)
-        first_cells, has_foreign = np.arange(count) * places, self._foreign.any()
-        used = np.zeros((_CROWD, count, 1), np.uint64)  # [n]: the words of more than n picks
-        foreign_picks = np.zeros((count, 1), int)
-        for _ in range(min(k - 1, _KEYWORDS_THAT_COUNT, places - 1)):
-            picks = (waiting * factors).argmax(axis=1)
-            cells = (first_cells + picks)[:, None]
-            waiting.put(cells, -1)
-            kinds = self._kinds.take(self._starts + picks, axis=0, mode="clip")
-            picked = self._words.take(cells)
-            common = self._words & picked
-            kinds = np.where(kinds == _NONE, _BY_SHARED_WORDS.take(np.bitwise_count(common)), kinds)
-            step = by_kind.take(offsets + kinds)
-            used[1:] |= used[:-1] & picked
-            used[0] |= picked
-            if np.count_nonzero(crowded := common & used[-1]):
-                step = np.where(crowded, step * crowding, step)
-            if has_foreign:
-                is_foreign = self._foreign.take(cells)
-                foreign_picks += is_foreign
-                if np.count_nonzero(crowded := is_foreign & (foreign_picks >= _FOREIGN_CROWD)):
-                    step = np.where(crowded & self._foreign, step * foreign, step)
-            np.multiply(factors, step, out=factors, where=waiting >= 0)
-        return factors[self._document, self._place]
+        (count, places), words, foreign = self._shape, self._words, self._foreign
+        by_kind = np.ones((count, _NONE + 1))
+        by_kind[:, :_NONE] = multipliers
+        offsets = np.arange(0, by_kind.size, _NONE + 1)[:, None]
+        first_cells, word_column = np.arange(0, count * places, places), words.reshape(-1, 1)
+        waiting, factors = np.full(count * places, -1.0), np.ones(self._shape)
+        waiting[self._cells] = scores
+        by_place, by_cell = waiting.reshape(self._shape), factors.ravel()
+        once, twice = np.zeros((2, count, 1), np.uint64)  # the words that so many picks have had
+        foreign_picks, settled = np.zeros(count, int), []
+        for earlier in range(min(k - 1, _KEYWORDS_THAT_COUNT, places - 1)):
+            cells = (by_place * factors).argmax(1) + first_cells
+            waiting[cells] = -1
+            settled.append((cells, by_cell[cells]))
+            picked = word_column.take(cells, 0)
+            by_words = _BY_SHARED_WORDS.take(np.bitwise_count(words & picked))
+            # To lie inside or to hold counts before sharing words, and comes first in OVERLAPS.
+            step = by_kind.take(offsets + np.minimum(self._kinds.take(cells, 0), by_words))
+            if np.count_nonzero(picked):
+                if np.count_nonzero(crowded := picked & twice):
+                    np.multiply(step, by_kind[:, Overlap.CROWDING, None], step, where=words & crowded > 0)
+                twice |= picked & once
+                once |= picked
+            if foreign is not None:
+                foreign_picks += (is_foreign := foreign.take(cells))
+                if earlier + 1 >= _FOREIGN_CROWD and len(
+                    at := where_true(is_foreign * foreign_picks >= _FOREIGN_CROWD)
+                ):
+                    step[at] *= np.where(foreign[at], by_kind[at, Overlap.FOREIGN, None], 1)
+            factors *= step
+        # A document that runs out of candidates picks some again, and the first time counts.
+        for cells, own in reversed(settled):
+            by_cell[cells] = own
+        return by_cell[self._cells]

@@ -12,8 +12,9 @@ _ITERATIONS = 30
 
 def textrank_factor(e: Evidence, scores: Array) -> Array:
     """PageRank over the score, where the walk restarts in proportion to it (Mihalcea and Tarau, 2004)."""
-    order = np.lexsort((e.occurrences[2], e.occurrences[1]))
-    node, firsts, lasts = (column[order] for column in e.occurrences)
+    found = e.occurrences
+    order = np.lexsort((found.lasts, found.firsts))
+    node, firsts, lasts = found.places[order], found.firsts[order], found.lasts[order]
     document = e.document[node]
     edges = []
     for step in range(1, 4 * _WINDOW):

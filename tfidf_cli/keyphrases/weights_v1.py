@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from tfidf_cli.analysis import record_format as marks
 from tfidf_cli.analysis.word_classes import Kind
 from tfidf_cli.arrays import Array
 from tfidf_cli.keyphrases.evidence import Evidence, log
 from tfidf_cli.keyphrases.features import MEASUREMENTS, Measurement
+from tfidf_cli.keyphrases.variants import ACRONYM
 
 _LARGEST_WEIGHT = 10
 _CLASSES = ("alone", "first", "last", "before", "after")
@@ -27,7 +27,7 @@ _WERE_PART_OF = {
 
 
 def _bound(e: Evidence) -> Array:
-    return np.maximum(e.stuck(-1), e.stuck(1))
+    return e.stuck.max(axis=0)
 
 
 def _count(e: Evidence) -> Array:
@@ -39,7 +39,7 @@ def _free_repeats(e: Evidence) -> Array:
 
 
 def _word_count(e: Evidence, which: np.ufunc) -> Array:
-    counts = np.minimum(e.as_in_an_article(e.over_words(which, e.batch.words["count"])), 240)
+    counts = np.minimum(e.as_in_an_article(e.over_words(which, e.word_counts)), 240)
     return np.maximum(log(counts / _count(e)), 0)
 
 
@@ -53,20 +53,20 @@ def _of(name: str) -> Callable[[Evidence], Array]:
 
 M = Measurement
 _MEASUREMENTS = {
-    "length": M(lambda e: log(e.length + 1), float(np.log(100)), float(np.log(3000))),
+    "length": M(lambda e: e.log_length, float(np.log(100)), float(np.log(3000))),
     "word_in_title": M(lambda e: e.in_title & (e.size == 1)),
     "phrase_in_title": M(lambda e: e.in_title & (e.size > 1)),
     "only_in_title": M(lambda e: e.position < 0),
     "words_in_title": M(lambda e: _of("words_in_title")(e) / 255),
-    "in_lead": M(lambda e: e.marked(marks.IN_LEAD) > 0),
+    "in_lead": M(lambda e: e.sum("in_lead") > 0),
     "log_first": M(lambda e: (np.log(np.maximum(e.position, 0) + 5) - 4) * (e.position >= 0), -2.4, 4.5),
     "relative_first": M(lambda e: (e.position / e.body_size - 0.33) * (e.position >= 0), -0.33, 0.67),
-    "opens_paragraph": M(lambda e: e.marked(marks.OPENS_PARAGRAPH) > 0),
-    "in_heading": M(lambda e: e.marked(marks.IN_HEADING) > 0),
-    "outside_prose": M(lambda e: e.marked(marks.IN_PROSE) == 0),
-    "whole": M(lambda e: e.share(e.starts & e.ends)),
-    "never_starts": M(lambda e: e.sum(e.starts) == 0),
-    "never_ends": M(lambda e: e.sum(e.ends) == 0),
+    "opens_paragraph": M(lambda e: e.sum("opens_paragraph") > 0),
+    "in_heading": M(lambda e: e.sum("in_heading") > 0),
+    "outside_prose": M(lambda e: e.sum("in_prose") == 0),
+    "whole": M(lambda e: e.share("whole")),
+    "never_starts": M(lambda e: e.sum("starts") == 0),
+    "never_ends": M(lambda e: e.sum("ends") == 0),
     "free_repeats": M(lambda e: np.log1p(_free_repeats(e)), 0, 4.1),
     "first_free_repeats": M(lambda e: np.log1p(_free_repeats(e)), 0, 1.1),
     "bound": M(_bound),
@@ -74,7 +74,7 @@ _MEASUREMENTS = {
     "cuts_a_name": M(lambda e: _of("cuts_a_name")(e) > 0.5),
     "quoted": M(lambda e: _of("quoted")(e) > 0),
     "full_name": M(lambda e: (e.first_kind == Kind.NAME) & (e.last_kind == Kind.NAME) & (e.size > 1)),
-    "long_form": M(lambda e: e.variants.joined[e.rows] == 2),
+    "long_form": M(lambda e: e.variants.joined[e.rows] == ACRONYM),
     "two_words": M(lambda e: e.size == 2),
     "three_words": M(lambda e: e.size == 3),
     "more_words": M(lambda e: e.size > 3),
@@ -87,9 +87,9 @@ _MEASUREMENTS = {
     "repeated_phrase": M(lambda e: log(_count(e)) * (e.size > 1), 0, 4.1),
     "commonest_word": M(lambda e: _word_count(e, np.maximum), 0, 5.5),
     "rarest_word": M(lambda e: _word_count(e, np.minimum), 0, 5.5),
-    "mean_rarity": M(lambda e: e.mean_of_words(e.batch.words["rarity"]) / 4 - 1.5, -1.25, 1),
+    "mean_rarity": M(lambda e: e.mean_of_words(e.word_rarities) / 4 - 1.5, -1.25, 1),
     "word_rarity": M(lambda e: (e.rarest / 4 - 1.5) * (e.size == 1), -1.25, 1),
-    "often_a_verb": M(lambda e: e.of_first_word(e.batch.words["verbness"]) * (e.size == 1) / 255),
+    "often_a_verb": M(lambda e: e.of_word_at(e.token, "verbness") * (e.size == 1) / 255),
     "unlisted_word": M(lambda e: e.rarest >= 10),
     "phrase_recurs": M(lambda e: _recurs(e) * (e.size > 1), 0, 3),
     "word_recurs": M(lambda e: _recurs(e) * (e.size == 1), 0, 3),

@@ -69,7 +69,8 @@ def _facts(
     """Each document's language, and where it mentions the terms that have these keys."""
     table = batch.candidates
     wanted = np.isin(table["key"], keys)[table.rows]
-    rows, firsts, sizes = table.rows[wanted], table.firsts[wanted], table.sizes[wanted]
+    rows, firsts = table.rows[wanted], table.firsts[wanted]
+    sizes = table.lasts[wanted] - firsts + 1
     # A word is mentioned even in a document where it could not be a keyword.
     tokens = np.flatnonzero(np.append(np.isin(batch.words["key"], keys), False)[batch.token_words])
     found = np.concatenate((batch.candidates["key"][rows], batch.words["key"][batch.token_words[tokens]]))

@@ -35,6 +35,7 @@ TF: dict[str, Callable[[TfInputs], Array]] = {
     "augmented": lambda t: 0.5 + 0.5 * t.f / t.highest,
     "bm25": lambda t: t.f / (t.f + t.k1 * (1 - t.b + t.b * t.length / t.average_length)),
 }
+TF_OF_COUNT_ALONE = ("raw", "log", "log1p", "sqrt")
 
 # "smooth" is scikit-learn's; "lucene5" and "bm25" are Lucene's.
 IDF: dict[str, Callable[[Array, Array], Array]] = {

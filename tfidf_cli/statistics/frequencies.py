@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tfidf_cli.analysis.records import Batch
-from tfidf_cli.arrays import Array
+from tfidf_cli.arrays import Array, where_true
 from tfidf_cli.statistics.key_counter import KeyCounter
 
 MOST_PHRASES = 500_000
@@ -25,6 +25,10 @@ def salt_of(part: str) -> int:
 
 def salts_of(parts: Sequence[str]) -> Array:
     return np.array([salt_of(part) for part in parts], np.uint64)
+
+
+def _salted(keys: Array, documents: Array, parts: Sequence[str]) -> Array:
+    return keys ^ salts_of(parts)[documents] if any(parts) else keys
 
 
 @dataclass(frozen=True)
@@ -45,19 +49,20 @@ class KeyTable:
 
     def _places(self, wanted: Array) -> Array:
         starts, shift = self._bucket_starts
-        places = starts.take((wanted >> shift).view(np.int64))
-        behind = np.flatnonzero(self.keys.take(places) < wanted)
-        places[behind] += 1
-        behind = behind[self.keys.take(places[behind], mode="clip") < wanted[behind]]
-        places[behind] = np.searchsorted(self.keys, wanted[behind])
+        places = starts.take((wanted >> shift).view(np.int64)).astype(np.intp)
+        behind = where_true(self.keys.take(places) < wanted)
+        wanted, following = wanted[behind], places[behind] + 1
+        further = where_true(self.keys.take(following, mode="clip") < wanted)
+        following[further] = self.keys.searchsorted(wanted[further])
+        places[behind] = following
         return places
 
     def get(self, wanted: Array, default: float = 0) -> Array:
         if not len(self.keys):
             return np.full(len(wanted), default)
         places = self.keys.searchsorted(wanted) if len(wanted) < _FEW_KEYS else self._places(wanted)
-        found = self.keys.take(places, mode="clip") == wanted
-        return np.where(found, self.values.take(places, mode="clip"), default)
+        found, values = self.keys.take(places, mode="clip") == wanted, self.values.take(places, mode="clip")
+        return np.where(found, values, default) if default else values * found
 
 
 @dataclass(frozen=True)
@@ -70,18 +75,18 @@ class DocFreqs:
 
     def frequencies(self, batch: Batch, parts: Sequence[str], phrases: bool = True) -> "Frequencies":
         """Without `phrases`, there is no `candidate_df`."""
-        salts, words = salts_of(parts), batch.words
-        word_df = self.words.get(words["key"] ^ salts[words.document]).astype(np.int64)
-        df = self._of_candidates(batch, salts, word_df) if phrases else word_df[:0]
+        words = batch.words
+        word_df = self.words.get(_salted(words["key"], words.document, parts)).astype(np.int64)
+        df = self._of_candidates(batch, parts, word_df) if phrases else word_df[:0]
         documents = np.array([self.documents.get(part, 0) for part in parts])
         lengths = np.array([self.lengths.get(part, 0) for part in parts])
         return Frequencies(documents, np.maximum(lengths, 1) / np.maximum(documents, 1), word_df, df)
 
-    def _of_candidates(self, batch: Batch, salts: Array, word_df: Array) -> Array:
+    def _of_candidates(self, batch: Batch, parts: Sequence[str], word_df: Array) -> Array:
         candidates = batch.candidates
         df = word_df[candidates["word"] + batch.words.bounds[candidates.document]]
-        phrases = np.flatnonzero(candidates["word"] < 0)
-        keys = candidates["key"][phrases] ^ salts[candidates.document[phrases]]
+        phrases = where_true(candidates["word"] < 0)
+        keys = _salted(candidates["key"][phrases], candidates.document[phrases], parts)
         # A phrase in one document may be a single word in another.
         found = self.phrases.get(keys) + self.words.get(keys)
         df[phrases] = np.maximum(found, 1) if self.pruned_below > 1 else found
@@ -96,6 +101,14 @@ class Frequencies:
     average_length: Array  # (documents,)
     word_df: Array  # (words,)
     candidate_df: Array  # (candidates,)
+
+    @classmethod
+    def of_one(cls, batch: Batch) -> "Frequencies":
+        """What counting gives for a corpus of one document, which is the whole batch."""
+        word_df, is_phrase = np.ones(len(batch.words), np.int64), batch.candidates["word"] < 0
+        df = KeyTable(np.sort(batch.words["key"]), word_df).get(batch.candidates["key"])
+        df = df + is_phrase if np.count_nonzero(is_phrase) <= MOST_PHRASES else np.maximum(df, 1)
+        return cls(np.array([1]), np.maximum(batch.header["length"], 1.0), word_df, df)
 
     def term_df(self, batch: Batch) -> Array:
         """For each row of `Batch.terms`."""
@@ -115,12 +128,11 @@ def term_keys(batch: Batch, parts: Sequence[str], phrases: bool = True) -> TermK
     lengths: Counter[str] = Counter()
     for part, length in zip(parts, batch.header["length"].tolist(), strict=True):
         lengths[part] += length
-    salts = salts_of(parts)
-    words = batch.words["key"] ^ salts[batch.words.document]
+    words = _salted(batch.words["key"], batch.words.document, parts)
     if not phrases:
         return TermKeys(Counter(parts), lengths, words, words[:0])
     documents, keys = batch.distinct_phrases()
-    return TermKeys(Counter(parts), lengths, words, keys ^ salts[documents])
+    return TermKeys(Counter(parts), lengths, words, _salted(keys, documents, parts))
 
 
 class DocFreqCounter:
@@ -128,11 +140,6 @@ class DocFreqCounter:
         self._documents: Counter[str] = Counter()
         self._lengths: Counter[str] = Counter()
         self._words, self._phrases = KeyCounter(folder), KeyCounter(folder)
-
-    def add(self, batch: Batch, parts: Sequence[str]) -> None:
-        """For a batch that is about to be ranked, and so needs its candidates in any case."""
-        _ = batch.candidates
-        self.add_keys(term_keys(batch, parts))
 
     def add_keys(self, keys: TermKeys) -> None:
         self._documents.update(keys.documents)

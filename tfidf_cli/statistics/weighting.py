@@ -9,7 +9,16 @@ from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.settings import check_choice
 from tfidf_cli.arrays import Array
 from tfidf_cli.documents import TfidfError
-from tfidf_cli.statistics.formulas import DEFAULT_IDF, DEFAULT_TF, IDF, NORM, TF, TfInputs, idf_of
+from tfidf_cli.statistics.formulas import (
+    DEFAULT_IDF,
+    DEFAULT_TF,
+    IDF,
+    NORM,
+    TF,
+    TF_OF_COUNT_ALONE,
+    TfInputs,
+    idf_of,
+)
 from tfidf_cli.statistics.frequencies import Frequencies
 from tfidf_cli.statistics.idf_file import IdfTable
 
@@ -91,6 +100,8 @@ class Weighting:
 
     def tf_of(self, batch: Batch, frequencies: Frequencies, documents: Array, counts: Array) -> Array:
         """The tf of terms that occur `counts` times in those `documents` of the batch."""
+        if self.tf in TF_OF_COUNT_ALONE:
+            return TF[self.tf](TfInputs(counts))
         by_document = (batch.header["length"], self.highest_counts(batch), frequencies.average_length)
         length, highest, average = (column[documents] for column in by_document)
         return TF[self.tf](TfInputs(counts, length, highest, average))
