@@ -126,8 +126,24 @@ def find_hashes(sorted_keys: Array, wanted: Array) -> Array:
     return places
 
 
+def with_room(values: Array, size: int) -> Array:
+    """These values with zeros behind them, if need be, to at least that size. Doubling keeps growth cheap."""
+    if size <= len(values):
+        return values
+    room = np.zeros(2 * size, values.dtype)
+    room[: len(values)] = values
+    return room
+
+
 def code_points(text: str) -> Array:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def character_table(listed: str) -> Array:
+    """Whether each code point below 2**16 is one of these."""
+    table = np.zeros(1 << 16, bool)
+    table[code_points(listed)] = True
+    return table
 
 
 def text_of(points: Array) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from samples import TEXTS, many_texts
 
-from tfidf_cli.analysis.analyzer import analyse
+from tfidf_cli.analysis.analyzer import analyse, batch_of
 from tfidf_cli.analysis.compression import compress, unread_part
 from tfidf_cli.analysis.record_format import HEADER, TOKEN, WORD, Records
 from tfidf_cli.analysis.records import Batch
@@ -59,7 +59,8 @@ def test_nothing_is_lost(settings):
     plain = analyse(documents(), settings)
     small = compress(Records(plain))
     assert_same(Batch(small), Records(plain))
-    assert_same(Batch(plain).compressed()[1], Records(plain))
+    assert_same(batch_of(documents(), settings), Records(plain))
+    assert batch_of(documents(), settings).compressed() == small
     assert_same(Batch(small[::-3] + plain[:5]), Records(plain[::-3] + plain[:5]))
     for one, record, document in zip(small, plain, documents(), strict=True):
         assert compress(Records([record])) == [one]

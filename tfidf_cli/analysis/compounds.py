@@ -1,15 +1,15 @@
 """Joins tokens that make one word: a negation and what it negates, and the parts of a foreign name."""
 
-from itertools import repeat
+from itertools import pairwise, repeat
 
 import numpy as np
 
-from tfidf_cli.analysis.forms import Compound, FormTable
+from tfidf_cli.analysis.form_table import FormTable
 from tfidf_cli.analysis.keys import keys_of
 from tfidf_cli.analysis.languages import by_language
 from tfidf_cli.analysis.tokens import Tokens
 from tfidf_cli.analysis.word_classes import IS_CONTENT, Drop, Kind, among
-from tfidf_cli.arrays import Array, is_one_of, run_sizes, run_starts, where_true
+from tfidf_cli.arrays import Array, bounds_of, is_one_of, ranges, run_sizes, run_starts, where_true
 
 _MOST_WORDS_BETWEEN = 2  # 不 是 很 耐用, not very durable
 _BETWEEN = among(Kind.ADVERB, Kind.FUNCTION, Kind.BE, Kind.SUBORDINATOR)
@@ -35,12 +35,13 @@ def join(
     """Make one word of each span, and return where those tokens now are."""
     if not len(firsts):
         return firsts
-    facts = table.forms.take(tokens.form[lasts])
-    spans = zip(firsts.tolist(), lasts.tolist(), strict=True)
-    names = ["".join([table.names[form] for form in tokens.form[a : b + 1].tolist()]) for a, b in spans]
-    columns = (column.tolist() for column in (kinds, np.maximum(facts["rarity"], rarity), facts["language"]))
-    compounds = list(map(Compound, names, *columns, repeat(tag)))
-    places = tokens.merge(firsts, lasts - firsts + 1)
+    sizes = lasts - firsts + 1
+    parts = list(map(table.names.__getitem__, tokens.form[ranges(firsts, sizes)].tolist()))
+    names = ["".join(parts[start:end]) for start, end in pairwise(bounds_of(sizes).tolist())]
+    columns = kinds, np.maximum(tokens.of("rarity", lasts), rarity), tokens.of("language", lasts)
+    kind, rarities, languages = (column.tolist() for column in columns)
+    compounds = list(zip(names, kind, rarities, languages, repeat(tag)))
+    places = tokens.merge(firsts, sizes)
     tokens.form[places], tokens.kind[places] = table.of_compounds(compounds), kinds
     return places
 
@@ -48,11 +49,11 @@ def join(
 def join_names(tokens: Tokens, table: FormTable) -> None:
     """Makes one token of a foreign name in Chinese, such as 亚当·斯密."""
     dots = where_true(tokens.kind == Kind.SYMBOL)
-    dots = dots[is_one_of(table.keys[tokens.form[dots]], _NAME_DOTS)]
+    dots = dots[is_one_of(tokens.of("key", dots), _NAME_DOTS)]
     if not len(dots):
         return
     sides = np.stack((dots - 1, dots + 1))
-    joins = (~table.forms["spaced"][tokens.form[sides]] & ~tokens.listed[sides]).all(axis=0)
+    joins = (~tokens.of("spaced", sides) & ~tokens.listed[sides]).all(axis=0)
     joins &= _IN_A_NAME[tokens.kind[sides]].any(axis=0) & (tokens.start[dots + 1] - tokens.end[dots - 1] == 1)
     dots = dots[joins]
     starts = run_starts(dots - 2 * np.arange(len(dots)))
@@ -64,10 +65,10 @@ def join_names(tokens: Tokens, table: FormTable) -> None:
 
 def join_negations(tokens: Tokens, table: FormTable, keeps_verbs: bool) -> None:
     """Makes one token of a negation and its word, so that 不耐用 is never counted as 耐用."""
-    firsts, heads = _negated(tokens, table)
+    firsts, heads = _negated(tokens)
     if not len(firsts):
         return
-    kinds = by_language("adjective")[table.forms["language"][tokens.form[heads]]]
+    kinds = by_language("adjective")[tokens.of("language", heads)]
     # "Does not provide" says as little as "provide", and is as much a verb.
     verbs = _ENGLISH_VERB[tokens.kind[heads]]
     kinds = np.where(_GENERIC[tokens.kind[heads]], tokens.kind[heads], np.where(verbs, Kind.VERB, kinds))
@@ -78,14 +79,14 @@ def join_negations(tokens: Tokens, table: FormTable, keeps_verbs: bool) -> None:
     tokens.drop[places] = drops
 
 
-def _negated(tokens: Tokens, table: FormTable) -> tuple[Array, Array]:
+def _negated(tokens: Tokens) -> tuple[Array, Array]:
     """Each negation, and the word that it negates."""
     kinds, last = tokens.kind, len(tokens.kind) - 1
-    keys = table.keys[tokens.form]
-    firsts = where_true((kinds == Kind.NEGATION) | ((kinds == Kind.DETERMINER) & (keys == _NO)))
+    firsts = where_true((kinds == Kind.NEGATION) | (kinds == Kind.DETERMINER))
+    firsts = firsts[(kinds[firsts] == Kind.NEGATION) | (tokens.of("key", firsts) == _NO)]
     if not len(firsts):
         return firsts, firsts
-    heads = firsts + 1
+    heads, keys = firsts + 1, tokens.of("key", firsts)
     for _ in range(_MOST_WORDS_BETWEEN):
         heads = heads + _BETWEEN[kinds[heads]]
     # not water resistant
@@ -94,11 +95,11 @@ def _negated(tokens: Tokens, table: FormTable) -> tuple[Array, Array]:
         & _ENGLISH_ADJECTIVE[kinds[np.minimum(heads + 1, last)]]
         & ~tokens.listed[heads]
     )
-    language, lacking = table.forms["language"][tokens.form[heads]], is_one_of(keys[firsts], _LACKING)
-    negated = _PREDICATE[kinds[heads]] & (keys[firsts] != _NO)
+    language, lacking = tokens.of("language", heads), is_one_of(keys, _LACKING)
+    negated = _PREDICATE[kinds[heads]] & (keys != _NO)
     # A noun is taken only where it stands alone: 没有向量数据库 must leave 向量数据库 whole.
     lone = IS_CONTENT[kinds[heads]] & ~IS_CONTENT[kinds[np.minimum(heads + 1, last)]] & ~tokens.listed[heads]
     negated |= lone
-    negated &= language == table.forms["language"][tokens.form[firsts]]
-    negated &= lacking | ~is_one_of(keys[firsts + 1], _NOT_NEGATING)
+    negated &= language == tokens.of("language", firsts)
+    negated &= lacking | ~is_one_of(tokens.of("key", firsts + 1), _NOT_NEGATING)
     return firsts[negated], heads[negated]

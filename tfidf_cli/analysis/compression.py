@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 from struct import Struct
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
 from tfidf_cli.analysis import residues
-from tfidf_cli.analysis.record_format import HEADER, TOKEN, WORD, Records, Table
+from tfidf_cli.analysis.record_format import HEADER, Records, Table
 from tfidf_cli.arrays import Array, bounds_of
 
 _SIZES = Struct("<xII")  # of what was unread, and of the text's frame
@@ -39,9 +39,9 @@ def compress(records: Records) -> list[bytes]:
         planes = np.ascontiguousarray(rows.view(np.uint8).reshape(-1, rows.itemsize).T)
         pieces.append([planes[:, start:end].tobytes() for start, end in pairwise(bounds.tolist())])
     compressed = []
-    parts = map(records.part, ("header", "unread", "text"))
-    for header, unread, text, sizes, *own in zip(*parts, counts, *pieces, strict=True):
-        text = compressor.compress(text)
+    parts = records.header.packed(HEADER), records.unread, records.texts
+    for header, note, written, sizes, *own in zip(*parts, counts, *pieces, strict=True):
+        unread, text = note.encode(), compressor.compress(written.encode("utf-8", "surrogatepass"))
         rest = _frame(compressor, sizes, own)
         compressed.append(b"".join((_SIZES.pack(len(unread), len(text)), header, unread, text, rest)))
     return compressed
@@ -79,19 +79,16 @@ class AnyRecords(Records):
             records = [record if is_compressed(record) else next(others) for record in records]
         super().__init__(records)
 
-    def compressed(self) -> tuple[list[bytes], Self]:
-        """These plain records compressed, and a reader of those that has nothing left to unpack."""
-        records = compress(self)
-        reader = type(self)(records)
-        reader.words, reader.tokens = self.words.as_columns(WORD), self.tokens.as_columns(TOKEN)
-        reader.texts, reader.name_lines = self.texts, self.name_lines
-        return records, reader
+    def compressed(self) -> list[bytes]:
+        return compress(self)
 
     def part(self, name: str) -> Sequence[bytes | memoryview]:
         if not self._is_compressed:
             return super().part(name)
         if name == "header":
             return [record[_SIZES.size : _UNREAD_START] for record in self._records]
+        if name == "unread":
+            return [unread_part(record).encode() for record in self._records]
         return self._frames(("text", "sections").index(name))
 
     def _frames(self, which: int) -> list[bytes]:
@@ -130,9 +127,8 @@ class AnyRecords(Records):
         return self._restored.tokens if self._is_compressed else super().tokens
 
     @cached_property
-    def names(self) -> list[str]:
-        is_unpacked = not self._is_compressed or "name_lines" in vars(self)
-        return super().names if is_unpacked else self._restored.names()
+    def name_points(self) -> Array:
+        return self._restored.name_points() if self._is_compressed else super().name_points
 
 
 def _columns(planes: Array, dtype: np.dtype) -> dict[str, Array]:

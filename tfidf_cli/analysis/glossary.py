@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tfidf_cli.analysis.forms import Compound, FormTable
+from tfidf_cli.analysis.form_table import Compound, FormTable
 from tfidf_cli.analysis.keys import keys_of, keys_of_parts
 from tfidf_cli.analysis.languages import CHINESE, ENGLISH, LANGUAGES, by_language
 from tfidf_cli.analysis.languages.chinese import HAN_RUN
@@ -19,7 +19,7 @@ from tfidf_cli.analysis.settings import AnalysisSettings, Prepared
 from tfidf_cli.analysis.tokens import Tokens
 from tfidf_cli.analysis.word_classes import IS_CONTENT, IS_WORD, Drop, Kind
 from tfidf_cli.analysis.word_lists import dictionary_entry, synonym_group
-from tfidf_cli.arrays import Array, bounds_of, code_points, find, ranges, run_starts
+from tfidf_cli.arrays import Array, bounds_of, code_points, find_hashes, ranges, run_starts
 
 
 class Matcher(NamedTuple):
@@ -41,20 +41,20 @@ class Matcher(NamedTuple):
             keys[order], prefixes[run_starts(prefixes)], [final_name(names[n]) for n in order.tolist()]
         )
 
-    def spans(self, tokens: Tokens, table: FormTable) -> tuple[Array, Array, Array]:
+    def spans(self, tokens: Tokens) -> tuple[Array, Array, Array]:
         """The first token, size and entry of each match: leftmost, longest, not overlapping."""
         longest: dict[int, tuple[int, int]] = {}
         firsts = np.flatnonzero(tokens.kind != Kind.LINE_END)
-        keys = table.keys[tokens.form[firsts]]
+        keys = tokens["key"][firsts]
         size = 1
         while len(firsts):
-            entries = find(self.keys, keys)
+            entries = find_hashes(self.keys, keys)
             for first, entry in zip(firsts[entries >= 0].tolist(), entries[entries >= 0], strict=True):
                 longest[first] = size, entry
-            going = (find(self.prefixes, keys) >= 0) & (tokens.kind[firsts + size] != Kind.LINE_END)
+            going = (find_hashes(self.prefixes, keys) >= 0) & (tokens.kind[firsts + size] != Kind.LINE_END)
             firsts = firsts[going]
             following = tokens.form[firsts + size]
-            keys = keys[going] * table.shifts[following] + table.keys[following]
+            keys = keys[going] * tokens.forms["shift"][following] + tokens.forms["key"][following]
             size += 1
         chosen, free_from = [], 0
         for first, (size, entry) in sorted(longest.items()):
@@ -111,22 +111,22 @@ class Glossary:
         """Make one noun of each dictionary entry, synonym and tag."""
         if not self._terms.names:
             return
-        firsts, sizes, entries = self._terms.spans(tokens, self._table)
+        firsts, sizes, entries = self._terms.spans(tokens)
         if not len(firsts):
             return
         found, which = np.unique(entries, return_inverse=True)
         forms = self._table.of_compounds([self._compound(self._terms.names[entry]) for entry in found])
         places = tokens.merge(firsts, sizes)
         tokens.form[places] = forms[which]
-        tokens.kind[places] = self._table.forms["kind"][forms[which]]
+        tokens.kind[places] = self._table["kind"][forms[which]]
         tokens.listed[places] = True
 
     def _compound(self, name: str) -> Compound:
         language = CHINESE if HAN_RUN.search(name) else ENGLISH
-        return Compound(name, LANGUAGES[language].name, UNLISTED_RARITY, language, "nz")
+        return name, LANGUAGES[language].name, UNLISTED_RARITY, language, "nz"
 
     def _words_in(self, entries: Matcher, tokens: Tokens) -> Array:
-        matched = ranges(*entries.spans(tokens, self._table)[:2])
+        matched = ranges(*entries.spans(tokens)[:2])
         return matched[IS_WORD[tokens.kind[matched]]]
 
     def apply_stop_lists(self, tokens: Tokens) -> None:
@@ -136,7 +136,7 @@ class Glossary:
             allowed = self._words_in(self._allowed, tokens)
             tokens.drop[allowed] = Drop.KEPT
             nouns = allowed[~IS_CONTENT[tokens.kind[allowed]]]
-            tokens.kind[nouns] = by_language("noun")[self._table.forms["language"][tokens.form[nouns]]]
+            tokens.kind[nouns] = by_language("noun")[tokens.of("language", nouns)]
         if len(self._vocabulary):
-            outside = find(self._vocabulary, self._table.keys[tokens.form]) < 0
+            outside = find_hashes(self._vocabulary, tokens["key"]) < 0
             tokens.drop[outside & (tokens.drop == Drop.KEPT)] = Drop.NOT_IN_VOCABULARY

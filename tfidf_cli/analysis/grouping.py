@@ -33,20 +33,10 @@ class Groups:
     def __len__(self) -> int:
         return len(self.sizes)
 
-    def count(self, where: Array) -> Array:
-        return np.bincount(self.of.compress(where), minlength=len(self))
-
     def highest(self, values: Array) -> Array:
         result = values[self.member]
         np.maximum.at(result, self.of, values)
         return result
-
-    def best(self, merit: Array) -> Array:
-        """The occurrence of highest merit in each group; of equals, the earliest."""
-        tied = where_true(merit == self.highest(merit)[self.of])
-        earliest = np.full(len(self), len(self.of))
-        np.minimum.at(earliest, self.of[tied], tied)
-        return earliest
 
 
 def repeats(documents: Array, keys: Array) -> Array:

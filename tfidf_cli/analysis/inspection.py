@@ -29,9 +29,8 @@ def tokens_of(document: Document, settings: AnalysisSettings) -> Iterator[Token]
     joined = JoinedText.of([document])
     tokens, forms = tokenize(joined, settings_for(document, settings))
     shown = np.flatnonzero(tokens.kind != Kind.LINE_END)
-    for form, start, end, kind, drop, listed in zip(
-        *(c[shown].tolist() for c in vars(tokens).values()), strict=True
-    ):
+    columns = tokens.form, tokens.start, tokens.end, tokens.kind, tokens.drop, tokens.listed
+    for form, start, end, kind, drop, listed in zip(*(c[shown].tolist() for c in columns), strict=True):
         reason = DROPS[drop].replace("_", " ") if drop else "user's term" if listed else ""
         name, tag = forms.names[form].lstrip(" "), tag_of(forms.tags, form, kind)
         yield Token(joined.text[start:end], name, tag, KINDS[kind], not drop, reason, start, end)

@@ -42,16 +42,17 @@ def keys_of(names: Sequence[str]) -> Array:
     for first in range(0, len(names), _NAMES_AT_ONCE):
         some = names[first : first + _NAMES_AT_ONCE]
         sizes = np.fromiter(map(len, some), np.int64, len(some))
-        keys[first : first + len(some)] = _keys_of_runs(code_points("".join(some)), sizes)
+        keys[first : first + len(some)] = keys_of_runs(code_points("".join(some)), sizes)
     return keys
 
 
 def keys_of_spans(points: Array, starts: Array, sizes: Array) -> Array:
     """As `keys_of`, for pieces of a text that are not made into strings."""
-    return _keys_of_runs(points[ranges(starts, sizes)], sizes)
+    return keys_of_runs(points[ranges(starts, sizes)], sizes)
 
 
-def _keys_of_runs(points: Array, sizes: Array) -> Array:
+def keys_of_runs(points: Array, sizes: Array) -> Array:
+    """As `keys_of`, for names that lie end to end."""
     bounds = bounds_of(sizes)
     exponents = bounds[1:].repeat(sizes) - np.arange(bounds[-1])
     terms = (points ^ np.uint32(ord(" "))) * _powers(sizes.max(initial=0))[exponents]
@@ -59,12 +60,8 @@ def _keys_of_runs(points: Array, sizes: Array) -> Array:
     return sums[1:] - sums[:-1]
 
 
-def shifts_of(names: Sequence[str]) -> Array:
-    """key(a + b) == key(a) * shift(b) + key(b)."""
-    return shifts_by_length(np.fromiter(map(len, names), np.int64, len(names)))
-
-
 def shifts_by_length(sizes: Array) -> Array:
+    """key(a + b) == key(a) * shift(b) + key(b)."""
     return _powers(int(sizes.max(initial=0)))[sizes]
 
 

@@ -7,13 +7,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from tfidf_cli.analysis.keys import keys_of, shifts_of
+from tfidf_cli.analysis.forms import Forms
 from tfidf_cli.analysis.languages import CHINESE, ENGLISH, chinese
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.analysis.tokenizer import Tokenizer
-from tfidf_cli.analysis.tokens import Forms, JoinedText, Tokens
+from tfidf_cli.analysis.tokens import JoinedText, Tokens
 from tfidf_cli.analysis.word_classes import IS_WORD, Drop, Kind
 from tfidf_cli.analysis.word_lists import dictionary_entry
+from tfidf_cli.documents import Document
 
 Split = Callable[[str], Iterator[tuple[str, int, int]]]  # each term with its start and end
 
@@ -74,7 +75,7 @@ def _textbook(settings: AnalysisSettings) -> Split:
     tokenizer = Tokenizer(AnalysisSettings(segmenter=settings.segmenter, user_dict=settings.user_dict))
 
     def split(text: str) -> Iterator[tuple[str, int, int]]:
-        tokens = tokenizer.pieces(text + "\n")
+        tokens = tokenizer.pieces(JoinedText.of([Document("", text)]))
         words = IS_WORD[tokens.kind]
         for start, end in zip(tokens.start[words].tolist(), tokens.end[words].tolist(), strict=True):
             yield text[start:end].lower(), start, end
@@ -90,7 +91,7 @@ class PresetTokenizer:
         self._split = _SPLITTERS[str(settings.preset)](settings)
         self._stop_words = {word.lower() for word in settings.stopwords}
 
-    def __call__(self, joined: JoinedText) -> tuple[Tokens, Forms]:
+    def __call__(self, joined: JoinedText) -> Tokens:
         ids = {"\n": 0}
         rows: list[tuple[int, int, int]] = []
         for first, last in pairwise(joined.bounds.tolist()):
@@ -100,11 +101,9 @@ class PresetTokenizer:
                 if term.lower() not in self._stop_words
             )
             rows.append((0, last - 1, last))
-        form, start, end = np.array(rows, np.int32).T
+        form, start, end = np.array(rows, np.intp).T.copy()
         kind = np.where(form > 0, Kind.NOUN, Kind.LINE_END).astype(np.uint8)
         drop = np.where(form > 0, Drop.KEPT, Drop.PUNCTUATION).astype(np.uint8)
-        names = list(ids)
-        language = np.array([CHINESE if chinese.HAN_RUN.match(name) else ENGLISH for name in names])
-        tags, unknown = [""] * len(names), np.zeros(len(names))
-        forms = Forms(names, tags, keys_of(names), shifts_of(names), unknown, unknown, language)
-        return Tokens(form, start, end, kind, drop, np.zeros(len(form), bool)), forms
+        forms, spaced = Forms(), [not chinese.HAN_RUN.match(name) for name in ids]
+        forms.add(list(ids), [""] * len(ids), spaced=spaced, language=np.where(spaced, ENGLISH, CHINESE))
+        return Tokens(joined, forms, form, start, end, kind, drop, np.zeros(len(form), bool))

@@ -4,19 +4,19 @@ There are three signals: markup that is glued to a word, a speaker's label, and 
 """
 
 import re
+from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
-from tfidf_cli.analysis.forms import FormTable
 from tfidf_cli.analysis.grouping import repeats
 from tfidf_cli.analysis.keys import keys_of
-from tfidf_cli.analysis.new_words import counts_in_documents
-from tfidf_cli.analysis.tokens import JoinedText, Tokens
+from tfidf_cli.analysis.tokens import Tokens
 from tfidf_cli.analysis.word_classes import IS_CONTENT, IS_WORD, Drop, Kind, KindSet, among
-from tfidf_cli.arrays import Array, bounds_of, ranges, where_true
+from tfidf_cli.arrays import Array, bounds_of, ranges, run_starts, where_true
 from tfidf_cli.documents import HAN
 
-# Every choice starts with its own character, which lets the engine skip quickly between them.
+_OPENS_MARKUP = "@\\$[{/<"  # the first character of each choice below
 _MARKUP = re.compile(
     rf"""@(?<![A-Za-z0-9._]@)[\w-]{{1,30}}(?![\w-])                          # a mention
     | \\(?:(?:cite|ref|eqref|label|begin|end)\w*\{{[^{{}}\n]{{0,200}}\}}|[A-Za-z]+)  # a LaTeX command
@@ -41,18 +41,17 @@ _OF_A_SENTENCE = among(Kind.VERB, Kind.BE, Kind.DETERMINER, Kind.PREPOSITION, Ki
 _NAMES = among(Kind.NAME, Kind.ACRONYM, Kind.LETTER, Kind.LATIN, Kind.ZH_PERSON, Kind.GENERIC_NOUN)
 
 
-def drop_what_is_not_prose(tokens: Tokens, table: FormTable, joined: JoinedText) -> None:
-    documents, keys = tokens.documents(joined), table.keys[tokens.form]
+def drop_what_is_not_prose(tokens: Tokens) -> None:
+    text, documents, keys = tokens.joined.text, tokens.document, tokens["key"]
     line_ends = where_true(tokens.kind == Kind.LINE_END)
     line_starts = np.concatenate(([0], line_ends[:-1] + 1))
     colons = where_true((keys == _COLONS[0]) | (keys == _COLONS[1]))
-    found = np.array([match.span() for match in _MARKUP.finditer(joined.text)], np.int64).reshape(-1, 2)
     spans = (
-        np.searchsorted(tokens.start, found.T),
-        _labels(tokens, joined.text, documents, keys, line_starts, colons),
+        _markup(tokens),
+        _labels(tokens, text, documents, keys, line_starts, colons),
         _labels_in_lines(tokens, documents, keys, colons),
-        _citations(tokens, joined.text, keys),
-        _references(tokens, joined.text, documents, line_starts, line_ends),
+        _citations(tokens, text, keys),
+        _references(tokens, text, documents, line_starts, line_ends),
     )
     firsts, ends = np.concatenate(spans, axis=1)
     if not len(firsts):
@@ -62,6 +61,22 @@ def drop_what_is_not_prose(tokens: Tokens, table: FormTable, joined: JoinedText)
     tokens.drop[at[(tokens.drop[at] == Drop.KEPT) | (tokens.drop[at] == Drop.PART_OF_SPEECH)]] = (
         Drop.NOT_PROSE
     )
+
+
+def _markup(tokens: Tokens) -> Array:
+    """As (firsts, ends). `find` reaches the opening characters far sooner than the pattern would."""
+    text, spans, reach = tokens.joined.text, [], 0
+    for start in sorted(chain.from_iterable(_places(text, opener) for opener in _OPENS_MARKUP)):
+        if start >= reach and (match := _MARKUP.match(text, start)):
+            spans.append(match.span())
+            reach = match.end()
+    return tokens.start.searchsorted(np.array(spans).T) if spans else _NO_SPANS
+
+
+def _places(text: str, character: str) -> Iterator[int]:
+    place = -1
+    while (place := text.find(character, place + 1)) >= 0:
+        yield place
 
 
 def _passages(tokens: Tokens, text: str, firsts: Array, lasts: Array) -> list[str]:
@@ -74,8 +89,9 @@ def _labels(
     """What opens a line up to a colon, if it recurs or has a time or a mention. As (firsts, ends)."""
     if not len(colons):
         return _NO_SPANS
-    lines, first_colons = np.unique(np.searchsorted(line_starts, colons, "right") - 1, return_index=True)
-    firsts, colons = line_starts[lines], colons[first_colons]
+    lines = line_starts.searchsorted(colons, "right") - 1
+    first_colons = run_starts(lines)
+    firsts, colons = line_starts[lines[first_colons]], colons[first_colons]
     near = (colons - firsts <= _LONGEST_LABEL) & (colons > firsts)
     if not near.any():
         return _NO_SPANS
@@ -99,7 +115,7 @@ def _labels_in_lines(tokens: Tokens, documents: Array, keys: Array, colons: Arra
         return _NO_SPANS
     turns = repeats(documents[lasts], keys[lasts])
     lasts, turns = lasts[turns >= _FEWEST_TURNS], turns[turns >= _FEWEST_TURNS]
-    firsts = lasts = lasts[2 * turns > counts_in_documents(documents, keys, documents[lasts], keys[lasts])]
+    firsts = lasts = lasts[2 * turns > tokens.counts(documents[lasts], keys[lasts])]
     for _ in range(_MOST_LABEL_WORDS - 1):
         touches = (tokens.end[firsts - 1] == tokens.start[firsts]) | (tokens.kind[firsts] < Kind.LATIN)
         firsts = firsts - (IS_CONTENT[tokens.kind[firsts - 1]] & touches)
@@ -113,13 +129,21 @@ def _has(tokens: Tokens, inside: Array, bounds: Array, kinds: KindSet) -> Array:
 
 def _citations(tokens: Tokens, text: str, keys: Array) -> Array:
     """Names before "et al", "Fig. 2", and brackets that hold only names and a year. As (firsts, ends)."""
-    if not (tokens.kind == Kind.NUMBER).any() and not (keys == _AL[0]).any():
-        return _NO_SPANS
-    als = where_true(keys == _AL[0])
-    als = als[(als > 1) & (tokens.kind[als - 1] == Kind.FUNCTION)]
-    numbers = where_true(tokens.kind == Kind.NUMBER)
-    figures = numbers[(keys[numbers - 1] == _DOT[0]) & (tokens.kind[numbers - 2] == Kind.GENERIC_NOUN)]
-    figures = figures[tokens.end[figures - 2] - tokens.start[figures - 2] <= 3]
+    spans, kinds = [_NO_SPANS], tokens.kind
+    if len(als := where_true(keys == _AL[0])):
+        als = als[(als > 1) & (kinds[als - 1] == Kind.FUNCTION)]
+        spans.append(np.array((als - 2, als)))
+    last_before = where_true(kinds[1:] == Kind.NUMBER)  # the token before each number
+    if len(dots := last_before[keys[last_before] == _DOT[0]]):
+        short = tokens.end[dots - 1] - tokens.start[dots - 1] <= 3
+        dots = dots[short & (kinds[dots - 1] == Kind.GENERIC_NOUN)]
+        spans.append(np.array((dots - 1, dots + 1)))
+    if (kinds.take(last_before + 2, mode="clip") == Kind.CLOSING).any():
+        spans.append(_dated_brackets(tokens, text))
+    return np.concatenate(spans, axis=1)
+
+
+def _dated_brackets(tokens: Tokens, text: str) -> Array:
     firsts, lasts = tokens.pairs()
     # A citation ends with its year or page.
     dated = (
@@ -132,7 +156,7 @@ def _citations(tokens: Tokens, text: str, keys: Array) -> Array:
         passages = _passages(tokens, text, firsts, lasts)
         cites = ~prose & np.array([passage[0] in "(（[" and bool(_YEAR(passage)) for passage in passages])
         firsts, lasts = firsts[cites], lasts[cites]
-    return np.array([np.concatenate((als - 2, figures - 2, firsts)), np.concatenate((als, figures, lasts))])
+    return np.array((firsts, lasts))
 
 
 def _references(tokens: Tokens, text: str, documents: Array, firsts: Array, ends: Array) -> Array:
@@ -141,18 +165,20 @@ def _references(tokens: Tokens, text: str, documents: Array, firsts: Array, ends
         return _NO_SPANS
     apparatus = (tokens.kind <= Kind.NUMBER) | (tokens.kind == Kind.LETTER)
     sizes = ends - firsts + 1
-    lines = where_true(
-        (sizes > 8) & (np.add.reduceat(apparatus, firsts, dtype=int) >= _APPARATUS_SHARE * sizes)
-    )
-    years = (tokens.kind == Kind.NUMBER) & (tokens.end - tokens.start >= 4)
-    lines = lines[np.logical_or.reduceat(years, firsts)[lines]]
+    is_thick = (sizes > 8) & (np.add.reduceat(apparatus, firsts, dtype=np.int32) >= _APPARATUS_SHARE * sizes)
+    numbers = where_true(tokens.kind == Kind.NUMBER)
+    dated = ends.searchsorted(numbers[tokens.end[numbers] - tokens.start[numbers] >= 4])
+    lines = dated[is_thick[dated]]
+    lines = lines[run_starts(lines)]
+    if len(lines) < 2:
+        return _NO_SPANS
     passages = _passages(tokens, text, firsts[lines], ends[lines])
     lines = lines[np.array([bool(_YEAR(passage) and _AUTHOR(passage)) for passage in passages], bool)]
     owners = documents[firsts[lines]]
     close = (np.diff(lines) <= 3) & (np.diff(owners) == 0)
     starts, stops = firsts[lines[:-1][close]], ends[lines[1:][close]]
     # A bibliography with nothing else is about its titles.
-    prose = np.bincount(documents, minlength=documents[-1] + 1)
+    prose = np.diff(tokens.bounds)
     listed = np.bincount(owners, sizes[lines], len(prose))
     beside_prose = (listed < 0.9 * prose)[documents[starts]]
     return np.stack((starts[beside_prose], stops[beside_prose]))

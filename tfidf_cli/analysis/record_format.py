@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 from struct import Struct
+from typing import Self
 
 import numpy as np
 
 from tfidf_cli.analysis.keys import shifts_by_length
-from tfidf_cli.arrays import Array, bounds_of, owners
+from tfidf_cli.arrays import Array, bounds_of, owners, text_of, where_true
 
 HEADER = np.dtype(
     [
@@ -37,7 +38,7 @@ WORD = np.dtype(
         ("count", "<u4"),
         ("at", "<u4"),  # a token with its commonest spelling
         ("rarity", "<f2"),
-        ("name_length", "<u2"),
+        ("name_length", "<u4"),
         ("verbness", "u1"),  # in 255ths
         ("title_count", "u1"),
         ("title_share", "u1"),  # of its characters that the title has, for a Chinese word; else all or none
@@ -56,7 +57,7 @@ _PARTS = ("header", "words", "tokens", "names", "text", "unread")
 _SIZES = Struct(f"<{len(_PARTS)}I")  # a record starts with the header's size, so never with a zero byte
 
 
-def keys_and_shifts(words: "Array | Table") -> tuple[Array, Array]:
+def keys_and_shifts(words: "Table") -> tuple[Array, Array]:
     """With a last row for punctuation, which adds nothing to a phrase's key."""
     keys = np.concatenate((words["key"], np.zeros(1, np.uint64)))
     return keys, shifts_by_length(np.concatenate((words["name_length"], [0])))
@@ -64,20 +65,18 @@ def keys_and_shifts(words: "Array | Table") -> tuple[Array, Array]:
 
 def unpacked_spans(spans: Array) -> tuple[Array, Array]:
     """The first token and the size of each span that these bits stand for."""
-    at = np.flatnonzero(spans)
-    rows, bits = np.nonzero(spans[at, None] >> np.arange(16, dtype=np.uint16) & 1)
-    return at[rows], bits + 1
+    at = where_true(spans > 0)
+    cells = where_true(np.unpackbits(spans[at].astype("<u2").view(np.uint8), bitorder="little").view(bool))
+    return at[cells >> 4], (cells & 15) + 1
 
 
-def split(table: Array, bounds: Array) -> list[memoryview]:
-    data = table.view(np.uint8).data
-    return [data[start:end] for start, end in pairwise((bounds * table.itemsize).tolist())]
+def _split(rows: Array, bounds: Array) -> list[memoryview]:
+    data = rows.view(np.uint8).data
+    return [data[start:end] for start, end in pairwise((bounds * rows.itemsize).tolist())]
 
 
-def pack(**parts: Sequence[bytes | memoryview]) -> list[bytes]:
-    """One record a document, from each part's bytes for each document."""
-    rows = zip(*(parts[name] for name in _PARTS), strict=True)
-    return [b"".join((_SIZES.pack(*map(len, row)), *row)) for row in rows]
+def _encoded(text: str) -> bytes:
+    return text.encode("utf-8", "surrogatepass")
 
 
 class Table:
@@ -92,6 +91,11 @@ class Table:
         bounds = bounds_of([len(piece) // dtype.itemsize for piece in pieces])
         return cls(np.frombuffer(b"".join(pieces), dtype), bounds)
 
+    @classmethod
+    def of_columns(cls, columns: dict[str, Array], dtype: np.dtype, bounds: Array) -> "Table":
+        """With the types that they would have had if they had been packed."""
+        return cls({name: values.astype(dtype[name], copy=False) for name, values in columns.items()}, bounds)
+
     def __len__(self) -> int:
         return int(self.bounds[-1])
 
@@ -101,9 +105,12 @@ class Table:
             self._columns[column] = values if isinstance(self._rows, dict) else values.copy()
         return self._columns[column]
 
-    def as_columns(self, dtype: np.dtype) -> "Table":
-        """The same table, without the rows that its columns are copies of."""
-        return Table({name: self[name] for name in dtype.names or ()}, self.bounds)
+    def packed(self, dtype: np.dtype) -> list[memoryview]:
+        """Each document's rows, as `of` takes them."""
+        rows = np.empty(len(self), dtype)
+        for name in dtype.names or ():
+            rows[name] = self[name]
+        return _split(rows, self.bounds)
 
     @cached_property
     def document(self) -> Array:
@@ -116,8 +123,35 @@ class Records:
     def __init__(self, records: Sequence[bytes]) -> None:
         self._records = records
 
+    @classmethod
+    def of_tables(
+        cls,
+        header: Table,
+        words: Table,
+        tokens: Table,
+        name_points: Array,
+        texts: list[str],
+        unread: list[str],
+    ) -> Self:
+        """Records that have not been packed."""
+        records = cls(())
+        records.header, records.words, records.tokens = header, words, tokens
+        records.name_points, records.texts, records.unread = name_points, texts, unread
+        return records
+
+    def packed(self) -> list[bytes]:
+        parts = (
+            self.header.packed(HEADER),
+            self.words.packed(WORD),
+            self.tokens.packed(TOKEN),
+            _split(self.name_points.astype("<u4", copy=False), self.name_bounds[self.words.bounds]),
+            list(map(_encoded, self.texts)),
+            list(map(_encoded, self.unread)),
+        )
+        return [b"".join((_SIZES.pack(*map(len, row)), *row)) for row in zip(*parts, strict=True)]
+
     def __len__(self) -> int:
-        return len(self._records)
+        return len(self._records) or len(self.header)
 
     @staticmethod
     def unread_size(record: bytes) -> int:
@@ -132,7 +166,7 @@ class Records:
         return edges
 
     def part(self, name: str) -> Sequence[bytes | memoryview]:
-        """Each document's bytes of one part, as `pack` took them."""
+        """Each document's bytes of one part, as `packed` wrote them."""
         number = _PARTS.index(name)
         spans = zip(self._records, *self._edges[number : number + 2].tolist(), strict=True)
         return [memoryview(record)[start:end] for record, start, end in spans]
@@ -154,6 +188,10 @@ class Records:
         return [str(text, "utf-8", "surrogatepass") for text in self.part("text")]
 
     @cached_property
+    def unread(self) -> list[str]:
+        return [str(note, "utf-8", "surrogatepass") for note in self.part("unread")]
+
+    @cached_property
     def titles(self) -> list[str]:
         return [
             text[:size] for text, size in zip(self.texts, self.header["title_length"].tolist(), strict=True)
@@ -162,17 +200,24 @@ class Records:
     @cached_property
     def names(self) -> list[str]:
         """The name of each row of `words`."""
-        return self.name_lines.split("\n")[:-1]
+        joined = text_of(self.name_points)
+        return [joined[start:end] for start, end in pairwise(self.name_bounds.tolist())]
 
     @cached_property
-    def name_lines(self) -> str:
-        return str(b"".join(self.part("names")), "utf-8", "surrogatepass")
+    def name_points(self) -> Array:
+        """The code points of `names`, end to end."""
+        return np.frombuffer(b"".join(self.part("names")), "<u4")
+
+    @cached_property
+    def name_bounds(self) -> Array:
+        """(words + 1,): where each name starts in `name_points`."""
+        return bounds_of(self.words["name_length"])
 
     @cached_property
     def token_words(self) -> Array:
         """Each token's row in `words`, or -1 for punctuation."""
-        local = self.tokens["word"]
-        return np.where(local >= 0, local + self.words.bounds[self.tokens.document], -1)
+        local = self.tokens["word"]  # shifted right, -1 keeps all its bits, and any other loses them
+        return (local + self.words.bounds[:-1].repeat(np.diff(self.tokens.bounds))) | (local >> 31)
 
     @cached_property
     def word_tokens(self) -> Array:

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from tfidf_cli.analysis.grouping import MOST_DOCUMENTS, in_document
-from tfidf_cli.analysis.keys import keys_of_spans
+from tfidf_cli.analysis.keys import keys_of_runs
 from tfidf_cli.analysis.record_format import CAPITAL, JOINS, TOKEN, USUAL, WORD, Records, Table
 from tfidf_cli.analysis.word_classes import Drop, Kind
-from tfidf_cli.arrays import Array, bounds_of, code_points, owners, ranges, text_of
+from tfidf_cli.arrays import Array, bounds_of, code_points, owners, ranges, sorting
 
 
 def _other_columns(dtype: np.dtype, *worked_out: str) -> list[tuple[str, np.dtype]]:
@@ -90,9 +90,8 @@ def of(records: Records) -> list[tuple[Array, Array]]:
 
 def _names_against_text(records: Records, order: Array) -> tuple[Array, tuple[Array, Array]]:
     """Each word's `cut`, and the section of letters. `order` has the words as they first occur."""
-    points = code_points(records.name_lines)
-    bounds = np.concatenate(([0], np.flatnonzero(points == ord("\n")) + 1))
-    starts, sizes = bounds[order], np.diff(bounds)[order] - 1
+    points, starts = records.name_points, records.name_bounds[order]
+    sizes = records.words["name_length"][order].astype(np.intp)
     spaced, shown = points[starts] == _SPACE, records.word_tokens[order]
     tokens, words = records.tokens, records.words
     guessed = _guessed_names(records.texts, words.document, tokens["start"][shown], sizes, spaced)
@@ -151,10 +150,10 @@ class Restored:
         points, bounds = _guessed_names(texts, documents, starts[shown], sizes, spaced), bounds_of(sizes)
         wrong = _sums_within(letters["skip"], letters.bounds) + bounds[entries.bounds[letters.document]]
         points[wrong] = letters["point"]
-        keys = keys_of_spans(points, bounds[:-1], sizes)
+        keys = keys_of_runs(points, sizes)
         is_few = len(texts) <= MOST_DOCUMENTS
-        order = np.argsort(in_document(documents, keys)) if is_few else np.lexsort((keys, documents))
-        self._names = text_of(points), bounds[order], bounds[order + 1]
+        order = sorting(in_document(documents, keys))[0] if is_few else np.lexsort((keys, documents))
+        self._names = points, bounds[order], sizes[order]
 
         numbers = np.full(len(entries) + 1, -1, np.int32)
         numbers[order] = np.arange(len(entries)) - entries.bounds[documents]
@@ -162,7 +161,7 @@ class Restored:
             "key": keys[order],
             "count": np.bincount(rows, minlength=len(entries))[order].astype(np.uint32),
             "at": (shown[order] - stream.bounds[documents]).astype(np.uint32),
-            "name_length": np.minimum(sizes[order], 0xFFFF).astype(np.uint16),
+            "name_length": sizes[order].astype(np.uint32),
         }
         self.words = Table(words | {name: entries[name][order] for name, _ in _WORD_COLUMNS}, entries.bounds)
         tokens = {
@@ -175,6 +174,6 @@ class Restored:
         }
         self.tokens = Table(tokens | {name: stream[name] for name, _ in _TOKEN_COLUMNS}, stream.bounds)
 
-    def names(self) -> list[str]:
-        joined, starts, ends = self._names
-        return [joined[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+    def name_points(self) -> Array:
+        points, starts, sizes = self._names
+        return points.take(ranges(starts, sizes))

@@ -5,20 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from tfidf_cli.analysis.compounds import join_names, join_negations
-from tfidf_cli.analysis.forms import FormTable
+from tfidf_cli.analysis.form_table import FormTable
 from tfidf_cli.analysis.glossary import Glossary, user_terms
 from tfidf_cli.analysis.languages import CHINESE
-from tfidf_cli.analysis.languages.chinese import is_han
 from tfidf_cli.analysis.new_words import join_new_words, split_names
 from tfidf_cli.analysis.prose import drop_what_is_not_prose
 from tfidf_cli.analysis.settings import AnalysisSettings
-from tfidf_cli.analysis.tokens import Forms, JoinedText, Tokens
+from tfidf_cli.analysis.tokens import JoinedText, Tokens
 from tfidf_cli.analysis.word_classes import KINDS, Drop, Kind
-from tfidf_cli.arrays import Array, before, bounds_of, code_points, text_of, where_true
+from tfidf_cli.arrays import Array, where_true
 
 _WINDOW = 1 << 20  # characters split at once, which bounds the memory for one huge document
 _MOST_SPELLINGS = 600_000  # then the table starts afresh, so that memory stays bounded
-_SPACE = ord(" ")
 
 _DROP_BY_KIND = np.full(len(KINDS), Drop.PUNCTUATION, np.uint8)
 _DROP_BY_KIND[Kind.URL] = Drop.URL
@@ -49,60 +47,48 @@ class Tokenizer:
         self._table = FormTable(self._settings, user_terms(self._settings))
         self._glossary = Glossary(self._settings, self._table)
 
-    def pieces(self, text: str) -> Tokens:
-        """The classed tokens of text that ends in a line break, before any is dropped."""
-        if len(self._table) > _MOST_SPELLINGS:
+    def pieces(self, joined: JoinedText) -> Tokens:
+        """The classed tokens, before any is dropped."""
+        if self._table.spellings > _MOST_SPELLINGS:
             self._start_afresh()
-        windows = [self._split(text[first:last], first) for first, last in _windows(text)]
-        form, start = map(np.concatenate, zip(*windows, strict=True))
-        facts = self._table.forms.take(form)
-        kind = facts["kind"].copy()
-        for number in (self._table.spaced, CHINESE):
-            kind = self._table.languages[number].in_context(kind, facts, self._table.tags, form)
-        tokens = Tokens(form, start, start + facts["length"], kind, kind, np.zeros(len(form), bool))
+        table, text = self._table, joined.text
+        form, end = table.of_text(text) if len(text) <= _WINDOW else self._in_windows(text)
+        kind, start = table["kind"].take(form), end - table["length"].take(form)
+        tokens = Tokens(joined, table, form, start, end, kind, kind, np.zeros(len(form), bool))
+        for number in (table.spaced, CHINESE):
+            tokens.kind = table.languages[number].in_context(tokens)
         self._glossary.join_terms(tokens)
-        join_names(tokens, self._table)
+        join_names(tokens, table)
         return tokens
 
-    def __call__(self, joined: JoinedText) -> tuple[Tokens, Forms]:
-        tokens = self.pieces(joined.text)
-        table = self._table
-        if not table.forms["spaced"][tokens.form].all():
-            split_names(tokens, table, joined)
-            join_new_words(tokens, table, joined)
+    def _in_windows(self, text: str) -> tuple[Array, Array]:
+        forms, ends = [], []
+        for first, last in _windows(text):
+            form, end = self._table.of_text(text[first:last])
+            forms.append(form)
+            ends.append(end + first)
+        return np.concatenate(forms), np.concatenate(ends)
+
+    def __call__(self, joined: JoinedText) -> Tokens:
+        try:
+            return self._tokens(joined)
+        except BaseException:
+            self._start_afresh()  # Ctrl-C may have left the table half grown, and a notebook lives on
+            raise
+
+    def _tokens(self, joined: JoinedText) -> Tokens:
+        tokens, table = self.pieces(joined), self._table
+        if not tokens["spaced"].all():
+            split_names(tokens, table)
+            join_new_words(tokens, table)
         tokens.drop = _DROP_BY_KIND.take(tokens.kind)
         if self._settings.pos:
             self._filter_by_tag(tokens)
         self._glossary.apply_stop_lists(tokens)
         if not self._settings.vocabulary:
             join_negations(tokens, table, keeps_verbs=bool(self._settings.pos))
-        drop_what_is_not_prose(tokens, table, joined)
-        rarity, verbness, language = (table.forms[name] for name in ("rarity", "verbness", "language"))
-        return tokens, Forms(
-            table.names, table.tags, table.keys, table.shifts, rarity, verbness, language, table.forms
-        )
-
-    def _split(self, text: str, offset: int) -> tuple[Array, Array]:
-        """Each token's form and offset. The segmenter sees only Chinese, so it cannot cut a Latin word."""
-        points = code_points(text)
-        han = is_han(points)
-        if not han.any():
-            return self._stream(text, self._table.spaced, points != _SPACE, offset)
-        starts_run = han != before(han)
-        latin = text_of(np.where(han, _SPACE, points)[~han | starts_run])
-        runs = text_of(np.where(han, points, _SPACE)[han | starts_run])
-        streams = (
-            self._stream(latin, self._table.spaced, ~han & (points != _SPACE), offset),
-            self._stream(runs, CHINESE, han, offset),
-        )
-        form, start = (np.concatenate(column) for column in zip(*streams, strict=True))
-        order = start.argsort(kind="stable")
-        return form[order], start[order]
-
-    def _stream(self, text: str, language: int, covered: Array, offset: int) -> tuple[Array, Array]:
-        form = self._table.of_text(language, text)
-        lengths = self._table.forms["length"][form]
-        return form, where_true(covered)[bounds_of(lengths)[:-1]].astype(np.int32) + offset
+        drop_what_is_not_prose(tokens)
+        return tokens
 
     def _filter_by_tag(self, tokens: Tokens) -> None:
         open_class = where_true((tokens.kind >= Kind.ADVERB) & ~tokens.listed)

@@ -89,12 +89,15 @@ class KindSet:
     """`kind_set[kinds]` is true where a kind is in the set."""
 
     def __init__(self, table: Array) -> None:
-        self._table, self._bytes = table, table.tobytes().ljust(256, b"\0")
+        self._table, members = table, table.nonzero()[0].tolist()
+        # Many sets are all the kinds from one on, or up to one, and a comparison is ten times as quick.
+        self._lowest = np.uint8(members[0]) if members and table[members[0] :].all() else None
+        self._highest = np.uint8(members[-1]) if members and table[: members[-1]].all() else None
 
     def __getitem__(self, kinds: Array) -> Array:
-        if kinds.ndim == 1 and kinds.itemsize == 1:
-            return np.frombuffer(bytearray(kinds.data).translate(self._bytes), bool)  # five times as fast
-        return self._table[kinds]
+        if self._lowest is not None:
+            return kinds >= self._lowest
+        return self._table.take(kinds) if self._highest is None else kinds <= self._highest
 
     def __or__(self, other: "KindSet") -> "KindSet":
         return KindSet(self._table | other._table)
@@ -105,7 +108,7 @@ class KindSet:
 
 @cache
 def among(*kinds: int) -> KindSet:
-    return KindSet(np.isin(np.arange(len(KINDS)), kinds))
+    return KindSet(np.array([kind in kinds for kind in range(len(KINDS))]))
 
 
 IS_WORD = among(*range(Kind.NUMBER, len(KINDS)))

@@ -5,8 +5,8 @@ from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from tfidf_cli.analysis.analyzer import analyse
-from tfidf_cli.analysis.compression import is_compressed, unread_part
+from tfidf_cli.analysis.analyzer import batch_of
+from tfidf_cli.analysis.compression import is_compressed
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.documents import Document, Source, TfidfError
@@ -104,11 +104,9 @@ def analyse_chunk(
             documents[digest] = parse(Source("", *source), reading)
         except TfidfError as error:
             problems[digest] = str(error)
-    records = analyse(list(documents.values()), analysis)
-    unread = {key: note for key, note in zip(documents, map(unread_part, records), strict=True) if note}
-    unpacked = Batch(records)
-    if draft.compresses and records:
-        records, unpacked = unpacked.compressed()
+    unpacked = batch_of(list(documents.values()), analysis)
+    unread = {key: document.unread for key, document in documents.items() if document.unread}
+    records = unpacked.compressed() if draft.compresses and documents else unpacked.packed()
     made = dict(zip(documents, records, strict=True))
     chunk, result = completed(draft.chunk, made, problems), None
     if chunk.ids:

@@ -8,10 +8,10 @@ import numpy as np
 from tfidf_cli.analysis import record_format
 from tfidf_cli.analysis.grouping import in_document
 from tfidf_cli.analysis.keys import keys_of, keys_of_spans
-from tfidf_cli.analysis.new_words import IS_SURNAME, character_table
+from tfidf_cli.analysis.new_words import IS_SURNAME
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.word_classes import Kind, among
-from tfidf_cli.arrays import Array, find, is_one_of, where_true
+from tfidf_cli.arrays import Array, character_table, find, is_one_of, where_true
 from tfidf_cli.keyphrases.lazy import lazy
 from tfidf_cli.keyphrases.names import Names
 from tfidf_cli.keyphrases.occurrences import Occurrences

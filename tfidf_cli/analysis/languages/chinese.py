@@ -2,17 +2,19 @@
 
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, reduce
 from importlib.util import find_spec
+from itertools import repeat
 from operator import or_
 from typing import Any, Protocol
 
 import numpy as np
 
 from tfidf_cli.analysis.languages.language import UNLISTED_RARITY, Description, Language, general_rarity
+from tfidf_cli.analysis.tokens import Tokens
 from tfidf_cli.analysis.word_classes import Kind, among
-from tfidf_cli.arrays import Array, before, where_true
+from tfidf_cli.arrays import Array, where_true
 from tfidf_cli.documents import HAN
 
 HAN_RUN = re.compile(f"[{HAN}]+")
@@ -53,6 +55,7 @@ NEVER_STARTS_A_WORD = frozenset(
 _NEVER_ENDS_A_WORD = NEVER_STARTS_A_WORD | frozenset("中上下后里着过吗呢吧啊呀能会要可于到来去说")
 # A verb with a particle or a measure, or asked as a question: 坐在, 蒸一锅, 值不值得.
 _IS_GRAMMAR = re.compile(r".{1,2}[在到于着了过给]|.一.|(.)[不没]\1.?").fullmatch
+_OPENS_A_QUANTITY = frozenset("第这那每零一二两三四五六七八九十百千万亿几数半多余美元")
 _IS_QUANTITY = re.compile(
     "(?!二[元次]|[一三]元)[第这那每]?[零一二两三四五六七八九十百千万亿几数半多余]+[个种次年月日天岁元名位条项件只张家台倍点分周]?"
     "|[万亿]?(?:美元|元)|百分之.+|[一二两三四五六七八九十百千万几]+(?:公里|千米|公斤|分钟|小时|米|吨|克)"
@@ -102,8 +105,14 @@ class RustSegmenter:
         return self._engine.cut(text)
 
     def tags(self, words: list[str]) -> list[str]:
-        tagged, knows = map(self._engine.tag, words), self._engine.has_word
-        tags = [pieces[0][1] if len(pieces) == 1 else "x" for pieces in tagged]
+        # One call is twice as quick as one for each word. A word that it leaves whole lies between spaces.
+        pieces, knows = self._engine.tag(f" {' '.join(words)} "), self._engine.has_word
+        whole = dict(
+            own
+            for left, own, right in zip(pieces, pieces[1:], pieces[2:], strict=False)
+            if left[0] == right[0] == " "
+        )
+        tags = map(whole.get, words, repeat("x"))
         # The tagger guesses at new words, and is right only about people's names.
         return [tag if tag == "nr" or knows(word) else "x" for word, tag in zip(words, tags, strict=True)]
 
@@ -122,17 +131,13 @@ class PythonSegmenter:
 
     def cut(self, text: str) -> list[str]:
         # jieba takes quadratic time on a run without punctuation.
-        return self._engine.lcut(re.sub(r"(?<!\S)\S{500,}", _with_breaks, text))
+        return [word for run in re.findall(r"\S{1,500}|\s", text) for word in self._engine.cut(run)]
 
     def tags(self, words: list[str]) -> list[str]:
         return [self._tags.get(word, "x") for word in words]
 
     def knows(self, word: str) -> bool:
         return bool(self._engine.FREQ.get(word))
-
-
-def _with_breaks(run: re.Match[str]) -> str:
-    return " ".join(run[0][start : start + 500] for start in range(0, len(run[0]), 500))
 
 
 def private_jieba() -> Any:
@@ -152,7 +157,7 @@ class Chinese(Language):
     noun, name, adjective, generic = Kind.ZH_NOUN, Kind.ZH_NAME, Kind.ZH_ADJECTIVE, Kind.ZH_GENERIC_VERB
 
     @cached_property
-    def _segmenter(self) -> Segmenter:
+    def segmenter(self) -> Segmenter:
         """It must know the user's terms, so that it cuts at their ends."""
         terms = [(term, frequency) for term, frequency in self.user_terms if not term.isascii()]
         runs = [
@@ -164,11 +169,11 @@ class Chinese(Language):
         return (RustSegmenter if rust else PythonSegmenter)(words)
 
     def cut(self, text: str) -> list[str]:
-        return self._segmenter.cut(simplified(text))
+        return self.segmenter.cut(simplified(text))
 
     def pieces(self, chunk: str) -> list[str]:
         """Take off a function word that the guesser of new words took in: 和题 in 和题元结构."""
-        if len(chunk) == 1 or self._segmenter.knows(chunk):
+        if len(chunk) == 1 or self.segmenter.knows(chunk):
             return [chunk] if chunk != " " else []
         if len(chunk) > _LONGEST_NEW_WORD:
             return list(chunk)
@@ -181,21 +186,27 @@ class Chinese(Language):
     def normal_form(self, piece: str) -> str:
         return piece  # `cut` has simplified it
 
-    def describe(self, pieces: list[str]) -> Description:
-        tags, rarity = self._segmenter.tags(pieces), general_rarity(self.code)
-        kinds = [self.listed.get(word) or _kind_of(word, tag) for word, tag in zip(pieces, tags, strict=True)]
-        return Description(kinds, tags, [rarity.get(w, UNLISTED_RARITY) for w in pieces], [0.0] * len(pieces))
+    def describe(self, pieces: list[str]) -> Iterator[Description]:
+        if not pieces:
+            return  # text with no Chinese should not wait for the dictionaries
+        listed, rarity, vague = self.listed, general_rarity(self.code), self.vague
+        for word, tag in zip(pieces, self.segmenter.tags(pieces), strict=True):
+            kind = listed.get(word) or _kind_of(word, tag)
+            yield word, tag, kind, rarity.get(word, UNLISTED_RARITY), 0.0, word in vague
 
-    def in_context(self, kinds: Array, forms: Array, tags: Sequence[str], ids: Array) -> Array:
+    def in_context(self, tokens: Tokens) -> Array:
         """Drops measure words: 道 in 这道工序, and 种 in 3 种药剂."""
-        counted = _COUNTS[before(kinds)]
-        at = where_true(counted & (kinds == Kind.ZH_OTHER_CHARACTER))
-        kinds[at[np.array([tags[form] == "q" for form in ids[at].tolist()], bool)]] = Kind.FUNCTION
+        kinds, tags = tokens.kind, tokens.forms.tags
+        if len(at := where_true(kinds == Kind.ZH_OTHER_CHARACTER)):
+            at = at[_COUNTS[kinds[at - 1]]]
+            kinds[at[np.array([tags[form] == "q" for form in tokens.form[at].tolist()], bool)]] = (
+                Kind.FUNCTION
+            )
         return kinds
 
 
 def _kind_of(word: str, tag: str) -> int:
-    if _IS_QUANTITY(word):
+    if word[0] in _OPENS_A_QUANTITY and _IS_QUANTITY(word):
         return Kind.NUMBER
     if len(word) == 1:
         return _CHARACTER_BY_TAG.get(tag[0]) or Kind.ADVERB

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property, lru_cache
 
 from tfidf_cli.analysis.languages.english_context import kinds_in_context
@@ -14,6 +14,7 @@ from tfidf_cli.analysis.languages.language import (
     package_folder,
     without_accents,
 )
+from tfidf_cli.analysis.tokens import Tokens
 from tfidf_cli.analysis.word_classes import Kind
 from tfidf_cli.arrays import Array
 
@@ -26,8 +27,8 @@ _URL = r"""(?i:(?:https?|ftp|file)://|www\.)[!#-&*-;=?-~]*[\w/]
     | [\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+
     | (?:[a-z0-9-]{1,63}\.){1,5}(?:com|org|net|edu|gov|cn|uk)\b(?:/[!#-&*-;=?-~]*)?
     | (?:[a-z0-9-]{1,63}\.){1,5}[a-z]{2,4}/[!#-&*-;=?-~]+"""
-_PIECE = re.compile(
-    rf"""{_URL}
+_WORD_OR_MARK = rf"""[A-Za-z]+(?![^!"),;?\]])  # the commonest pieces come first: a plain word,
+    | [^\w.'’\u0300-\u036f\u0900-\u0963\u0e31-\u0e4e]             # and a mark that starts no word
     | (?:[A-Za-z]\.){{2,6}}(?![a-z])                                   # U.S.
     | (?:[A-Z]{{1,3}}/[A-Z0-9]{{1,2}}|[A-Z]{{1,2}}/[A-Z]{{3}})(?![\w+#/])  # TCP/IP, but not CPU/GPU
     | (?:[A-Z][a-z]?\d*){{1,8}}\((?:[A-Z][a-z]?\d*){{1,8}}\)\d+            # Ca(OH)2
@@ -42,9 +43,10 @@ _PIECE = re.compile(
         | \.(?i:js|ts|py|net|io|ai|com|org|cpp|sh|md|txt|json|xml|ya?ml|toml|html|css|exe|dll|php)\b
       )*
       (?: (?<=[A-Za-z])\+\+(?:\d\d\b)? | (?<=\b[A-Za-z])\# )?
-    | .""",
-    re.VERBOSE | re.DOTALL,
-)
+    | ."""
+_PIECES = re.compile(_WORD_OR_MARK, re.VERBOSE | re.DOTALL).findall
+_PIECES_OR_URLS = re.compile(f"{_URL}\n|{_WORD_OR_MARK}", re.VERBOSE | re.DOTALL).findall
+_MAY_HOLD_A_URL = re.compile(r"@|://|\..").search
 _IS_URL = re.compile(_URL, re.VERBOSE).fullmatch
 _IS_QUANTITY = re.compile(
     r"[\W\d_]*\d[\W\d_]*(?:[a-z]{1,4}|[KMGT](?:B|Hz|bps|W)|m[LAV]|mAh|kW|kHz|dB|[AP]M)?|0x[\da-fA-F]+"
@@ -108,7 +110,7 @@ class English(Language):
             return [chunk]
         if chunk[-1:] in ",.;:)" and len(chunk) > 1 and chunk[:-1].isalpha():
             return [chunk[:-1], chunk[-1]]
-        return _PIECE.findall(chunk)
+        return (_PIECES_OR_URLS if _MAY_HOLD_A_URL(chunk) else _PIECES)(chunk)
 
     @cached_property
     def _stem(self) -> Callable[[str], str]:
@@ -135,20 +137,20 @@ class English(Language):
         # Stemmers turn AWS and iOS into "aw" and "io"; a lemmatizer must see "ran".
         return " " + (self._stem(word) or word if len(word) >= (3 if stemmer == "lemma" else 4) else word)
 
-    def describe(self, pieces: list[str]) -> Description:
-        lowered = [piece.lower().replace("’", "'") for piece in pieces]
-        kinds = [_kind_of(piece, lower, self.listed) for piece, lower in zip(pieces, lowered, strict=True)]
-        # Chinese text with no Latin word should not wait for the English word lists.
-        general = general_rarity("en") if max(kinds, default=0) > Kind.NUMBER else {}
-        rarity = [general.get(lower, UNLISTED_RARITY) for lower in lowered]
-        verbness = [
-            _verbness(lower) if kind in _MAY_BE_VERB and lower in general else 0.0
-            for kind, lower in zip(kinds, lowered, strict=True)
-        ]
-        return Description(kinds, [""] * len(pieces), rarity, verbness)
+    def describe(self, pieces: list[str]) -> Iterator[Description]:
+        for piece in pieces:
+            name, lower = self.normal_form(piece), piece.lower().replace("’", "'")
+            if (kind := closed_class(piece, lower, self.listed)) is None:
+                kind = _open_class(piece, lower, penn_tags())
+            if kind < Kind.NUMBER:  # Chinese text with only marks should not wait for the English word lists
+                yield name, "", kind, UNLISTED_RARITY, 0.0, False
+            else:
+                rarity = general_rarity("en").get(lower)
+                verbness = _verbness(lower) if rarity and kind in _MAY_BE_VERB else 0.0
+                yield name, "", kind, rarity or UNLISTED_RARITY, verbness, name in self.vague
 
-    def in_context(self, kinds: Array, forms: Array, tags: Sequence[str], ids: Array) -> Array:
-        return kinds_in_context(kinds, forms)
+    def in_context(self, tokens: Tokens) -> Array:
+        return kinds_in_context(tokens)
 
 
 def _stemmer(name: str, code: str, language: str) -> Callable[[str], str]:
@@ -194,11 +196,6 @@ def closed_class(word: str, lower: str, listed: dict[str, int]) -> int | None:
     if len(word) == 1:
         return Kind.LETTER if word.isupper() else Kind.FUNCTION
     return None
-
-
-def _kind_of(word: str, lower: str, listed: dict[str, int]) -> int:
-    kind = closed_class(word, lower, listed)
-    return _open_class(word, lower, penn_tags()) if kind is None else kind
 
 
 def _open_class(word: str, lower: str, tags: dict[str, str]) -> int:

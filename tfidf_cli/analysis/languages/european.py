@@ -4,7 +4,7 @@ Stems are Snowball's, rarity is wordfreq's, and simplemma's dictionaries tell ve
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
@@ -17,6 +17,7 @@ from tfidf_cli.analysis.languages.language import (
     general_rarity,
     without_accents,
 )
+from tfidf_cli.analysis.tokens import Tokens
 from tfidf_cli.analysis.word_classes import ENDS_SENTENCE, Kind, among
 from tfidf_cli.arrays import Array, after, before
 
@@ -88,16 +89,13 @@ class European(English):
     def _quoted_english(self) -> set[str]:
         return {word for word, kind in English(self.settings).listed.items() if kind < Kind.NOUN}
 
-    def describe(self, pieces: list[str]) -> Description:
-        lowered, general = [piece.lower().replace("’", "'") for piece in pieces], general_rarity(self.code)
-        kinds = [
-            kind
-            if (kind := closed_class(piece, lower, self.listed)) is not None
-            else self._open_class(piece, lower)
-            for piece, lower in zip(pieces, lowered, strict=True)
-        ]
-        rarity = [general.get(lower.casefold(), UNLISTED_RARITY) for lower in lowered]
-        return Description(kinds, [""] * len(pieces), rarity, [0.0] * len(pieces))
+    def describe(self, pieces: list[str]) -> Iterator[Description]:
+        general = general_rarity(self.code)
+        for piece in pieces:
+            name, lower = self.normal_form(piece), piece.lower().replace("’", "'")
+            if (kind := closed_class(piece, lower, self.listed)) is None:
+                kind = self._open_class(piece, lower)
+            yield name, "", kind, general.get(lower.casefold(), UNLISTED_RARITY), 0.0, name in self.vague
 
     def _open_class(self, word: str, lower: str) -> int:
         grammar = self.grammar
@@ -128,18 +126,21 @@ class European(English):
                     return True
         return False
 
-    def in_context(self, kinds: Array, forms: Array, tags: Sequence[str], ids: Array) -> Array:
+    def in_context(self, tokens: Tokens) -> Array:
         """A verb's form is a noun after an article or a preposition: "la marche", "en marche"."""
+        kinds = tokens.kind
         left, settled = before(kinds), kinds.copy()
-        doubtful = _DOUBTFUL[kinds] & forms["spaced"]
+        doubtful = _DOUBTFUL[kinds] & tokens["spaced"]
         settled[kinds == Kind.VERB_OR_NOUN] = Kind.VERB
         settled[doubtful & (_BEFORE_A_NOUN[left] | _GOVERNS[left])] = Kind.NOUN
         settled[(kinds == Kind.VERB) & (left == Kind.DETERMINER) & (after(kinds) != Kind.DETERMINER)] = (
             Kind.NOUN
         )
-        settled[(kinds == Kind.NOUN) & _BEFORE_A_VERB[left] & ~forms["capital"] & forms["spaced"]] = Kind.VERB
+        settled[(kinds == Kind.NOUN) & _BEFORE_A_VERB[left] & ~tokens["capital"] & tokens["spaced"]] = (
+            Kind.VERB
+        )
         if not self.grammar.capitalises_nouns:
-            chosen = forms["capital"] & ~ENDS_SENTENCE[left] & (left != Kind.OPENING) & ~in_heading(kinds)
+            chosen = tokens["capital"] & ~ENDS_SENTENCE[left] & (left != Kind.OPENING) & ~in_heading(kinds)
             settled[chosen & (kinds >= Kind.ADVERB) & (kinds != Kind.ACRONYM) & (kinds != Kind.LETTER)] = (
                 Kind.NAME
             )

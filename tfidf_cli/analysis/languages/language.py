@@ -5,15 +5,16 @@ import math
 import re
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from importlib.util import find_spec
 from pathlib import Path
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 import msgpack
 
 from tfidf_cli.analysis.settings import AnalysisSettings
+from tfidf_cli.analysis.tokens import Tokens
 from tfidf_cli.analysis.word_classes import KINDS, Kind
 from tfidf_cli.arrays import Array
 
@@ -22,13 +23,9 @@ UNLISTED_RARITY = 10.0
 _LATIN_ACCENTS = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
 
 
-class Description(NamedTuple):
-    """What is known of some words out of context. Each list has one item a word."""
-
-    kinds: Sequence[int]
-    tags: list[str]  # a tagger's own tags, or "" where the class says it all
-    rarity: list[float]
-    verbness: list[float]  # how much of a word's use is as a verb, from 0 to 1
+# What is known of a word out of context: its name; a tagger's own tag, or "" where the class says it all; its
+# class; its general rarity; how much of its use is as a verb, from 0 to 1; and whether it is vague.
+Description = tuple[str, str, int, float, float, bool]
 
 
 class Language(ABC):
@@ -64,11 +61,11 @@ class Language(ABC):
         """What a token is counted as, with a space before each word if the language is spaced."""
 
     @abstractmethod
-    def describe(self, pieces: list[str]) -> Description: ...
+    def describe(self, pieces: list[str]) -> Iterator[Description]: ...
 
     @abstractmethod
-    def in_context(self, kinds: Array, forms: Array, tags: Sequence[str], ids: Array) -> Array:
-        """Each token's class, given its neighbours. `forms` has a row for each token; `tags` is by id."""
+    def in_context(self, tokens: Tokens) -> Array:
+        """Each token's class, given its neighbours."""
 
     @cached_property
     def vague(self) -> frozenset[str]:

@@ -1,0 +1,111 @@
+"""Finds and numbers the chunks of a text without making a string of each: they are known by a hash.
+
+A chunk is a line break, a Chinese word or mark, or what lies between those and spaces. A language then cuts
+each distinct chunk into tokens, once.
+"""
+
+import os
+from functools import cache
+
+import numpy as np
+
+from tfidf_cli.analysis.languages.chinese import Chinese, is_han, simplified
+from tfidf_cli.arrays import (
+    Array,
+    bounds_of,
+    character_table,
+    code_points,
+    run_sizes,
+    run_starts,
+    sorting,
+    text_of,
+    where_true,
+    with_room,
+)
+
+_SPACE, _LINE_END = np.uint32(ord(" ")), np.uint32(ord("\n"))
+_IS_WIDE_MARK = character_table("，。、；：！？（）【】《》「」“”…—")
+_SLOT_BITS = 20
+_LONGEST_HASHED = 64  # characters; far longer chunks can be made to collide whatever the base is
+# Drawn afresh, so that nobody can write a text whose words are taken for those of later texts.
+_BASE = int.from_bytes(os.urandom(8)) & ~7 | 3
+
+
+def cut(text: str, chinese: Chinese) -> tuple[str, Array, Array, Array]:
+    """The text in simplified script, its code points, and where its chunks start and end."""
+    points = code_points(text)
+    filled, cuts = points != _SPACE, np.zeros(len(points) + 1, bool)
+    apart = (points == _LINE_END) >= filled
+    if not text.isascii() and (han := is_han(points)).any():
+        apart |= _IS_WIDE_MARK.take(points, mode="clip")
+        # The segmenter sees only Chinese, with a space after each run, so it cannot cut a Latin word.
+        shown = han.copy()
+        shown[1:] |= han[:-1]
+        at = where_true(shown)
+        runs = points.take(at)
+        runs[where_true(~han.take(at))] = _SPACE
+        written = text_of(runs)
+        words = chinese.segmenter.cut(plain := simplified(written))
+        cuts[at.take(bounds_of(np.fromiter(map(len, words), np.intp, len(words)))[:-1])] = True
+        if plain != written:
+            points, changed = points.copy(), where_true(code_points(plain) != runs)
+            points[at[changed]] = code_points(plain)[changed]
+            text = text_of(points)
+    cuts[:-1] |= apart
+    cuts[1:] |= apart
+    cuts[0] = cuts[-1] = True
+    return text, points, where_true(cuts[:-1] & filled), where_true(cuts[1:] & filled) + 1
+
+
+class Chunks:
+    """A direct-mapped cache: each slot has the last chunk whose hash led to it. One that has lost its slot is
+    new again, and gets another number."""
+
+    def __init__(self) -> None:
+        self._slots = np.zeros(1 << _SLOT_BITS, np.int32)
+        self._hashes: Array = np.zeros(1, np.uint64)  # by number
+        self._count = 0
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __call__(self, text: str, points: Array, starts: Array, ends: Array) -> tuple[Array, list[str]]:
+        """The number of each text[start:end], and the chunks that were new."""
+
+        def written(which: Array) -> list[str]:
+            return [text[a:b] for a, b in zip(starts[which].tolist(), ends[which].tolist(), strict=True)]
+
+        sizes = ends - starts
+        hashes = _hashes(points, starts, ends) + sizes.view(np.uint64)
+        if len(long := where_true(sizes > _LONGEST_HASHED)):
+            hashes.view(np.int64)[long] = list(map(hash, written(long)))
+        slots = (hashes >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
+        numbers = self._slots.take(slots).astype(np.intp)
+        missed = where_true(self._hashes.take(numbers) != hashes)
+        if not len(missed):
+            return numbers, []
+        order, ordered = sorting(hashes[missed])
+        missed, firsts = missed[order], run_starts(ordered)
+        fresh, new = np.arange(self._count, self._count + len(firsts)), missed[firsts]
+        numbers[missed] = fresh.repeat(run_sizes(firsts, len(missed)))
+        self._count += len(fresh)
+        self._hashes = with_room(self._hashes, self._count)
+        self._slots[slots[new]], self._hashes[fresh] = fresh, hashes[new]
+        return numbers, written(new)
+
+
+def _hashes(points: Array, starts: Array, ends: Array) -> Array:
+    """Polynomial, so that each is the difference of two running sums."""
+    powers, inverses = _powers(max(len(points).bit_length(), 12))
+    sums = np.zeros(len(points) + 1, np.uint64)
+    np.multiply(points, powers[1 : len(sums)], out=sums[1:])
+    np.add.accumulate(sums, out=sums)
+    return (sums.take(ends) - sums.take(starts)) * inverses.take(starts)
+
+
+@cache
+def _powers(bits: int) -> Array:
+    """(2, 2**bits): the powers of the base and of its inverse, from the power 0."""
+    powers = np.empty((2, 1 << bits), np.uint64)
+    powers[0], powers[1], powers[:, 0] = _BASE, pow(_BASE, -1, 1 << 64), 1
+    return np.multiply.accumulate(powers, axis=1, out=powers)
