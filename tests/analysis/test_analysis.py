@@ -10,7 +10,7 @@ import tfidf_cli
 from tfidf_cli import Corpus
 from tfidf_cli.analysis import tokenizer
 from tfidf_cli.analysis.analyzer import analyse
-from tfidf_cli.analysis.keys import keys_of, shifts_of
+from tfidf_cli.analysis.keys import keys_of, shifts_by_length
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.documents import Document
 from tfidf_cli.statistics.frequencies import KeyTable
@@ -170,7 +170,9 @@ def test_keys_compose_and_distinct_names_have_distinct_keys():
     names = sorted({"".join(generator.choices("ab数据库", k=generator.randint(1, 9))) for _ in range(5000)})
     others = names[::-1]
     joined = keys_of([a + b for a, b in zip(names, others, strict=True)])
-    assert (keys_of(names) * shifts_of(others) + keys_of(others) == joined).all()
+    assert (
+        keys_of(names) * shifts_by_length(np.array(list(map(len, others)))) + keys_of(others) == joined
+    ).all()
     assert len(set(keys_of(names).tolist())) == len(names)
 
 
@@ -192,3 +194,9 @@ def test_a_record_depends_on_its_document_alone(monkeypatch):
     together = analyse(documents, AnalysisSettings())
     monkeypatch.setattr(tokenizer, "_MOST_SPELLINGS", 50)
     assert [analyse([document], AnalysisSettings())[0] for document in documents] == together
+
+
+def test_a_digit_has_one_rarity_whatever_was_read_before(monkeypatch):
+    monkeypatch.setattr(tokenizer, "_MOST_SPELLINGS", 0)  # each call starts with an empty table
+    chinese, english = Document("", "地铁 5 号线"), Document("", "Line 5 is closed")
+    assert analyse([chinese], AnalysisSettings()) == analyse([chinese, english], AnalysisSettings())[:1]

@@ -121,7 +121,7 @@ class Records:
     """Several documents' records as flat arrays. Each part is unpacked when it is first used."""
 
     def __init__(self, records: Sequence[bytes]) -> None:
-        self._records = records
+        self._records, self._size = records, len(records)
 
     @classmethod
     def of_tables(
@@ -135,6 +135,7 @@ class Records:
     ) -> Self:
         """Records that have not been packed."""
         records = cls(())
+        records._size = len(texts)
         records.header, records.words, records.tokens = header, words, tokens
         records.name_points, records.texts, records.unread = name_points, texts, unread
         return records
@@ -151,7 +152,7 @@ class Records:
         return [b"".join((_SIZES.pack(*map(len, row)), *row)) for row in zip(*parts, strict=True)]
 
     def __len__(self) -> int:
-        return len(self._records) or len(self.header)
+        return self._size
 
     @staticmethod
     def unread_size(record: bytes) -> int:

@@ -21,7 +21,8 @@ class JoinedText:
 
     @classmethod
     def of(cls, documents: Sequence[Document]) -> "JoinedText":
-        texts, edges, start = [document.text for document in documents], [], 0
+        texts, start = [document.text for document in documents], 0
+        edges: list[int] = []
         for document, text in zip(documents, texts, strict=True):
             body = start + len(text) - len(document.body)
             first, last = _lead_span(document)
