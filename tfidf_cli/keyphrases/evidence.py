@@ -67,8 +67,12 @@ class Evidence:
     def shortlisted(self, at: Array, quick: Array) -> "Evidence":
         """The rows at these positions, in order, with the shortlist factor of each."""
         some, known = object.__new__(Evidence), vars(self)
-        some.batch, some.frequencies, some.variants = self.batch, self.frequencies, self.variants
-        vars(some).update({name: known[name][at] for name in _INHERITED if name in known}, among=at)
+        if len(at) == len(self):
+            vars(some).update(known, among=at)
+            vars(some).pop("relative_prior", None)
+        else:
+            some.batch, some.frequencies, some.variants = self.batch, self.frequencies, self.variants
+            vars(some).update({name: known[name][at] for name in _INHERITED if name in known}, among=at)
         vars(some)["prior"] = some.log_tfidf + log(np.maximum(quick, 1e-30))
         return some
 

@@ -135,11 +135,10 @@ def keywords_of(
         map(Keyword, surface_forms.candidates(batch, rows), *(column.tolist() for column in columns))
     )
     if explain:
-        numbers = (column.tolist() for column in (best.tf, best.df, best.idf, *best.factors.values()))
+        factors = best.all_factors()
+        numbers = (column.tolist() for column in (best.tf, best.df, best.idf, *factors.values()))
         for keyword, tf, df, idf, *values in zip(found, *numbers, strict=True):
-            keyword.explain = Explanation(
-                keyword.count, tf, df, idf, dict(zip(best.factors, values, strict=True))
-            )
+            keyword.explain = Explanation(keyword.count, tf, df, idf, dict(zip(factors, values, strict=True)))
     if offsets:
         mentions = scores.variants.occurrences.of(rows)
         order = np.lexsort((mentions.firsts, mentions.places))

@@ -29,6 +29,9 @@ SHORTLIST = "shortlist"  # the factor that picks the candidates on which the oth
 LARGEST_WEIGHT = 100
 PAIR = " * "
 _LARGEST_LOG = 30  # of a factor, so that the product of them all is a number
+# A table of curves has this many rows for each language. No measurement has more levels.
+_ROWS = 64
+_FIRST_LEVELS = (FITTED_AS * _ROWS).astype(np.uint8)
 _UNITS = 1 << 12  # of a log factor
 _CELLS_AT_ONCE = 30_000  # few enough to stay in the processor's cache
 
@@ -93,17 +96,19 @@ def _slots(curves: Iterable[tuple[str, ...]]) -> list[tuple[str, ...]]:
     return [*pairs, *zip(rest[::2], rest[1::2] + rest[-1:], strict=False)]
 
 
-def _tables(slots: Sequence[tuple[str, ...]], curves: Iterable[Curve]) -> list[Array]:
-    """For each slot, the sum of the curves that it holds."""
-    tables = {slot: np.zeros([measurement(name).levels for name in slot], np.float32) for slot in slots}
-    for curve in curves:
-        # Whole numbers add up alike in any order, so a text scores the same alone and in a batch.
-        units = np.rint(curve.table * _UNITS)
-        if len(curve.names) == 2:
-            tables[curve.names] += units.reshape(tables[curve.names].shape)
-        else:
-            slot = next(slot for slot in slots if curve.names[0] in slot)
-            tables[slot] += units[:, None] if slot[0] == curve.names[0] else units
+def _tables(slots: Sequence[tuple[str, ...]], by_language: Sequence[Iterable[Curve]]) -> list[Array]:
+    """For each slot, the sum of the curves that it holds, flattened from (languages, _ROWS, last levels)."""
+    tables = {
+        slot: np.zeros((len(by_language), _ROWS, measurement(slot[1]).levels), np.float32) for slot in slots
+    }
+    for language, curves in enumerate(by_language):
+        for curve in curves:
+            name = curve.names[0]
+            slot = curve.names if len(curve.names) == 2 else next(slot for slot in slots if name in slot)
+            rows = measurement(slot[0]).levels
+            # Whole numbers add up alike in any order, so a text scores the same alone and in a batch.
+            units = np.rint(curve.table * _UNITS)
+            tables[slot][language, :rows] += units.reshape(rows, -1) if name == slot[0] else units
     return [table.ravel() for table in tables.values()]
 
 
@@ -120,7 +125,7 @@ class Stage:
         self.names = names
         slots: list[tuple[str, ...]] = []
         factors: list[str] = []  # of each slot
-        tables: list[list[Array]] = [[np.zeros(0, np.float32)] for _ in languages]
+        tables: list[Array] = []
         for name in names:
             # The shortlist must not look at the title either, if the user has said what that is worth.
             curves = [
@@ -129,32 +134,30 @@ class Stage:
             ]
             own = _slots(curve.names for some in curves for curve in some)
             slots, factors = slots + own, factors + [name] * len(own)
-            for table, some in zip(tables, curves, strict=True):
-                table += _tables(own, some)
+            tables += _tables(own, curves)
         self.matrix = FeatureMatrix({name: measurement(name) for slot in slots for name in slot}, earlier)
         row = self.matrix.names.index
         cells = [(row(first), row(last), measurement(last).levels) for first, last in slots]
         self._firsts, self._lasts, strides = np.array(cells, np.intp).reshape(-1, 3).T.copy()
         self._strides = strides[:, None].astype(np.uint16)
-        self._starts = bounds_of(list(map(len, tables[0][1:])))[:-1, None]
-        self._tables = np.array([np.concatenate(table) for table in tables]) / _UNITS
-        self._offsets = FITTED_AS * self._tables.shape[1]  # by language
+        self._starts = bounds_of(list(map(len, tables)))[:-1, None]
+        self._table = np.concatenate([np.zeros(0, np.float32), *tables]) / _UNITS
         self._sums = np.array([[own == name for own in factors] for name in names], np.float32)
+        extremes = np.array([abs(table).max() / _UNITS for table in tables])
+        self._may_overflow = bool(tables) and (self._sums @ extremes).max() > _LARGEST_LOG
 
-    def factors(self, evidence: Evidence, levels: Array) -> Array:
-        """(factors, candidates), from what `matrix` measured."""
-        logs = np.zeros((len(self.names), len(evidence)))
-        offsets = evidence.spread(self._offsets[evidence.batch.header["language"]])
+    def logs(self, evidence: Evidence, levels: Array) -> Array:
+        """(factors, candidates): the log of each, from what `matrix` measured."""
+        logs = np.zeros((len(self.names), len(evidence)), np.float32)
+        offsets = evidence.spread(_FIRST_LEVELS.take(evidence.batch.header["language"]))
         step = _CELLS_AT_ONCE // (len(self._starts) + 1) + 1
         for first in range(0, len(evidence) if self._sums.size else 0, step):
             some = slice(first, first + step)
             own = levels[:, some]
-            cells = own[self._firsts] * self._strides
-            cells += own[self._lasts]
-            cells = cells + self._starts
-            cells += offsets[some]
-            logs[:, some] = self._sums @ self._tables.take(cells, mode="clip")
-        return np.exp(logs.clip(-_LARGEST_LOG, _LARGEST_LOG, out=logs), out=logs)
+            cells = (own.take(self._firsts, 0) + offsets[some]) * self._strides
+            cells += own.take(self._lasts, 0)
+            logs[:, some] = self._sums @ self._table.take(cells + self._starts, mode="clip")
+        return logs.clip(-_LARGEST_LOG, _LARGEST_LOG, out=logs) if self._may_overflow else logs
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from tfidf_cli.analysis import record_format as marks
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.settings import check_choice
 from tfidf_cli.analysis.word_classes import Kind
 from tfidf_cli.arrays import Array, where_true
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.keyphrases.evidence import Evidence
-from tfidf_cli.keyphrases.model import SHORTLIST, Weights, default_weights
+from tfidf_cli.keyphrases.model import SHORTLIST, Stage, Weights, default_weights
 from tfidf_cli.keyphrases.selection import Overlaps, best_first, best_of
 from tfidf_cli.keyphrases.textrank import textrank_factor
 from tfidf_cli.keyphrases.variants import Variants
@@ -20,6 +21,9 @@ from tfidf_cli.statistics.frequencies import Frequencies
 from tfidf_cli.statistics.weighting import Weighting, check_weight
 
 SHORTLISTED = 80  # candidates of each document
+_CROWDED = 2 * SHORTLISTED  # repeated candidates
+_STANDS_OUT = marks.IN_TITLE | marks.IN_LEAD | marks.IN_HEADING | marks.CAPITAL | marks.LISTED
+_GIVEN = ("title", "lead")  # the factors that the user may set
 RANKS = ("factors", "tfidf", "textrank")
 
 
@@ -51,29 +55,40 @@ class Scores:
     idf: Array
     values: Array
     factors: dict[str, Array] = field(default_factory=dict)
+    # The fitted factors are needed one by one only to explain a score, so they stay logarithms.
+    fitted: Sequence[str] = ()
+    logs: Array | None = None  # (fitted, rows)
 
     def multiply(self, name: str, factor: Array) -> None:
         self.factors[name] = factor
         self.values = self.values * factor
 
-    def multiply_all(self, names: Sequence[str], factors: Array) -> None:
-        """`factors` is (names, rows)."""
-        self.factors.update(zip(names, factors, strict=True))
-        self.values = self.values * np.multiply.reduce(factors)
+    def multiply_by_fitted(self, names: Sequence[str], logs: Array) -> None:
+        self.fitted, self.logs = names, logs
+        self.values = self.values * np.exp(np.add.reduce(logs, dtype=float))
+
+    def all_factors(self) -> dict[str, Array]:
+        """In the order in which they were applied."""
+        given = {name: own for name, own in self.factors.items() if name in _GIVEN}
+        fitted = () if self.logs is None else np.exp(self.logs, dtype=float)
+        return given | dict(zip(self.fitted, fitted, strict=True)) | self.factors
 
     def _columns(self) -> tuple[Array, ...]:
         return self.rows, self.count, self.df, self.tf, self.idf, self.values
 
     def take(self, at: Array) -> "Scores":
         rows, count, df, tf, idf, values = [column[at] for column in self._columns()]
-        return Scores(rows, count, df, tf, idf, values, {name: own[at] for name, own in self.factors.items()})
+        factors = {name: own[at] for name, own in self.factors.items()}
+        logs = None if self.logs is None else self.logs.take(at, axis=1)
+        return Scores(rows, count, df, tf, idf, values, factors, self.fitted, logs)
 
     def then(self, more: "Scores") -> "Scores":
         """These and more, whose missing factors are 1."""
         ones = np.ones(len(more.rows))
         factors = {name: np.append(own, more.factors.get(name, ones)) for name, own in self.factors.items()}
+        logs = None if self.logs is None else np.pad(self.logs, ((0, 0), (0, len(ones))))
         rows, count, df, tf, idf, values = map(np.append, self._columns(), more._columns())
-        return Scores(rows, count, df, tf, idf, values, factors)
+        return Scores(rows, count, df, tf, idf, values, factors, self.fitted, logs)
 
 
 def plain_scores(e: Evidence, ranking: Ranking) -> Scores:
@@ -86,7 +101,7 @@ def plain_scores(e: Evidence, ranking: Ranking) -> Scores:
     else:
         tf = weighting.tf_of(batch, e.frequencies, e.document, e.count)
     scores = Scores(e.rows, e.count, e.df, tf, idf, formulas.weigh(tf, idf))
-    for name, weight in (("title", weighting.title_weight), ("lead", ranking.lead_weight)):
+    for name, weight in zip(_GIVEN, (weighting.title_weight, ranking.lead_weight), strict=True):
         if weight is not None:
             scores.multiply(name, np.where(e.count_of(f"in_{name}") > 0, float(weight), 1.0))
     return scores
@@ -104,13 +119,33 @@ def _tf_by_paragraph(e: Evidence, formula: str, highest: Array) -> Array:
     return np.bincount(places, tf * length / e.length[places], len(e))
 
 
+def _allowed_rows(batch: Batch, frequencies: Frequencies, variants: Variants, ranking: Ranking) -> Array:
+    rows, weighting = variants.heads, ranking.weighting
+    if not (weighting.min_df or weighting.max_df):
+        return rows
+    documents = frequencies.documents[batch.candidates.document[rows]]
+    return rows[weighting.allows(frequencies.candidate_df[rows], documents)]
+
+
 def allowed(batch: Batch, frequencies: Frequencies, variants: Variants, ranking: Ranking) -> Evidence:
     """The candidates that pass --min-df and --max-df, with one standing for its variants."""
-    rows, weighting = variants.heads, ranking.weighting
-    if weighting.min_df or weighting.max_df:
-        documents = frequencies.documents[batch.candidates.document[rows]]
-        rows = rows[weighting.allows(frequencies.candidate_df[rows], documents)]
-    return Evidence(batch, frequencies, variants, rows)
+    return Evidence(batch, frequencies, variants, _allowed_rows(batch, frequencies, variants, ranking))
+
+
+def _contenders(batch: Batch, frequencies: Frequencies, variants: Variants, rows: Array) -> Array:
+    """Where repeated terms could fill the shortlist twice over, one plain mention stands no chance."""
+    if len(rows) <= _CROWDED:
+        return rows
+    table, is_repeated = batch.candidates, variants.count[rows] > 1
+    repeated = rows.compress(is_repeated)
+    documents = table.document[repeated]
+    # Boilerplate, which over half of the other documents have, is no rival.
+    is_rival = 2 * frequencies.candidate_df[repeated] <= frequencies.documents[documents] + 1
+    is_crowded = np.bincount(documents, is_rival, len(batch)) >= _CROWDED
+    if not is_crowded.any():
+        return rows
+    stands_out = (batch.tokens["marks"] & _STANDS_OUT | batch.tokens["spans"]).astype(bool)
+    return rows.compress(is_repeated | (stands_out[table["token"]] | ~is_crowded[table.document])[rows])
 
 
 def shortlist(e: Evidence, plain: Array, quick: Array) -> Evidence:
@@ -124,25 +159,32 @@ def _norm(scores: Scores, batch: Batch, name: str) -> Array:
     return formulas.NORM[name](scores.values, batch.candidates.document[scores.rows], batch.header["length"])
 
 
+def _factor(stage: Stage, e: Evidence, levels: Array) -> Array:
+    """That of a stage which has only one."""
+    return np.exp(stage.logs(e, levels)[0], dtype=float)
+
+
 def best_scores(
     batch: Batch, frequencies: Frequencies, variants: Variants, ranking: Ranking, k: int
 ) -> Scores:
     """Each document's k best candidates, best first."""
-    everything = allowed(batch, frequencies, variants, ranking)
-    plain = plain_scores(everything, ranking)
+    rows = _allowed_rows(batch, frequencies, variants, ranking)
+    is_bare = ranking.rank == "tfidf" or not len(rows)
+    contenders = rows if is_bare else _contenders(batch, frequencies, variants, rows)
+    wide = Evidence(batch, frequencies, variants, contenders)
+    plain = plain_scores(wide, ranking)
     norm = ranking.weighting.norm or ("none" if ranking.rank == "tfidf" else "l2")
-    if ranking.rank == "tfidf" or not len(everything):
+    if is_bare:
         if norm != "none":
-            plain.multiply("norm", everything.spread(_norm(plain, batch, norm)))
+            plain.multiply("norm", wide.spread(_norm(plain, batch, norm)))
         return plain.take(best_first(batch, plain.rows, plain.values, k))
 
     weights = ranking.weights or default_weights()
-    first, second = weights.stages(tuple(plain.factors))
-    levels = first.matrix.of(everything)
-    quick = first.factors(everything, levels)[0]
-    e = shortlist(everything, plain.values, quick)
+    quick, full = weights.stages(tuple(plain.factors))
+    levels = quick.matrix.of(wide)
+    e = shortlist(wide, plain.values, _factor(quick, wide, levels))
     scores = plain.take(e.among)
-    scores.multiply_all(second.names, second.factors(e, second.matrix.of(e, levels)))
+    scores.multiply_by_fitted(full.names, full.logs(e, full.matrix.of(e, levels)))
     if ranking.rank == "textrank":
         scores.multiply("textrank", textrank_factor(e, scores.values))
     if norm != "none":
@@ -150,8 +192,11 @@ def best_scores(
     scores.multiply(
         "overlap", Overlaps(e).factors(scores.values, k, weights.overlap(batch.header["language"]))
     )
-    if k > SHORTLISTED and len(e) < len(everything):
-        scores = _with_the_rest(scores, e, plain, quick)
+    if k > SHORTLISTED and len(e) < len(rows):
+        if len(wide) < len(rows):
+            wide = Evidence(batch, frequencies, variants, rows)
+            plain, levels = plain_scores(wide, ranking), quick.matrix.of(wide)
+        scores = _with_the_rest(scores, e, plain, _factor(quick, wide, levels))
     return scores.take(best_first(batch, scores.rows, scores.values, k))
 
 
