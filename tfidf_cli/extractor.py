@@ -2,8 +2,7 @@
 
 from typing import Unpack
 
-from tfidf_cli.analysis.analyzer import analyse
-from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.analyzer import batch_of
 from tfidf_cli.analysis.surface_forms import SurfaceForms
 from tfidf_cli.documents import Problem, TfidfError
 from tfidf_cli.engine.named_fields import NamedFields
@@ -43,7 +42,7 @@ class Extractor:
         (source,) = given_sources([text], self._reading)
         if isinstance(source, Problem):
             raise TfidfError(source.reason)
-        batch = Batch(analyse([parse(source, self._reading)], self._analysis))
+        batch = batch_of([parse(source, self._reading)], self._analysis)
         chunk = Chunk([source.id], [source.fields])
         parts, doc_freqs = chunk.parts(self._idf_by), self._doc_freqs
         frequencies = doc_freqs.frequencies(batch, parts) if doc_freqs else Frequencies.of_one(batch)

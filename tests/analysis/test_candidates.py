@@ -10,7 +10,7 @@ from tfidf_cli.analysis.analyzer import analyse
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.documents import Document
-from tfidf_cli.keyphrases.names import Names
+from tfidf_cli.keyphrases.names import is_identifier
 
 
 def counts(text, **options):
@@ -146,5 +146,5 @@ def test_identifiers_are_told_from_words():
     batch = Batch(
         analyse([Document("", "Set max_size in setup.py for the kiln, on .NET 窑")], AnalysisSettings())
     )
-    marked = {name.strip() for name in compress(batch.names, Names(batch).is_identifier)}
+    marked = {name.strip() for name in compress(batch.names, is_identifier(batch))}
     assert marked == {"max_size", "setup.py"}

@@ -41,10 +41,9 @@ def phrase_occurrences(batch: Records) -> tuple[Array, Array, Array]:
         following = words[lasts]
         keys = keys * shifts[following] + word_keys[following]
         found.append((firsts, lasts, keys))
-    if len(named := where_true(tokens["spans"].astype(bool))):
-        firsts, sizes = record_format.unpacked_spans(tokens["spans"][named])
-        firsts, breaks = named[firsts], where_true(~joins)
-        lasts = firsts + sizes - 1
+    if np.count_nonzero(tokens["spans"]):
+        firsts, sizes = record_format.unpacked_spans(tokens["spans"])
+        lasts, breaks = firsts + sizes - 1, where_true(~joins)
         new = where_true(
             (sizes > max_words) | (breaks[breaks.searchsorted(firsts)] < lasts) | attached[firsts]
         )

@@ -13,6 +13,7 @@ from tfidf_cli.analysis import record_format
 from tfidf_cli.analysis.word_classes import KINDS, Kind, among
 from tfidf_cli.arrays import Array, highest_by
 from tfidf_cli.keyphrases.evidence import BREAKING, IS_NAME, Evidence, log
+from tfidf_cli.keyphrases.names import is_identifier
 from tfidf_cli.keyphrases.occurrences import FACTS
 
 LEVELS = 32
@@ -213,7 +214,7 @@ MEASUREMENTS: dict[str, Measurement] = {
     "last_rarity": M(lambda e: e.of_word_at(e.last, "rarity"), 2, 10, 6),
     "first_rarity": M(lambda e: e.of_word_at(e.token, "rarity"), 2, 10, 6),
     "vague": M(lambda e: e.mean_of_words(e.of_words("vague")), 0, 1, 4, FALLS),
-    "identifier": M(lambda e: e.mean_of_words(e.variants.names.is_identifier[e.words]) > 0, trend=FALLS),
+    "identifier": M(lambda e: e.mean_of_words(is_identifier(e.batch)[e.words]) > 0, trend=FALLS),
     "used_as_verb": M(_share("used_as_verb"), 0, 1, 3),
     "recurs": M(lambda e: log(np.maximum(e.df, 1)), 0, 3.5, 6),
     "everywhere": M(lambda e: (2 * e.corpus_share - 1) * np.sqrt(e.trust), trend=FALLS),

@@ -13,7 +13,7 @@ from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.word_classes import Kind, among
 from tfidf_cli.arrays import Array, character_table, find, is_one_of, where_true
 from tfidf_cli.keyphrases.lazy import lazy
-from tfidf_cli.keyphrases.names import Names
+from tfidf_cli.keyphrases.names import candidate_names, initials
 from tfidf_cli.keyphrases.occurrences import Occurrences
 
 _BETTER_KNOWN = 4  # an acronym is shown if the text has it this many times as often as its long form
@@ -43,13 +43,9 @@ class Variants:
         rows = self._pooled(members) if members else table.rows
         self.occurrences = Occurrences(batch, len(table), rows, table.firsts, table.lasts)
 
-    @lazy
-    def names(self) -> Names:
-        return Names(self._batch)
-
     def _members(self) -> dict[int, int]:
         """The head of each row that joins another."""
-        shape, count, joined = _Shape(self._batch, self.names), self.count.item, self.joined.data
+        shape, count, joined = _Shape(self._batch), self.count.item, self.joined.data
         heads: dict[int, int] = {}
         for kind, pairs, better_known in (
             (NAME, _surnames(shape), np.inf),
@@ -90,8 +86,8 @@ class Variants:
 class _Shape:
     """The kinds at the edges of each candidate as it is shown."""
 
-    def __init__(self, batch: Batch, names: Names) -> None:
-        self.batch, self.table, self.names = batch, batch.candidates, names
+    def __init__(self, batch: Batch) -> None:
+        self.batch, self.table = batch, batch.candidates
         self.token, self.last, self.size = self.table["token"], self.table["last"], self.table["size"]
         self.kinds = batch.tokens["kind"]
         self.first_kind, self.last_kind = self.kinds[self.token], self.kinds[self.last]
@@ -151,14 +147,14 @@ def _chinese_names(shape: _Shape) -> Pairs:
     """黛玉 for 林黛玉, and 斯密 for 亚当·斯密."""
     if not len(rows := where_true((shape.first_kind == Kind.ZH_PERSON) & shape.is_word)):
         return
-    names, words = shape.names, shape.batch.token_words[shape.token[rows]]
-    starts, sizes = names.starts[words], names.sizes[words]
-    if len(full := where_true((sizes == 3) & IS_SURNAME.take(names.points[starts], mode="clip"))):
+    batch, words = shape.batch, shape.batch.token_words[shape.token[rows]]
+    starts, sizes = batch.name_bounds[words], batch.words["name_length"][words]
+    if len(full := where_true((sizes == 3) & IS_SURNAME.take(batch.name_points[starts], mode="clip"))):
         yield from shape.with_short_forms(
-            rows[full], keys_of_spans(names.points, starts[full] + 1, sizes[full] - 1)
+            rows[full], keys_of_spans(batch.name_points, starts[full] + 1, sizes[full] - 1)
         )
     if len(rows := rows[sizes > 3]):
-        spelt = zip(rows.tolist(), names.of_candidates(rows), strict=True)
+        spelt = zip(rows.tolist(), candidate_names(batch, rows), strict=True)
         if parts := [(row, part) for row, name in spelt if "·" in name for part in name.split(" ·")]:
             yield from shape.with_short_forms(
                 np.array([row for row, _ in parts]), keys_of([part for _, part in parts])
@@ -169,15 +165,14 @@ def _designated(shape: _Shape) -> Pairs:
     """成都 for 成都市, and 海尔 for 海尔集团."""
     if not len(rows := where_true(_CHINESE_NAME[shape.first_kind] & (shape.size <= 2))):
         return
-    batch, names = shape.batch, shape.names
-    lasts = batch.token_words[shape.last[rows]]
-    places = _DIVISION.take(names.points[names.starts[1:][lasts] - 1], mode="clip")
+    batch, lasts = shape.batch, shape.batch.token_words[shape.last[rows]]
+    places = _DIVISION.take(batch.name_points[batch.name_bounds[1:][lasts] - 1], mode="clip")
     companies = is_one_of(batch.words["key"][lasts], _COMPANY)
     if not np.count_nonzero(places | companies):
         return
-    firsts, sizes = batch.token_words[shape.token[rows]], names.sizes[lasts]
+    firsts, sizes = batch.token_words[shape.token[rows]], batch.words["name_length"][lasts]
     if len(at := where_true((firsts == lasts) & places & (sizes > 2))):
-        keys = keys_of_spans(names.points, names.starts[lasts[at]], sizes[at] - 1)
+        keys = keys_of_spans(batch.name_points, batch.name_bounds[lasts[at]], sizes[at] - 1)
         yield from shape.with_short_forms(rows[at], keys)
     if len(at := where_true((firsts != lasts) & ((places & (sizes == 1)) | companies))):
         yield from shape.with_short_forms(rows[at], batch.words["key"][firsts[at]])
@@ -200,7 +195,7 @@ def _letters(shape: _Shape, rows: Array) -> list[str]:
     ]
 
 
-def _initials(words: list[str]) -> str:
+def _abbreviated(words: list[str]) -> str:
     return "".join([word[0] for word in words if word not in _SKIPPED])
 
 
@@ -221,7 +216,7 @@ def _in_brackets(shape: _Shape, is_acronym: Array) -> Pairs:
     columns = (table.lasts[at], rows, shape.size[rows], table["count"][rows], whole)
     best: dict[int, tuple[tuple[float, ...], int]] = {}
     for name, end, row, size, count, is_whole in zip(
-        shape.names.of_candidates(rows), *(column.tolist() for column in columns), strict=True
+        candidate_names(batch, rows), *(column.tolist() for column in columns), strict=True
     ):
         short, letters = after[end]
         if row != short and (fit := _fit(letters, name, size, count, is_whole)):
@@ -230,14 +225,16 @@ def _in_brackets(shape: _Shape, is_acronym: Array) -> Pairs:
 
 
 def _by_initials(shape: _Shape, acronyms: Array) -> Pairs:
-    table, initials = shape.table, shape.names.initials
+    batch, table = shape.batch, shape.table
     repeated = (shape.size > 2) & (table["count"] > 1) & (shape.last_kind < Kind.ZH_NOUN)
     if not len(rows := where_true(shape.is_full_name | repeated)):
         return
     # Strings are made only for those that have a first letter in common, and then a last one.
-    columns = (table.document[rows], initials(shape.token[rows]), initials(shape.last[rows]))
+    columns = (table.document[rows], initials(batch, shape.token[rows]), initials(batch, shape.last[rows]))
     starts = np.sort((columns[0] << 32) + columns[1])
-    acronyms = acronyms[find(starts, (table.document[acronyms] << 32) + initials(shape.token[acronyms])) >= 0]
+    acronyms = acronyms[
+        find(starts, (table.document[acronyms] << 32) + initials(batch, shape.token[acronyms])) >= 0
+    ]
     if not len(acronyms):
         return
     spelt = zip(table.document[acronyms].tolist(), _letters(shape, acronyms), acronyms.tolist(), strict=True)
@@ -247,9 +244,9 @@ def _by_initials(shape: _Shape, acronyms: Array) -> Pairs:
     if not len(rows := rows[np.fromiter(map(wanted.__contains__, edges), bool, len(rows))]):
         return
     for row, document, name in zip(
-        rows.tolist(), table.document[rows].tolist(), shape.names.of_candidates(rows), strict=True
+        rows.tolist(), table.document[rows].tolist(), candidate_names(batch, rows), strict=True
     ):
-        letters = _initials(words := name.split())
+        letters = _abbreviated(words := name.split())
         if (document, letters) in by_letters and letters not in words:
             yield by_letters[document, letters], row
 
@@ -266,7 +263,7 @@ def _fit(letters: str, name: str, size: int, count: int, whole: bool) -> tuple[f
     words = name.split()
     if name[0] != letters[0] and words[0] not in _SKIPPED:
         return ()
-    if letters in ("".join([word[0] for word in words]), _initials(words)):
+    if letters in ("".join([word[0] for word in words]), _abbreviated(words)):
         return (2, size)
     # Schwartz and Hearst (2003): the letters occur in order, and the first starts the phrase.
     rest = iter(name)
