@@ -35,8 +35,8 @@ def split_names(tokens: Tokens, table: FormTable) -> None:
     """Takes the verb off 黛玉忙 or 见凤姐, where the document has the name alone more often."""
     for cut in (-1, 1):
         at = where_true(_GUESSED[tokens.kind])
-        sizes = tokens.end[at] - tokens.start[at]
-        wanted = (sizes >= 3) & (sizes <= _LONGEST) & ~tokens.listed[at]
+        sizes = tokens.of("length", at)  # a compound has none, and stays whole
+        wanted = (sizes >= 3) & (sizes <= _LONGEST)
         at = at[wanted & ~IS_SURNAME[tokens.of("initial", at)] if cut == 1 else wanted]
         if not len(at):
             continue

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, reduce
 from importlib.util import find_spec
-from itertools import repeat
+from itertools import pairwise
 from operator import or_
 from typing import Any, Protocol
 
@@ -106,13 +106,9 @@ class RustSegmenter:
 
     def tags(self, words: list[str]) -> list[str]:
         # One call is twice as quick as one for each word. A word that it leaves whole lies between spaces.
-        pieces, knows = self._engine.tag(f" {' '.join(words)} "), self._engine.has_word
-        whole = dict(
-            own
-            for left, own, right in zip(pieces, pieces[1:], pieces[2:], strict=False)
-            if left[0] == right[0] == " "
-        )
-        tags = map(whole.get, words, repeat("x"))
+        pieces, knows = self._engine.tag(" ".join(["", *words, ""])), self._engine.has_word
+        spaces = [place for place, (piece, _) in enumerate(pieces) if piece == " "]
+        tags = [pieces[end - 1][1] if end - start == 2 else "x" for start, end in pairwise(spaces)]
         # The tagger guesses at new words, and is right only about people's names.
         return [tag if tag == "nr" or knows(word) else "x" for word, tag in zip(words, tags, strict=True)]
 

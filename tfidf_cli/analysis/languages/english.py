@@ -21,14 +21,17 @@ from tfidf_cli.arrays import Array
 LONGEST_WORD = 60
 _IRREGULAR_VERBNESS = 0.2
 
-_LETTERS = r"[\w\u0300-\u036f\u0900-\u0963\u0e31-\u0e4e]+"
+_LETTER = r"\w\u0300-\u036f\u0900-\u0963\u0e31-\u0e4e"
+_LETTERS = f"[{_LETTER}]+"
 _URL = r"""(?i:(?:https?|ftp|file)://|www\.)[!#-&*-;=?-~]*[\w/]
     | (?<!\w)@\w{2,30}
     | [\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+
     | (?:[a-z0-9-]{1,63}\.){1,5}(?:com|org|net|edu|gov|cn|uk)\b(?:/[!#-&*-;=?-~]*)?
     | (?:[a-z0-9-]{1,63}\.){1,5}[a-z]{2,4}/[!#-&*-;=?-~]+"""
-_WORD_OR_MARK = rf"""[A-Za-z]+(?![^!"),;?\]])  # the commonest pieces come first: a plain word,
-    | [^\w.'’\u0300-\u036f\u0900-\u0963\u0e31-\u0e4e]             # and a mark that starts no word
+# The first three choices change nothing, but settle the commonest pieces at once.
+_WORD_OR_MARK = rf"""[A-Za-z]++(?![{_LETTER}\-&'’+\#/(]|\.\w)
+    | [^{_LETTER}.'’]
+    | \d++(?![{_LETTER}\-'’]|[.,:]\w)
     | (?:[A-Za-z]\.){{2,6}}(?![a-z])                                   # U.S.
     | (?:[A-Z]{{1,3}}/[A-Z0-9]{{1,2}}|[A-Z]{{1,2}}/[A-Z]{{3}})(?![\w+#/])  # TCP/IP, but not CPU/GPU
     | (?:[A-Z][a-z]?\d*){{1,8}}\((?:[A-Z][a-z]?\d*){{1,8}}\)\d+            # Ca(OH)2
@@ -46,7 +49,7 @@ _WORD_OR_MARK = rf"""[A-Za-z]+(?![^!"),;?\]])  # the commonest pieces come first
     | ."""
 _PIECES = re.compile(_WORD_OR_MARK, re.VERBOSE | re.DOTALL).findall
 _PIECES_OR_URLS = re.compile(f"{_URL}\n|{_WORD_OR_MARK}", re.VERBOSE | re.DOTALL).findall
-_MAY_HOLD_A_URL = re.compile(r"@|://|\..").search
+_MAY_HOLD_A_URL = re.compile(r"@|://|\.(?:[a-z]{2}|(?<=[Ww]{3}\.))").search
 _IS_URL = re.compile(_URL, re.VERBOSE).fullmatch
 _IS_QUANTITY = re.compile(
     r"[\W\d_]*\d[\W\d_]*(?:[a-z]{1,4}|[KMGT](?:B|Hz|bps|W)|m[LAV]|mAh|kW|kHz|dB|[AP]M)?|0x[\da-fA-F]+"
@@ -106,10 +109,10 @@ class English(Language):
     def pieces(self, chunk: str) -> list[str]:
         if not chunk.isascii() and len(runs := [run for run in _KANA.split(chunk) if run]) > 1:
             return [piece for run in runs for piece in self.pieces(run)]
-        if chunk.isalpha():
+        if chunk.isalpha() or len(chunk) == 1:
             return [chunk]
-        if chunk[-1:] in ",.;:)" and len(chunk) > 1 and chunk[:-1].isalpha():
-            return [chunk[:-1], chunk[-1]]
+        if (word := chunk[:-1]).isalpha() and chunk[-1] in ",.;:)":
+            return [word, chunk[-1]]
         return (_PIECES_OR_URLS if _MAY_HOLD_A_URL(chunk) else _PIECES)(chunk)
 
     @cached_property
