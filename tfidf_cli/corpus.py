@@ -109,11 +109,8 @@ class Corpus:
         fuse_weight: float | None = None,
     ) -> Hits:
         """The best documents for a query. `fuse` is another engine's hits for it, to blend with ours."""
-        from tfidf_cli.search.fusion import FUSE_WEIGHT
-
         check_top_k(top_k)
-        weight = FUSE_WEIGHT if fuse_weight is None else fuse_weight
-        return self._search_engine.search(query, top_k, scoring, k1, b, fuse, weight)
+        return self._search_engine.search(query, top_k, scoring, k1, b, fuse, fuse_weight)
 
     @cached_property
     def _space(self) -> VectorSpace:

@@ -61,7 +61,7 @@ def test_segments_and_forgetting_terms_change_no_score(name, request, monkeypatc
 
     expected = scores()
     request.getfixturevalue("built")
-    monkeypatch.setattr(scoring, "_POSTINGS_IN_MEMORY", 1)
+    monkeypatch.setattr(scoring, "_BYTES_IN_MEMORY", 1)
     assert scores() == [pytest.approx(each) for each in expected]
 
 

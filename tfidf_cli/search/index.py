@@ -61,7 +61,7 @@ class SearchEngine:
         k1: float,
         b: float,
         fuse: OtherHits | None = None,
-        fuse_weight: float = FUSE_WEIGHT,
+        fuse_weight: float | None = None,
     ) -> Hits:
         title_weight = self._settings.weighting.title_weight
         settings = _settings(scoring, k1, b, TITLE_WEIGHT if title_weight is None else title_weight)
@@ -69,6 +69,7 @@ class SearchEngine:
             raise TfidfError("the query is empty")
         if len(query) > _LONGEST_QUERY:
             raise TfidfError(f"the query is longer than {_LONGEST_QUERY:,} characters")
+        fuse_weight = FUSE_WEIGHT if fuse_weight is None else fuse_weight
         if not 0 <= fuse_weight <= 1:
             raise TfidfError("--fuse-weight must be from 0 to 1")
         fused = None if fuse is None else Fused(scores_by_id(fuse), fuse_weight)

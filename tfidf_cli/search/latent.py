@@ -96,7 +96,7 @@ class LatentSpace:
     def _plain_cosines(self, counts: dict[Forms, float]) -> Array:
         """(documents,): with a text that has these terms, before any dimension is dropped."""
         wanted = ((forms, count) for forms, count in counts.items() if self._stop_terms.isdisjoint(forms))
-        weights = {forms: formulas.weigh(count, self._scorer.weighed(forms).idf) for forms, count in wanted}
+        weights = {forms: formulas.weigh(count, self._scorer.idf_of(forms)) for forms, count in wanted}
         return self._scorer.score(weights, {}).values * self._norms / (math.hypot(*weights.values()) or 1)
 
     def _terms_of(self, document: int) -> dict[Forms, float]:

@@ -12,6 +12,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from tfidf_cli.analysis.languages.chinese import HAN_RUN, simplified
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.sentences import sentence_spans
 from tfidf_cli.analysis.settings import AnalysisSettings
@@ -54,12 +55,21 @@ class Passages:
     """The documents of a batch, as the strings that phrases are looked for in."""
 
     def __init__(self, batch: Batch, settings: AnalysisSettings) -> None:
-        self._batch = batch
-        self._tokens = np.array([*map(_of_name, batch.names), _MARK], object)[batch.token_words].tolist()
-        for row, spelling, normal_form in tokens_with_parts(batch, settings):
+        self._batch, self._settings = batch, settings
+
+    @cached_property
+    def _tokens(self) -> list[str]:
+        batch = self._batch
+        tokens = np.array([*map(_of_name, batch.names), _MARK], object)[batch.token_words].tolist()
+        for row, spelling, normal_form in tokens_with_parts(batch, self._settings):
             word = batch.token_words[row]
             name = batch.names[word] if word >= 0 else normal_form(spelling)
-            self._tokens[row] = _of_token(name, spelling, normal_form)
+            tokens[row] = _of_token(name, spelling, normal_form)
+        return tokens
+
+    def has_chinese(self, run: str, document: int) -> bool:
+        """The text tells this, and takes a tenth as long to unpack as its tokens."""
+        return run in simplified(self._batch.texts[document]).replace(" ", "")
 
     def matches(self, pattern: re.Pattern[str], document: int) -> Iterator[str]:
         """Each match, as the document writes it."""
@@ -84,6 +94,9 @@ class Phrase:
             len(own) == 1 and (isinstance(own[0], tuple) or (len(own[0]) == 1 and bool(self._needs(own[0]))))
             for own in words
         )
+        # Unless a synonym or a preset renames it, a Chinese word's name is its simplified spelling.
+        is_spelt = HAN_RUN.fullmatch(text) and not (self._is_preset or analyzer.settings.synonyms)
+        self._chinese_run = simplified(text) if is_spelt else ""
 
     def _needs(self, unit: str | tuple[str, ...]) -> list[tuple[str, ...]]:
         """Terms that every document with this unit has."""
@@ -111,6 +124,8 @@ class Phrase:
 
     def is_in(self, passages: Passages, document: int) -> bool:
         """A match may pass over a comma, but not from one sentence into the next."""
+        if self._chinese_run:
+            return passages.has_chinese(self._chinese_run, document)
         most = len(sentence_spans(self.text))
         return any(len(sentence_spans(found)) <= most for found in passages.matches(self._pattern, document))
 
@@ -120,8 +135,8 @@ def _units(text: str, analyzer: QueryAnalyzer, number: int) -> Iterator[str | tu
     normal_form = language_for(analyzer.settings, number).normal_form
     for chunk in [text] if analyzer.settings.synonyms or preset else text.split():
         for token in analyzer.tokens(chunk, number):
-            string = _of_name(token.name) if preset else _of_token(*token, normal_form)
-            forms = {term.forms[0].lower(): term.forms for term in analyzer.terms_of(token, number)[::-1]}
+            string = _of_name(token[0]) if preset else _of_token(*token, normal_form)
+            forms = {own[0].lower(): own for own, _ in analyzer.terms_of[number][token][::-1]}
             for place, part in enumerate(string.split(_EDGE)):
                 if place % 2:
                     yield forms[part] if preset or len(forms.get(part, ())) > 1 else (part,)

@@ -2,12 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
 from itertools import chain
 
 import numpy as np
 
 from tfidf_cli.arrays import Array, bounds_of, run_starts
+from tfidf_cli.search.memo import Memo
 from tfidf_cli.search.segments import Page, numbered, unpack_head, unpack_page
 
 _PAGES_IN_MEMORY = 1000  # of about 100 kB
@@ -22,22 +22,21 @@ class Postings:
         firsts = bounds_of([len(head.lengths) for head in heads]).tolist()
         self._first_terms = [head.first_terms for head in heads]
         self._read = lambda segment, page: unpack_page(fetch(f"{segments[segment]}/{page}"), firsts[segment])
-        self._page = lru_cache(_PAGES_IN_MEMORY)(self._read)
+        self._page = Memo[tuple[int, int], Page](lambda place: self._read(*place), _PAGES_IN_MEMORY)
         self.documents: int = firsts[-1]
         # Of each document and of its title, in terms.
         self.lengths = np.concatenate([np.zeros(0), *(head.lengths for head in heads)])
         self.title_lengths = np.concatenate([np.zeros(0), *(head.title_lengths for head in heads)])
         self.languages = sorted({language for head in heads for language in head.languages.tolist()})
 
-    def places(self, term: str) -> list[tuple[Page, slice]]:
-        """Where the term's postings are, in each segment that has it."""
+    def places(self, term: str) -> list[tuple[Page, int, int]]:
+        """Where the term's postings start and end, in each segment that has it."""
         found = []
         for segment, first_terms in enumerate(self._first_terms):
             if number := bisect_right(first_terms, term):
-                page = self._page(segment, number)
-                place = bisect_right(page.terms, term) - 1
-                if page.terms[place] == term:
-                    found.append((page, slice(page.bounds[place], page.bounds[place + 1])))
+                page = self._page[segment, number]
+                if (place := page.terms.get(term)) is not None:
+                    found.append((page, page.bounds[place], page.bounds[place + 1]))
         return found
 
     def has(self, term: str) -> bool:
@@ -45,7 +44,7 @@ class Postings:
 
     def of(self, forms: Sequence[str]) -> Array:
         """The postings of a query term, in document order. Its forms are counted as one term."""
-        lists = [page.postings[:, own] for form in forms for page, own in self.places(form)]
+        lists = [page.postings[:, start:end] for form in forms for page, start, end in self.places(form)]
         postings = np.concatenate([_NONE, *lists], axis=1)
         if len(forms) == 1 or len(lists) < 2:
             return postings

@@ -8,8 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache, partial
-from itertools import accumulate, chain, pairwise, repeat
-from typing import NamedTuple
+from itertools import accumulate, chain, pairwise
 
 from tfidf_cli.analysis.analyzer import normaliser, tokenize
 from tfidf_cli.analysis.languages import CHINESE, ENGLISH
@@ -18,6 +17,7 @@ from tfidf_cli.analysis.tokens import JoinedText
 from tfidf_cli.analysis.word_classes import Kind
 from tfidf_cli.analysis.word_lists import synonym_group
 from tfidf_cli.documents import HAN, Document
+from tfidf_cli.search.memo import Memo
 from tfidf_cli.search.terms import (
     IS_HAN,
     has_parts,
@@ -38,14 +38,9 @@ _SENTENCE_WORDS = 5
 _ONLY_IN_SENTENCES = (Kind.AUXILIARY, Kind.BE, Kind.SUBJECT, Kind.SUBORDINATOR)
 
 
-class Token(NamedTuple):
-    name: str
-    spelling: str
-
-
-class QueryTerm(NamedTuple):
-    forms: tuple[str, ...]  # terms of the index, which are counted as one
-    shown: str
+# Plain tuples, because named ones are slow to make and the garbage collector would go over all that are kept.
+Token = tuple[str, str]  # a name and its spelling
+QueryTerm = tuple[tuple[str, ...], str]  # terms of the index that are counted as one, and how that is shown
 
 
 class QueryAnalyzer:
@@ -54,47 +49,48 @@ class QueryAnalyzer:
     def __init__(
         self, settings: AnalysisSettings, languages: Iterable[int], has: Callable[[str], bool]
     ) -> None:
-        self.settings, self._has = settings, lru_cache(_REMEMBERED)(has)
+        self.settings, self._has = settings, Memo(has, _REMEMBERED).__getitem__
         self.languages = sorted(set(map(spaced_language, languages))) or [ENGLISH]
         self._language = lru_cache(None)(partial(language_for, settings))
         self._is_plain = not (settings.synonyms or settings.preset)
         self._synonyms = lru_cache(None)(self._synonyms_in)
-        self._pieces = lru_cache(_REMEMBERED)(self._pieces_of)
-        self._terms_in_chunk = lru_cache(_REMEMBERED)(self._terms_in)
-        self.terms_of = lru_cache(_REMEMBERED)(self._terms_of)
+        self._terms_in_chunk = Memo(self._terms_in, _REMEMBERED)
+        # By the number of a language.
+        self._pieces = {n: Memo(partial(self._pieces_of, n), _REMEMBERED) for n in (*self.languages, CHINESE)}
+        self.terms_of = {n: Memo(partial(self._terms_of, n), _REMEMBERED) for n in self.languages}
 
-    def terms(self, text: str) -> list[QueryTerm]:
+    def terms(self, text: str) -> Sequence[QueryTerm]:
         """With repeats."""
         if not self._is_plain:  # a synonym may hold spaces
             return self._terms_in(text)
         terms: list[QueryTerm] = []
         for chunk in text.split():
             terms += (
-                self._terms_in_chunk(chunk) if len(chunk) <= _LONGEST_REMEMBERED else self._terms_in(chunk)
+                self._terms_in_chunk[chunk] if len(chunk) <= _LONGEST_REMEMBERED else self._terms_in(chunk)
             )
         return terms
 
-    def _terms_in(self, text: str) -> list[QueryTerm]:
+    def _terms_in(self, text: str) -> Sequence[QueryTerm]:
         """A query is too short to tell its language, so a word has a form in each language of the index."""
         number, *others = self.languages
         if (
             not others and self._is_plain and text.isascii() and text.isalpha()
         ):  # one word, as most chunks are
-            return list(self._terms_of(Token(self._language(number).normal_form(text), text), number))
+            return self._terms_of(number, (self._language(number).normal_form(text), text))
         tokens = self.tokens(text, number)
         negated = [] if text.isascii() or self.settings.preset else self._negated(tokens)
         if not others:
-            return [*chain.from_iterable(map(self.terms_of, tokens, repeat(number))), *negated]
+            return (*chain.from_iterable(map(self.terms_of[number].__getitem__, tokens)), *negated)
         readings = [(number, tokens), *((other, self.tokens(text, other)) for other in others)]
         merged: dict[tuple[str, int, int], QueryTerm] = {}
         for number, tokens in readings:
             seen: Counter[str] = Counter()
-            for token in tokens:
-                seen[token.spelling] += 1
-                for part, term in enumerate(self.terms_of(token, number)):
-                    place = token.spelling, seen[token.spelling], part
-                    forms, shown = merged.get(place, term)
-                    merged[place] = QueryTerm(tuple(sorted({*forms, *term.forms})), shown)
+            for name, spelling in tokens:
+                seen[spelling] += 1
+                for part, (forms, shown) in enumerate(self.terms_of[number][name, spelling]):
+                    place = spelling, seen[spelling], part
+                    earlier, shown = merged.get(place, ((), shown))
+                    merged[place] = tuple(sorted({*earlier, *forms})), shown
         return [*merged.values(), *negated]
 
     def tokens(self, text: str, number: int) -> list[Token]:
@@ -103,24 +99,22 @@ class QueryAnalyzer:
         if self.settings.preset:
             found, forms = tokenize(JoinedText.of([Document("", text)]), self.settings)
             columns = (column[:-1].tolist() for column in (found.form, found.start, found.end))
-            return [
-                Token(forms.names[form], text[start:end]) for form, start, end in zip(*columns, strict=True)
-            ]
+            return [(forms.names[form], text[start:end]) for form, start, end in zip(*columns, strict=True)]
         tokens: list[Token] = []
         for place, run in enumerate([text] if text.isascii() else _HAN_RUN.split(text)):
             if run:
                 language = CHINESE if place % 2 else number
                 chunks = self._language(language).cut(run)
-                own = list(chain.from_iterable(map(self._pieces, chunks, repeat(language))))
+                own = list(chain.from_iterable(map(self._pieces[language].__getitem__, chunks)))
                 if place % 2 and "".join(chunks) != run:  # `cut` has simplified it
-                    spans = pairwise(accumulate((len(token.spelling) for token in own), initial=0))
-                    own = [Token(t.name, run[start:end]) for t, (start, end) in zip(own, spans, strict=True)]
+                    spans = pairwise(accumulate((len(spelling) for _, spelling in own), initial=0))
+                    own = [(name, run[start:end]) for (name, _), (start, end) in zip(own, spans, strict=True)]
                 tokens += own
         return self._with_synonyms(tokens, number) if self.settings.synonyms else tokens
 
-    def _pieces_of(self, chunk: str, number: int) -> list[Token]:
+    def _pieces_of(self, number: int, chunk: str) -> tuple[Token, ...]:
         language = self._language(number)
-        return [Token(language.normal_form(piece), piece) for piece in language.pieces(chunk)]
+        return tuple([(language.normal_form(piece), piece) for piece in language.pieces(chunk)])
 
     def _synonyms_in(self, number: int) -> tuple[dict[str, str], int]:
         """The name that each spelling is counted under, and the length of the longest."""
@@ -136,33 +130,35 @@ class QueryAnalyzer:
         while first < len(tokens):
             name, end, token = "", first + 1, tokens[first]
             for last in range(first, len(tokens)):
-                if len(name := name + tokens[last].name) > longest:
+                if len(name := name + tokens[last][0]) > longest:
                     break
                 if name in merged_into:
                     words = (
-                        " " * each.name.startswith(" ") + each.spelling for each in tokens[first : last + 1]
+                        " " * own.startswith(" ") + spelling for own, spelling in tokens[first : last + 1]
                     )
-                    end, token = last + 1, Token(merged_into[name], "".join(words).strip())
+                    end, token = last + 1, (merged_into[name], "".join(words).strip())
             result.append(token)
             first = end
         return result
 
-    def _terms_of(self, token: Token, number: int) -> tuple[QueryTerm, ...]:
+    def _terms_of(self, number: int, token: Token) -> tuple[QueryTerm, ...]:
         name, spelling = token
         if self.settings.preset:
-            return (QueryTerm((name,), spelling),)
+            return (((name,), spelling),)
         if not is_word(spelling):
             return ()
         whole, terms = name.lstrip(" "), name_terms(name)
-        found = [QueryTerm((term,), term) for term in terms]
+        found: list[QueryTerm] = [((term,), term) for term in terms]
+        if spelling == name and IS_HAN(name):  # which has no other forms or parts
+            return tuple(found)
         if terms[0] == whole:
-            forms = (whole, *other_forms(whole, spelling, self._language(number), self._has))
-            found[0] = QueryTerm(tuple(dict.fromkeys(forms)), spelling)
+            others = other_forms(whole, spelling, self._language(number), self._has)
+            found[0] = tuple(dict.fromkeys((whole, *others))) if others else (whole,), spelling
         if has_parts(spelling):
             # A name that the documents have is looked for whole, so that GitHub and github find the same.
             at_humps, normal_form = not all(map(self._has, terms)), self._language(number).normal_form
             parts = spelling_terms(spelling, normal_form, in_query=True, at_humps=at_humps)
-            found += [QueryTerm((part,), part) for part in parts if part not in terms]
+            found += [((part,), part) for part in parts if part not in terms]
         return tuple(found)
 
     @cached_property
@@ -175,9 +171,9 @@ class QueryAnalyzer:
         """Documents have a Chinese negation and its word as one term too: 不耐用."""
         negations = self._negations
         return [
-            QueryTerm((name,), first.spelling + second.spelling)
-            for first, second in pairwise(tokens)
-            if first.name in negations and IS_HAN(second.name) and self._has(name := first.name + second.name)
+            ((first + second,), first_spelling + second_spelling)
+            for (first, first_spelling), (second, second_spelling) in pairwise(tokens)
+            if first in negations and IS_HAN(second) and self._has(first + second)
         ]
 
     def is_sentence(self, text: str) -> bool:

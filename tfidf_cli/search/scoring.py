@@ -1,9 +1,10 @@
 """Scores every document for a query's terms, from postings alone."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -11,10 +12,12 @@ import numpy as np
 from tfidf_cli.analysis.settings import check_choice
 from tfidf_cli.arrays import Array
 from tfidf_cli.documents import TfidfError
+from tfidf_cli.search.memo import Memo
 from tfidf_cli.statistics import formulas
 
 if TYPE_CHECKING:  # every command imports this module, for its options
     from tfidf_cli.search.postings import Postings
+    from tfidf_cli.search.segments import Page
 
 # Each scoring's tf, idf and norm.
 SCORINGS = {
@@ -25,11 +28,13 @@ SCORINGS = {
     "classic": ("sqrt", "smooth", "length"),
 }
 TITLE_WEIGHT = 2.0
-_POSTINGS_IN_MEMORY = 5_000_000
+_BYTES_IN_MEMORY = 100_000_000
+_BYTES_OF_ENTRY = 200  # what a remembered term takes besides its postings
 _PAGES_IN_MEMORY = 1000
-_LEAST_ROOM = 100  # postings that a remembered term counts as, since it may keep a page alive
 _FEWEST_DENSE = 200  # postings
-_FIRST_DOCUMENT, _NO_WEIGHT = np.zeros(1, np.int32), np.zeros(1)  # so that there is always a posting to add
+_POSTING = np.dtype([("document", np.int32), ("count", np.int32), ("tf", np.float64)])
+_POSTING_BYTES = _POSTING.itemsize
+_NO_POSTING = bytes(_POSTING_BYTES)  # adds 0 to the first document, so that the sums are always floats
 
 Forms = tuple[str, ...]
 
@@ -70,20 +75,6 @@ class Scores(NamedTuple):
     explainer: Callable[[Array], Explain]  # for these documents only, so that a kept hit holds little
 
 
-@dataclass(slots=True)
-class Weighed:
-    """One query term. The arrays have one value for each document that has it, in document order."""
-
-    documents: Array
-    postings: Array
-    tf: Array
-    idf: float
-    is_dense: bool  # whether the next two have a value for every document, which is quicker for a common term
-    weights: Array  # tf x idf
-    boosted: Array  # weights x boost
-    boost: float = 1.0
-
-
 class Scorer:
     def __init__(self, postings: "Postings", settings: SearchSettings) -> None:
         self._postings, self._settings = postings, settings
@@ -91,13 +82,14 @@ class Scorer:
         self._lengths, self._titles = postings.lengths, postings.title_lengths
         self._average_length = self._lengths.sum() / max(len(self._lengths), 1)
         self._average_title = self._titles.sum() / max(np.count_nonzero(self._titles), 1)
-        # NumPy's cost is mostly by the call, so tf is worked out for a whole page, and terms are remembered.
-        self._page_tf = lru_cache(_PAGES_IN_MEMORY)(lambda page: self.tf_of(page.postings))
-        self._idfs = formulas.idf_of(
-            self._idf, postings.documents, np.arange(postings.documents + 1)
-        )  # by df
-        self._known: dict[Forms, Weighed] = {}
-        self._room = _POSTINGS_IN_MEMORY
+        self._idfs = formulas.idf_of(self._idf, postings.documents, np.arange(postings.documents + 1)).data
+        # NumPy's cost is mostly by the call, so tf is worked out for a whole page, a term's postings are
+        # bytes cut from pages, and those of a whole query are weighed at once.
+        self._packed_pages = Memo["Page", memoryview](
+            lambda page: self._packed(page.postings), _PAGES_IN_MEMORY
+        )
+        self._known = Memo(self._postings_of, _BYTES_IN_MEMORY, lambda own: len(own) + _BYTES_OF_ENTRY)
+        self._shares = Memo(self._shares_of, _BYTES_IN_MEMORY, lambda shares: shares.nbytes)
 
     def tf_of(self, postings: Array) -> Array:
         """The title is scored again as a text of its own, so that a long body cannot drown it."""
@@ -121,50 +113,49 @@ class Scorer:
             np.add.at(squares, page.postings[0], weights**2)
         return formulas.NORM[self._norm](np.sqrt(squares), np.arange(len(squares)), self._lengths)
 
-    def weighed(self, forms: Forms) -> Weighed:
-        return self._known.get(forms) or self._weigh(forms)
+    def _packed(self, postings: Array) -> memoryview:
+        packed = np.empty(postings.shape[1], _POSTING)
+        packed["document"], packed["count"], packed["tf"] = postings[0], postings[1], self.tf_of(postings)
+        return packed.data
 
-    def _weigh(self, forms: Forms) -> Weighed:
-        places = self._postings.places(forms[0]) if len(forms) == 1 else []
-        if len(places) == 1:
-            page, own = places[0]
-            postings, tf = page.postings[:, own], self._page_tf(page)[own]
-        elif places:
-            postings = np.concatenate([page.postings[:, own] for page, own in places], axis=1)
-            tf = np.concatenate([self._page_tf(page)[own] for page, own in places])
-        else:
-            postings = self._postings.of(forms)
-            tf = self.tf_of(postings) if postings.size else np.zeros(0)
-        documents, idf, total = postings[0], self._idfs[len(tf)], len(self._lengths)
-        weights = formulas.weigh(tf, idf)
-        if is_dense := len(tf) > _FEWEST_DENSE and len(tf) > total / 4:
-            weights = np.bincount(documents, weights, total)
-        self._room -= max(len(tf), _LEAST_ROOM)
-        if self._room < 0:
-            self._known, self._room = {}, _POSTINGS_IN_MEMORY
-        self._known[forms] = known = Weighed(documents, postings, tf, float(idf), is_dense, weights, weights)
-        return known
+    def _postings_of(self, forms: Forms) -> bytes:
+        """A query term's postings, each a _POSTING, in document order."""
+        if len(forms) > 1:
+            return bytes(self._packed(self._postings.of(forms)))
+        pages = self._packed_pages
+        return b"".join([pages[page][start:end] for page, start, end in self._postings.places(forms[0])])
+
+    def _shares_of(self, term: tuple[Forms, float]) -> Array:
+        """(documents,): the share of each score that a term of this weight has."""
+        forms, weight = term
+        postings = np.frombuffer(self._known[forms], _POSTING)
+        shares = formulas.weigh(postings["tf"], np.array(self._idfs[len(postings)] * weight))
+        return np.bincount(postings["document"], shares, len(self._lengths))
+
+    def idf_of(self, forms: Forms) -> float:
+        return self._idfs[len(self._known[forms]) // _POSTING_BYTES]
 
     def score(self, query: dict[Forms, float], shown: dict[Forms, str]) -> Scores:
         """`query` has each term's weight."""
         if self._norm == "l2":
-            terms = zip(query.items(), map(self.weighed, query), strict=True)
-            query = {forms: formulas.weigh(own, term.idf) for (forms, own), term in terms if len(term.tf)}
+            held = (forms for forms in query if self._known[forms])
+            query = {forms: formulas.weigh(query[forms], self.idf_of(forms)) for forms in held}
             length = math.hypot(*query.values())
             query = {forms: weight / length for forms, weight in query.items()}
-        found, documents, weights, dense = [], [_FIRST_DOCUMENT], [_NO_WEIGHT], []
-        for forms, weight in query.items():
-            term = self._known.get(forms) or self._weigh(forms)
-            found.append(term)
-            if weight != term.boost:  # a term mostly comes with the weight that it had last time
-                term.boost, term.boosted = weight, term.weights * weight
-            if term.is_dense:
-                dense.append(term.boosted)
+        total, idfs = len(self._lengths), self._idfs
+        dense_from = max(_FEWEST_DENSE, total // 4)
+        found = list(map(self._known.__getitem__, query))
+        sparse, sizes, factors, dense = [_NO_POSTING], [1], [0.0], []
+        for (forms, weight), own in zip(query.items(), found, strict=True):
+            if (df := len(own) // _POSTING_BYTES) > dense_from:  # a whole row is then quicker to add
+                dense.append(self._shares[forms, weight])
             else:
-                documents.append(term.documents)
-                weights.append(term.boosted)
-        total = len(self._lengths)
-        values: Array = np.bincount(np.concatenate(documents), np.concatenate(weights), total)[:total]
+                sparse.append(own)
+                sizes.append(df)
+                factors.append(idfs[df] * weight)
+        postings = np.frombuffer(b"".join(sparse), _POSTING)
+        shares = formulas.weigh(postings["tf"], np.array(factors).repeat(sizes))
+        values: Array = np.bincount(postings["document"], shares, total)[:total]
         for each in dense:
             values += each
         norms = self._norms
@@ -174,12 +165,13 @@ class Scorer:
         def explain(document: int) -> dict[Forms | str, Match]:
             matches: dict[Forms | str, Match] = {}
             norm = float(norms[document])
-            for (forms, weight), term in zip(query.items(), found, strict=True):
-                place, df = term.documents.searchsorted(document), len(term.documents)
-                if place < df and term.documents[place] == document:
-                    count, tf = int(term.postings[1, place]), float(term.tf[place])
-                    share = formulas.weigh(tf, term.idf) * weight * norm
-                    matches[forms] = Match(shown[forms], count, tf, df, term.idf, weight, norm, share)
+            for (forms, weight), own in zip(query.items(), found, strict=True):
+                df = len(own) // _POSTING_BYTES
+                documents = memoryview(own).cast("i")[:: _POSTING_BYTES // 4]
+                if (place := bisect_left(documents, document)) < df and documents[place] == document:
+                    _, count, tf = np.frombuffer(own, _POSTING).item(place)
+                    share = formulas.weigh(tf, idfs[df] * weight) * norm
+                    matches[forms] = Match(shown[forms], count, tf, df, idfs[df], weight, norm, share)
             return matches
 
         return Scores(values, lambda documents: explain)

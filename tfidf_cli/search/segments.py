@@ -22,7 +22,7 @@ from tfidf_cli.arrays import Array, bounds_of, ranges, run_starts
 from tfidf_cli.engine.tasks import Chunk
 from tfidf_cli.search.terms import further_terms, word_terms
 
-WORDS_IN_SEGMENT = 300_000  # on average. Fewer make a change cheaper, and a query and the cache dearer
+WORDS_IN_SEGMENT = 375_000  # on average. Fewer make a change cheaper, and a query and the cache dearer
 POSTINGS_IN_PAGE = 8_000  # a query reads one page of each segment for each of its terms
 
 
@@ -87,10 +87,11 @@ def plan(digests: Sequence[bytes], lengths: Sequence[int]) -> Iterator[tuple[str
     the ends near it (content-defined chunking: Muthitacharoen, Chen and Mazières 2001).
     """
     first = words = 0
+    spread = WORDS_IN_SEGMENT // 3  # a small segment would cost each query as much as a large one
     for end, (digest, length) in enumerate(zip(digests, lengths, strict=True), 1):
         words += length + 1
-        drawn = words > WORDS_IN_SEGMENT // 4 and int.from_bytes(digest[:8]) % WORDS_IN_SEGMENT <= length
-        if drawn or words > 4 * WORDS_IN_SEGMENT or end == len(digests):
+        drawn = words > WORDS_IN_SEGMENT - spread and int.from_bytes(digest[:8]) % spread <= length
+        if drawn or words > 3 * WORDS_IN_SEGMENT or end == len(digests):
             yield hashlib.sha256(b"".join(digests[first:end])).hexdigest()[:24], first, end
             first, words = end, 0
 
@@ -137,7 +138,7 @@ class Head(NamedTuple):
 
 @dataclass(eq=False)
 class Page:
-    terms: list[str]
+    terms: dict[str, int]  # in order, each with its place
     bounds: memoryview  # (terms + 1,): where each term's postings start
     postings: Array  # (3, postings): document, count and count in the title
 
@@ -152,7 +153,8 @@ def unpack_page(data: bytes, first_document: int) -> Page:
     bounds = bounds_of(df)
     document = np.cumsum(gaps, dtype=np.int64)
     document += first_document - np.repeat((document - gaps)[bounds[:-1]], df)
-    return Page(terms, bounds.data, np.array([document, count, title_count], np.int32))
+    places = dict(zip(terms, itertools.count()))
+    return Page(places, bounds.data, np.array([document, count, title_count], np.int32))
 
 
 def _packed(terms: list[str], *columns: Array) -> bytes:

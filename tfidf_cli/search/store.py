@@ -17,12 +17,14 @@ from typing import Any, NamedTuple
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.engine.cache import POSTINGS, RECORDS, Cache
 from tfidf_cli.engine.collection import Collection
+from tfidf_cli.search.memo import Memo
 from tfidf_cli.search.postings import Postings
 from tfidf_cli.search.segments import Counts, count_terms, pack_segment, plan
 from tfidf_cli.search.snapshot import Snapshot, content_hash
 from tfidf_cli.statistics.spool import Spool
 
 _DOCUMENTS_IN_BLOCK = 512
+_BLOCKS_IN_MEMORY = 1024
 _DIGEST_BYTES = 16
 _SEGMENTS = b"segments"
 
@@ -48,7 +50,7 @@ class StoredIndex:
         self._cache, self._signature, self._records = cache, signature, records
         self.notes: dict[str, Any] = json.loads(fetch(signature))
         self.postings = Postings(fetch, self.notes["segments"])
-        self._labels = lru_cache(maxsize=1024)(partial(_read_labels, fetch, self.notes["labels"]))
+        self._labels = Memo(partial(_read_labels, fetch, self.notes["labels"]), _BLOCKS_IN_MEMORY)
 
     @classmethod
     def open(cls, cache: Cache, snapshot: Snapshot) -> "StoredIndex":
@@ -126,10 +128,10 @@ class StoredIndex:
 
     def ids_of(self, documents: Iterable[int]) -> list[str]:
         labels, size = self._labels, _DOCUMENTS_IN_BLOCK
-        return [labels(document // size).ids[document % size] for document in documents]
+        return [labels[document // size].ids[document % size] for document in documents]
 
     def fields_of(self, document: int) -> dict[str, Any]:
-        return dict(self._labels(document // _DOCUMENTS_IN_BLOCK).fields[document % _DOCUMENTS_IN_BLOCK])
+        return dict(self._labels[document // _DOCUMENTS_IN_BLOCK].fields[document % _DOCUMENTS_IN_BLOCK])
 
     @cached_property
     def by_id(self) -> dict[str, list[int]]:
@@ -142,7 +144,7 @@ class StoredIndex:
     def batch(self, documents: Sequence[int]) -> Batch:
         places = (divmod(document, _DOCUMENTS_IN_BLOCK) for document in documents)
         digests = [
-            self._labels(block).digests[at * _DIGEST_BYTES : (at + 1) * _DIGEST_BYTES] for block, at in places
+            self._labels[block].digests[at * _DIGEST_BYTES : (at + 1) * _DIGEST_BYTES] for block, at in places
         ]
         return Batch(self._records(documents, digests))
 

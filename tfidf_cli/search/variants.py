@@ -16,10 +16,6 @@ _ACCENTS = {"a": "áàâã", "e": "éèê", "i": "íìî", "o": "óòô", "u": "
 
 def other_forms(name: str, spelling: str, language: Language, has: Callable[[str], bool]) -> list[str]:
     """Terms that the index `has`, and that stand for the same word as `name`."""
-
-    def known(spellings: Iterable[str]) -> list[str]:
-        return sorted(filter(has, {language.normal_form(each).lstrip(" ") for each in spellings}))
-
     forms = []
     # No stemmer takes gpus or pcs for a plural. It is one if the documents write GPUs or PCs, or if they
     # have only the singular and it is no ordinary word, as "news" is.
@@ -27,7 +23,7 @@ def other_forms(name: str, spelling: str, language: Language, has: Callable[[str
         acronym = spelling[:-1].upper()
         certain = IS_PLURAL_ACRONYM(spelling) or has(acronym + "s")
         if certain or not has(name):
-            found = known((acronym, acronym + "s", spelling.lower()))
+            found = _known((acronym, acronym + "s", spelling.lower()), language, has)
             forms += found if certain or (found and not is_ordinary(spelling)) else []
     # These stemmers read the accents of an ending, so securite and sécurité get different stems. A rare word
     # is tried with each accent that its ending could have.
@@ -37,9 +33,13 @@ def other_forms(name: str, spelling: str, language: Language, has: Callable[[str
         guesses = (
             bare[:at] + letter + bare[at + 1 :] for at in places for letter in _ACCENTS.get(bare[at], "")
         )
-        found = known((bare, *_accented(language.code).get(bare, ())))
-        forms += found if found or bare in general_rarity(language.code) else known(guesses)
+        found = _known((bare, *_accented(language.code).get(bare, ())), language, has)
+        forms += found if found or bare in general_rarity(language.code) else _known(guesses, language, has)
     return forms
+
+
+def _known(spellings: Iterable[str], language: Language, has: Callable[[str], bool]) -> list[str]:
+    return sorted(filter(has, {language.normal_form(each).lstrip(" ") for each in spellings}))
 
 
 @cache
