@@ -201,8 +201,8 @@ class Records:
     @cached_property
     def names(self) -> list[str]:
         """The name of each row of `words`."""
-        joined = text_of(self.name_points)
-        return [joined[start:end] for start, end in pairwise(self.name_bounds.tolist())]
+        # One split is three times as quick as a slice for each.
+        return text_of(np.insert(self.name_points, self.name_bounds[1:], ord("\n"))).split("\n")[:-1]
 
     @cached_property
     def name_points(self) -> Array:

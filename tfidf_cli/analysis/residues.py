@@ -12,7 +12,7 @@ from tfidf_cli.analysis.grouping import MOST_DOCUMENTS, in_document
 from tfidf_cli.analysis.keys import keys_of_runs
 from tfidf_cli.analysis.record_format import CAPITAL, JOINS, TOKEN, USUAL, WORD, Records, Table
 from tfidf_cli.analysis.word_classes import Drop, Kind
-from tfidf_cli.arrays import Array, bounds_of, code_points, owners, ranges, sorting
+from tfidf_cli.arrays import Array, bounds_of, code_points, owners, ranges, sorting, where_true
 
 
 def _other_columns(dtype: np.dtype, *worked_out: str) -> list[tuple[str, np.dtype]]:
@@ -47,19 +47,17 @@ _USUAL_DROP[Kind.NOUN :] = Drop.KEPT
 def of(records: Records) -> list[tuple[Array, Array]]:
     """For each of SECTIONS, its rows and the bounds of each document's."""
     tokens, words = records.tokens, records.words
-    at = np.flatnonzero(tokens["word"] >= 0)
-    rows = records.token_words[at]
-    firsts = np.full(len(words), len(tokens))
-    np.minimum.at(firsts, rows, at)
+    is_word, firsts = tokens["word"] >= 0, np.full(len(words), len(tokens))
+    at = where_true(is_word)
+    np.minimum.at(firsts, records.token_words.take(at), at)
     stream = np.zeros(len(tokens), _TOKENS)
-    state = ((tokens["marks"] & _CHANGING) >> _CHANGING_SHIFT).astype(np.uint8)
-    state[at] |= _REPEAT
-    state[firsts] ^= _REPEAT | _NEW
+    state = is_word * np.uint8(_REPEAT)
+    state[firsts] = _NEW
+    order, again = records.token_words.take(where_true(state == _NEW)), where_true(state == _REPEAT)
     state[records.word_tokens] |= _SHOWN
-    order = records.token_words[np.flatnonzero(state & _NEW > 0)]
+    state |= ((tokens["marks"] & _CHANGING) >> _CHANGING_SHIFT).astype(np.uint8)
     numbers = np.empty(len(words), np.uint32)
     numbers[order] = np.arange(len(words)) - words.bounds[words.document]
-    again = np.flatnonzero(state & _REPEAT > 0)
 
     lengths, gaps = tokens["length"], tokens["start"].astype(np.int32)
     gaps[1:] -= gaps[:-1] + lengths[:-1]
@@ -77,7 +75,7 @@ def of(records: Records) -> list[tuple[Array, Array]]:
 
     entries = np.zeros(len(words), _WORDS)
     for name, _ in _WORD_COLUMNS:
-        entries[name] = words[name][order]
+        entries[name] = words[name].take(order)
     entries["cut"], letters = _names_against_text(records, order)
     return [
         (stream, tokens.bounds),
@@ -115,8 +113,8 @@ def _guessed_names(
     if (starts + sizes > ends + 1).any():  # a record must not depend on the next document
         places = np.minimum(places, np.repeat(ends, sizes))
     points = code_points("\n".join([*texts, ""])).take(places)
-    points[points - np.uint32(ord("A")) < 26] += 32
-    points[bounds_of(sizes)[:-1][spaced]] = _SPACE
+    points |= (points - np.uint32(ord("A")) < 26) * np.uint8(32)
+    points[bounds_of(sizes)[:-1].compress(spaced)] = _SPACE
     return points
 
 
@@ -163,7 +161,9 @@ class Restored:
             "at": (shown[order] - stream.bounds[documents]).astype(np.uint32),
             "name_length": sizes[order].astype(np.uint32),
         }
-        self.words = Table(words | {name: entries[name][order] for name, _ in _WORD_COLUMNS}, entries.bounds)
+        self.words = Table(
+            words | {name: entries[name].take(order) for name, _ in _WORD_COLUMNS}, entries.bounds
+        )
         tokens = {
             "word": numbers[rows],
             "start": starts,
