@@ -85,7 +85,7 @@ class Scorer:
         self._idfs = formulas.idf_of(self._idf, postings.documents, np.arange(postings.documents + 1)).data
         # NumPy's cost is mostly by the call, so tf is worked out for a whole page, a term's postings are
         # bytes cut from pages, and those of a whole query are weighed at once.
-        self._packed_pages = Memo["Page", memoryview](
+        self._packed_pages: Memo[Page, memoryview] = Memo(
             lambda page: self._packed(page.postings), _PAGES_IN_MEMORY
         )
         self._known = Memo(self._postings_of, _BYTES_IN_MEMORY, lambda own: len(own) + _BYTES_OF_ENTRY)
