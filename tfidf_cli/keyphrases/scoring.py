@@ -192,7 +192,7 @@ def best_scores(
     scores.multiply(
         "overlap", Overlaps(e).factors(scores.values, k, weights.overlap(batch.header["language"]))
     )
-    if k > SHORTLISTED and len(e) < len(rows):
+    if k > SHORTLISTED:
         if len(wide) < len(rows):
             wide = Evidence(batch, frequencies, variants, rows)
             plain, levels = plain_scores(wide, ranking), quick.matrix.of(wide)

@@ -106,6 +106,7 @@ class Frequencies:
     def of_one(cls, batch: Batch) -> "Frequencies":
         """What counting gives for a corpus of one document, which is the whole batch."""
         word_df, is_phrase = np.ones(len(batch.words), np.int64), batch.candidates["word"] < 0
+        # As in `_of_candidates`, a phrase adds the count of a word with its key, unless phrases are pruned.
         df = KeyTable(np.sort(batch.words["key"]), word_df).get(batch.candidates["key"])
         df = df + is_phrase if np.count_nonzero(is_phrase) <= MOST_PHRASES else np.maximum(df, 1)
         return cls(np.array([1]), np.maximum(batch.header["length"], 1.0), word_df, df)
