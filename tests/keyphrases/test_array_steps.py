@@ -170,7 +170,7 @@ def test_each_pick_lowers_what_it_crowds(e, kind):
     assert Overlaps(e).factors(scores, 20, multipliers) == approx(expected)
 
 
-@pytest.mark.parametrize("text", ["", "Ask @kiln-glaze for the kiln glaze.", "数据库 数据 库的索引。"])
+@pytest.mark.parametrize("text", ["", "See /usr/kiln-glaze for the kiln glaze.", "数据库 数据 库的索引。"])
 def test_one_document_has_the_frequencies_that_counting_gives(text):
     batch = batch_of([Document("", text)], AnalysisSettings())
     for name, values in vars(counted(batch)).items():
