@@ -12,8 +12,8 @@ from tfidf_cli.analysis.settings import AnalysisSettings
 
 
 def numbered(table, text, known):
-    numbers, new = table(*chunks.cut(text, Chinese(AnalysisSettings())))
-    known += new
+    numbers, others, chinese = table(*chunks.cut(text, Chinese(AnalysisSettings())))
+    known += others + chinese
     return [known[number] for number in numbers.tolist()]
 
 

@@ -22,6 +22,7 @@ from tfidf_cli.arrays import (
     where_true,
     with_room,
 )
+from tfidf_cli.documents import HAN
 
 _SPACE, _LINE_END = np.uint32(ord(" ")), np.uint32(ord("\n"))
 _IS_WIDE_MARK = character_table("，。、；：！？（）【】《》「」“”…—")
@@ -36,7 +37,7 @@ def cut(text: str, chinese: Chinese) -> tuple[str, Array, Array, Array]:
     points = code_points(text)
     filled, cuts = points != _SPACE, np.zeros(len(points) + 1, bool)
     apart = (points == _LINE_END) >= filled
-    if not text.isascii() and (han := is_han(points)).any():
+    if points.max(initial=0) >= ord(HAN[0]) and (han := is_han(points)).any():
         apart |= _IS_WIDE_MARK.take(points, mode="clip")
         # The segmenter sees only Chinese, with a space after each run, so it cannot cut a Latin word.
         shown = han.copy()
@@ -66,11 +67,10 @@ class Chunks:
         self._hashes: Array = np.zeros(1, np.uint64)  # by number
         self._count = 0
 
-    def __len__(self) -> int:
-        return self._count
-
-    def __call__(self, text: str, points: Array, starts: Array, ends: Array) -> tuple[Array, list[str]]:
-        """The number of each text[start:end], and the chunks that were new."""
+    def __call__(
+        self, text: str, points: Array, starts: Array, ends: Array
+    ) -> tuple[Array, list[str], list[str]]:
+        """The number of each text[start:end]; and the new chunks in order, of which the Chinese come last."""
 
         def written(which: Array) -> list[str]:
             return [text[a:b] for a, b in zip(starts[which].tolist(), ends[which].tolist(), strict=True)]
@@ -83,15 +83,18 @@ class Chunks:
         numbers = self._slots.take(slots).astype(np.intp)
         missed = where_true(self._hashes.take(numbers) != hashes)
         if not len(missed):
-            return numbers, []
+            return numbers, [], []
         order, ordered = sorting(hashes[missed])
         missed, firsts = missed[order], run_starts(ordered)
-        fresh, new = np.arange(self._count, self._count + len(firsts)), missed[firsts]
+        new, fresh = missed[firsts], np.empty(len(firsts), np.intp)
+        is_chinese = is_han(points[starts[new]])
+        others, chinese = where_true(~is_chinese), where_true(is_chinese)
+        fresh[np.concatenate((others, chinese))] = np.arange(self._count, self._count + len(new))
         numbers[missed] = fresh.repeat(run_sizes(firsts, len(missed)))
         self._count += len(fresh)
         self._hashes = with_room(self._hashes, self._count)
         self._slots[slots[new]], self._hashes[fresh] = fresh, hashes[new]
-        return numbers, written(new)
+        return numbers, written(new[others]), written(new[chinese])
 
 
 def _hashes(points: Array, starts: Array, ends: Array) -> Array:

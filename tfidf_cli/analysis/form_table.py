@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import chain, compress, count, islice
-from operator import itemgetter, not_
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, count, islice
+from operator import itemgetter
 from typing import Any, cast
 
 import numpy as np
@@ -12,9 +12,9 @@ import numpy as np
 from tfidf_cli.analysis.chunks import Chunks, cut
 from tfidf_cli.analysis.forms import Forms
 from tfidf_cli.analysis.languages import CHINESE, LANGUAGES, SPACED, spaced_language
-from tfidf_cli.analysis.languages.chinese import HAN_RUN, Chinese, is_han, simplified
+from tfidf_cli.analysis.languages.chinese import HAN_RUN, Chinese, simplified
 from tfidf_cli.analysis.settings import AnalysisSettings
-from tfidf_cli.arrays import Array, bounds_of, code_points, ranges, with_room
+from tfidf_cli.arrays import Array, bounds_of, ranges, with_room
 from tfidf_cli.documents import HAN
 
 _CHUNKS = re.compile(rf"[{HAN}]+|[^\s{HAN}]+").findall
@@ -35,6 +35,10 @@ class _Numbering:
         return numbers, list(islice(reversed(self._numbers), len(self._numbers) - known))[::-1]
 
 
+def _flags(test: Callable[[str], bool], words: Iterable[str]) -> Array:
+    return np.frombuffer(bytes(map(test, words)), bool)
+
+
 class FormTable(Forms):
     def __init__(self, settings: AnalysisSettings, user_terms: Sequence[tuple[str, int | None]]) -> None:
         super().__init__()
@@ -45,17 +49,19 @@ class FormTable(Forms):
         # The forms of chunk n are _chunk_forms[_chunk_bounds[n] : _chunk_bounds[n + 1]].
         self._chunk_forms: Array = np.zeros(0, np.intp)
         self._chunk_bounds: Array = np.zeros(1, np.intp)
+        self._chunks_cut = 0
 
     @property
     def spellings(self) -> int:
-        return len(self._chunks) + len(self)
+        return self._chunks_cut + len(self)
 
     def of_text(self, text: str) -> tuple[Array, Array]:
         """The form of each token, and where it ends."""
         text, points, starts, ends = cut(text, self._chinese)
-        chunks, new = self._chunks(text, points, starts, ends)
-        if new:
-            self._add_chunks(new)
+        chunks, *new = self._chunks(text, points, starts, ends)
+        for number, own in zip((self.spaced, CHINESE), new, strict=True):
+            if own:
+                self._add_chunks(number, own)
         firsts = self._chunk_bounds.take(chunks)
         sizes = self._chunk_bounds[1:].take(chunks) - firsts
         form = self._chunk_forms.take(ranges(firsts, sizes))
@@ -65,43 +71,34 @@ class FormTable(Forms):
         steps[bounds_of(sizes)[:-1]] += starts
         return form, np.add.accumulate(steps, out=steps)
 
-    def _add_chunks(self, new: list[str]) -> None:
-        is_chinese = is_han(code_points("".join(map(itemgetter(0), new)))).tolist()
-        cutters = self.languages[self.spaced].pieces, self.languages[CHINESE].pieces
-        pieces = [cutters[which](chunk) for which, chunk in zip(is_chinese, new, strict=True)]
-        forms = self.of_words(list(chain.from_iterable(pieces)))
-        known = len(self._chunks) - len(new)
-        used = self._chunk_bounds[known]
+    def _add_chunks(self, language: int, new: list[str]) -> None:
+        pieces = list(map(self.languages[language].pieces, new))
+        forms = self.of_words(language, list(chain.from_iterable(pieces)))
+        known, used = self._chunks_cut, self._chunk_bounds[self._chunks_cut]
+        self._chunks_cut += len(new)
         self._chunk_forms = with_room(self._chunk_forms, used + len(forms))
         self._chunk_forms[used : used + len(forms)] = forms
-        self._chunk_bounds = with_room(self._chunk_bounds, len(self._chunks) + 1)
-        self._chunk_bounds[known : len(self._chunks) + 1] = used + bounds_of(list(map(len, pieces)))
+        self._chunk_bounds = with_room(self._chunk_bounds, self._chunks_cut + 1)
+        self._chunk_bounds[known : self._chunks_cut + 1] = used + bounds_of(list(map(len, pieces)))
 
-    def of_words(self, words: list[str]) -> Array:
-        """The form of each of these, taken whole."""
+    def of_words(self, number: int, words: list[str]) -> Array:
+        """The form of each of these words of one language, taken whole."""
         forms, new = self._forms(words)
         if new:
-            initials = "".join(map(itemgetter(0), new))
-            is_chinese = is_han(code_points(initials))
-            flags = is_chinese.tolist()
-            by_script = (
-                self.languages[self.spaced].describe(list(compress(new, map(not_, flags)))),
-                self.languages[CHINESE].describe(list(compress(new, flags))),
-            )
-            rows = [next(by_script[flag]) for flag in flags]
-            names, tags, kinds, rarity, verbness, vague = zip(*rows, strict=True)
+            language = self.languages[number]
+            known, names = language.describe(new), list(map(language.normal_form, new))
             self.add(
                 names,
-                tags,
-                kind=kinds,
-                rarity=rarity,
-                verbness=verbness,
-                vague=vague,
+                known.tags,
+                kind=known.kinds,
+                rarity=known.rarity,
+                verbness=known.verbness,
+                vague=_flags(language.vague.__contains__, names),
                 length=list(map(len, new)),
-                capital=list(map(str.isupper, initials)),
-                upper=list(map(str.isupper, new)),
-                language=np.where(is_chinese, CHINESE, self.spaced),
-                spaced=~is_chinese,
+                capital=_flags(str.isupper, map(itemgetter(0), new)),
+                upper=_flags(str.isupper, new),
+                language=number,
+                spaced=language.spaced,
             )
         return forms
 

@@ -6,6 +6,7 @@ from tfidf_cli.analysis.compounds import join
 from tfidf_cli.analysis.form_table import FormTable
 from tfidf_cli.analysis.grouping import repeats
 from tfidf_cli.analysis.keys import keys_of_spans
+from tfidf_cli.analysis.languages import CHINESE
 from tfidf_cli.analysis.languages.chinese import NEVER_STARTS_A_WORD
 from tfidf_cli.analysis.languages.language import UNLISTED_RARITY
 from tfidf_cli.analysis.tokens import Tokens
@@ -49,7 +50,8 @@ def split_names(tokens: Tokens, table: FormTable) -> None:
         alone += (alone > 0) * (repeats(documents, keys) - own)  # and with other verbs
         at = at[alone >= 2 * own]
         names = map(table.names.__getitem__, tokens.form[at].tolist())
-        halves = table.of_words([half for name in names for half in (name[:cut], name[cut:])]).reshape(-1, 2)
+        pieces = [half for name in names for half in (name[:cut], name[cut:])]
+        halves = table.of_words(CHINESE, pieces).reshape(-1, 2)
         acts = ~_NOUN_CHARACTER[table["kind"][halves[:, 0 if cut == 1 else 1]]]
         seconds = tokens.split(at[acts])
         middles = (tokens.start if cut == 1 else tokens.end)[seconds] + cut

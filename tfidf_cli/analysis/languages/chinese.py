@@ -2,11 +2,10 @@
 
 import re
 import warnings
-from collections.abc import Iterator, Sequence
-from functools import cache, cached_property, reduce
+from collections.abc import Sequence
+from functools import cache, cached_property
 from importlib.util import find_spec
-from itertools import pairwise
-from operator import or_
+from itertools import pairwise, repeat
 from typing import Any, Protocol
 
 import numpy as np
@@ -18,7 +17,10 @@ from tfidf_cli.arrays import Array, where_true
 from tfidf_cli.documents import HAN
 
 HAN_RUN = re.compile(f"[{HAN}]+")
-_HAN_RANGES = [(ord(low), ord(high) - ord(low)) for low, high in zip(HAN[::3], HAN[2::3], strict=True)]
+_HAN_RANGES = [
+    (np.uint32(ord(low)), np.uint32(ord(high) - ord(low)))
+    for low, high in zip(HAN[::3], HAN[2::3], strict=True)
+]
 
 _BY_TAG = {
     "n": Kind.ZH_NOUN,
@@ -65,7 +67,8 @@ _IS_QUANTITY = re.compile(
 
 def is_han(points: Array) -> Array:
     # Below a range's start, the unsigned difference wraps round to a huge number.
-    return reduce(or_, (points - low <= size for low, size in _HAN_RANGES))
+    (low, size), (rare_low, rare_size) = _HAN_RANGES
+    return (points - low <= size) | (points - rare_low <= rare_size)
 
 
 @cache
@@ -182,13 +185,11 @@ class Chinese(Language):
     def normal_form(self, piece: str) -> str:
         return piece  # `cut` has simplified it
 
-    def describe(self, pieces: list[str]) -> Iterator[Description]:
-        if not pieces:
-            return  # text with no Chinese should not wait for the dictionaries
-        listed, rarity, vague = self.listed, general_rarity(self.code), self.vague
-        for word, tag in zip(pieces, self.segmenter.tags(pieces), strict=True):
-            kind = listed.get(word) or _kind_of(word, tag)
-            yield word, tag, kind, rarity.get(word, UNLISTED_RARITY), 0.0, word in vague
+    def describe(self, pieces: list[str]) -> Description:
+        tags, listed = self.segmenter.tags(pieces), map(self.listed.get, pieces)
+        kinds = [kind or _kind_of(word, tag) for kind, word, tag in zip(listed, pieces, tags, strict=True)]
+        rarity = list(map(general_rarity(self.code).get, pieces, repeat(UNLISTED_RARITY)))
+        return Description(kinds, tags, rarity, [0.0] * len(pieces))
 
     def in_context(self, tokens: Tokens) -> Array:
         """Drops measure words: 道 in 这道工序, and 种 in 3 种药剂."""

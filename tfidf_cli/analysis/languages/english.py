@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache, cached_property, lru_cache
+from itertools import repeat
 
 from tfidf_cli.analysis.languages.english_context import kinds_in_context
 from tfidf_cli.analysis.languages.language import (
@@ -140,17 +141,23 @@ class English(Language):
         # Stemmers turn AWS and iOS into "aw" and "io"; a lemmatizer must see "ran".
         return " " + (self._stem(word) or word if len(word) >= (3 if stemmer == "lemma" else 4) else word)
 
-    def describe(self, pieces: list[str]) -> Iterator[Description]:
-        for piece in pieces:
-            name, lower = self.normal_form(piece), piece.lower().replace("’", "'")
-            if (kind := closed_class(piece, lower, self.listed)) is None:
-                kind = _open_class(piece, lower, penn_tags())
-            if kind < Kind.NUMBER:  # Chinese text with only marks should not wait for the English word lists
-                yield name, "", kind, UNLISTED_RARITY, 0.0, False
-            else:
-                rarity = general_rarity("en").get(lower)
-                verbness = _verbness(lower) if rarity and kind in _MAY_BE_VERB else 0.0
-                yield name, "", kind, rarity or UNLISTED_RARITY, verbness, name in self.vague
+    def describe(self, pieces: list[str]) -> Description:
+        """One tight loop for each fact takes a third less time than one loop for them all."""
+        lowered = [piece.lower().replace("’", "'") for piece in pieces]
+        closed = list(map(closed_class, pieces, lowered, repeat(self.listed)))
+        # Chinese text with no Latin word should not wait for the English word lists.
+        tags = penn_tags() if None in closed else {}
+        kinds = [
+            _open_class(piece, lower, tags) if kind is None else kind
+            for kind, piece, lower in zip(closed, pieces, lowered, strict=True)
+        ]
+        general = general_rarity("en") if max(kinds, default=0) >= Kind.NUMBER else {}
+        rarity = list(map(general.get, lowered, repeat(UNLISTED_RARITY)))
+        verbness = [
+            _verbness(lower) if own < UNLISTED_RARITY and kind in _MAY_BE_VERB else 0.0
+            for kind, lower, own in zip(kinds, lowered, rarity, strict=True)
+        ]
+        return Description(kinds, [""] * len(pieces), rarity, verbness)
 
     def in_context(self, tokens: Tokens) -> Array:
         return kinds_in_context(tokens)

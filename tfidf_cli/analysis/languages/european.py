@@ -4,7 +4,6 @@ Stems are Snowball's, rarity is wordfreq's, and simplemma's dictionaries tell ve
 """
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
@@ -89,13 +88,16 @@ class European(English):
     def _quoted_english(self) -> set[str]:
         return {word for word, kind in English(self.settings).listed.items() if kind < Kind.NOUN}
 
-    def describe(self, pieces: list[str]) -> Iterator[Description]:
-        general = general_rarity(self.code)
-        for piece in pieces:
-            name, lower = self.normal_form(piece), piece.lower().replace("’", "'")
-            if (kind := closed_class(piece, lower, self.listed)) is None:
-                kind = self._open_class(piece, lower)
-            yield name, "", kind, general.get(lower.casefold(), UNLISTED_RARITY), 0.0, name in self.vague
+    def describe(self, pieces: list[str]) -> Description:
+        lowered, general = [piece.lower().replace("’", "'") for piece in pieces], general_rarity(self.code)
+        kinds = [
+            kind
+            if (kind := closed_class(piece, lower, self.listed)) is not None
+            else self._open_class(piece, lower)
+            for piece, lower in zip(pieces, lowered, strict=True)
+        ]
+        rarity = [general.get(lower.casefold(), UNLISTED_RARITY) for lower in lowered]
+        return Description(kinds, [""] * len(pieces), rarity, [0.0] * len(pieces))
 
     def _open_class(self, word: str, lower: str) -> int:
         grammar = self.grammar

@@ -5,11 +5,11 @@ import math
 import re
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, cached_property
 from importlib.util import find_spec
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import msgpack
 
@@ -23,9 +23,13 @@ UNLISTED_RARITY = 10.0
 _LATIN_ACCENTS = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
 
 
-# What is known of a word out of context: its name; a tagger's own tag, or "" where the class says it all; its
-# class; its general rarity; how much of its use is as a verb, from 0 to 1; and whether it is vague.
-Description = tuple[str, str, int, float, float, bool]
+class Description(NamedTuple):
+    """What is known of some words out of context. Each list has one item a word."""
+
+    kinds: Sequence[int]
+    tags: list[str]  # a tagger's own tags, or "" where the class says it all
+    rarity: list[float]
+    verbness: list[float]  # how much of a word's use is as a verb, from 0 to 1
 
 
 class Language(ABC):
@@ -61,7 +65,7 @@ class Language(ABC):
         """What a token is counted as, with a space before each word if the language is spaced."""
 
     @abstractmethod
-    def describe(self, pieces: list[str]) -> Iterator[Description]: ...
+    def describe(self, pieces: list[str]) -> Description: ...
 
     @abstractmethod
     def in_context(self, tokens: Tokens) -> Array:
