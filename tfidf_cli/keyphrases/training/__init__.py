@@ -80,7 +80,8 @@ def tune(
     if importance and (len(importance) != len(corpora) or not all(0 < value <= 100 for value in importance)):
         raise TfidfError("--importance takes one number for each PATH, above 0 and at most 100")
     weights = importance or [1.0] * len(corpora)
-    return tuning.tune(list(map(partial(gold_set, field=field), corpora, weights)), ranking, from_scratch)
+    sets = list(map(partial(gold_set, field=field), corpora, weights))
+    return tuning.tune(sets, ranking, from_scratch, corpora[0].settings.jobs)
 
 
 def gold_set(documents: Collection, importance: float = 1.0, field: str | None = None) -> "GoldSet":

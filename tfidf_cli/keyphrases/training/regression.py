@@ -9,6 +9,7 @@ from scipy import optimize, sparse
 
 from tfidf_cli.arrays import Array, run_starts
 from tfidf_cli.keyphrases.model import Curve, interpolation, measurement
+from tfidf_cli.keyphrases.training.design import Design
 
 # A candidate is poor (0), acceptable (1), a keyword (2) or the main subject (3). Each step up is one
 # question, and they count this much.
@@ -62,32 +63,27 @@ def fit_curves(start: Sequence[Curve], examples: Examples, pull: float = 1.0) ->
         )
         blocks.append(sparse.csr_array(reduce(np.kron, axes) @ steps))
     to_tables = sparse.block_diag(blocks, "csr")
-    firsts = np.cumsum([0, *(block.shape[0] for block in blocks)], dtype=np.int32)
-    cells = np.stack(
-        [curve.cells(examples.matrix) + first for curve, first in zip(start, firsts, strict=False)], axis=1
-    )
-    ends = np.arange(0, cells.size + 1, len(start))
-    design = sparse.csr_array(
-        (np.ones(cells.size, np.float32), cells.ravel(), ends), (len(cells), firsts[-1])
-    )
+    from_tables = to_tables.T
+    design = Design((curve.cells(examples.matrix) for curve in start), (block.shape[0] for block in blocks))
     penalty, low, high = np.hstack(
         [_pull_and_bounds(c, steps.shape[1]) for c, steps in zip(start, to_knots, strict=True)]
     )
     penalty *= pull
 
     starts = run_starts(examples.document)
-    sizes = np.diff(starts, append=len(cells))
-    base = examples.offset + design @ np.concatenate([curve.table for curve in start])
+    sizes = np.diff(starts, append=len(examples.document))
+    base = examples.offset + design.by_example(np.concatenate([curve.table for curve in start]))
     base = (base - np.repeat(np.maximum.reduceat(base, starts), sizes)).astype(np.float32)
-    targets = [examples.grade > step for step in range(len(STEPS))]
-    weights = [
-        (examples.weight * share * (examples.graded | (step + 1 == KEYWORD))).astype(np.float32)
-        for step, share in enumerate(STEPS)
-    ]
+    # Each step's examples, with their targets and weights. Most labels answer only one of the questions.
+    questions = []
+    for step, share in enumerate(STEPS):
+        at = slice(None) if step + 1 == KEYWORD or examples.graded.all() else examples.graded.nonzero()[0]
+        target, weight = examples.grade[at] > step, examples.weight[at] * share
+        questions.append((at, target.astype(np.float32), weight.astype(np.float32)))
     # Each parameter is scaled by a guess at its curvature, which saves most of the iterations.
     mass = (examples.weight * (examples.grade >= KEYWORD)).astype(np.float32)
-    by_cell = design.T @ mass
-    spread = to_tables.power(2).T @ by_cell - (to_tables.T @ by_cell) ** 2 / mass.sum()
+    by_cell = design.by_cell(mass)
+    spread = to_tables.power(2).T @ by_cell - (from_tables @ by_cell) ** 2 / mass.sum()
     curvature = (
         np.maximum(spread, 0) + penalty,
         np.add.reduceat(mass, starts) + 1,
@@ -99,20 +95,19 @@ def fit_curves(start: Sequence[Curve], examples: Examples, pull: float = 1.0) ->
         changes, intercepts, thresholds = np.split(scaled * scale, cuts)
         logits = (
             base
-            + design @ (to_tables @ changes).astype(np.float32)
+            + design.by_example((to_tables @ changes).astype(np.float32))
             + np.repeat(intercepts.astype(np.float32), sizes)
         )
-        loss, residuals = penalty @ changes**2 / 2, []
-        for step, (target, weight) in enumerate(zip(targets, weights, strict=True)):
-            own = logits + np.float32(thresholds[step] - 1.5 * step)
+        loss, residual, by_threshold = penalty @ changes**2 / 2, np.zeros_like(logits), []
+        for step, (at, target, weight) in enumerate(questions):
+            own = logits[at] + np.float32(thresholds[step] - 1.5 * step)
             odds = np.exp(-np.abs(own))
             loss += (weight * (np.log1p(odds) + np.maximum(own, 0) - target * own)).sum(dtype=float)
-            residuals.append(weight * (np.where(own > 0, 1, odds) / (1 + odds) - target))
-        residual = np.sum(residuals, axis=0)
-        by_change = to_tables.T @ (design.T @ residual) + penalty * changes
-        return loss, np.concatenate(
-            (by_change, np.add.reduceat(residual, starts), np.sum(residuals, axis=1))
-        ) * scale
+            error = weight * (np.maximum(odds, own > 0) / (1 + odds) - target)
+            residual[at] += error
+            by_threshold.append(error.sum())
+        by_change = from_tables @ design.by_cell(residual) + penalty * changes
+        return loss, np.concatenate((by_change, np.add.reduceat(residual, starts), by_threshold)) * scale
 
     free = np.full(len(scale) - len(penalty), _FAR)
     bounds = optimize.Bounds(np.append(low, -free) / scale, np.append(high, free) / scale)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.surface_forms import SurfaceForms
 from tfidf_cli.arrays import Array
 from tfidf_cli.documents import TfidfError
+from tfidf_cli.engine.parallel import threaded_map
 from tfidf_cli.keyphrases.evidence import Evidence
 from tfidf_cli.keyphrases.model import (
     FITTED,
@@ -31,6 +33,7 @@ from tfidf_cli.statistics.frequencies import Frequencies
 FEWEST_DOCUMENTS = 20  # of a language
 FOLDS = 5
 _K = 10
+_MOST_THREADS = 3  # each holds the evidence of every candidate
 _SAMPLED = 60  # poor candidates of a document, when the shortlist is fitted
 _WEIGHT_ALONE = 0.5  # each document is also seen without its corpus
 _HIGHEST_SET_WEIGHT = 10
@@ -50,7 +53,7 @@ class GoldSet:
     ) -> None:
         self.batch, self.frequencies, self.answers, self.importance = batch, frequencies, answers, importance
         self.variants, documents = Variants(batch), batch.candidates.document
-        self.forms = list(map(comparable, surface_forms.candidates(batch, np.arange(len(documents)))))
+        self.forms = list(map(cache(comparable), surface_forms.candidates(batch, np.arange(len(documents)))))
         # By candidate: which keyword it is, or ACCEPTABLE or POOR.
         self.answer = np.array(
             [answers[n].grade(form) for form, n in zip(self.forms, documents.tolist(), strict=True)], int
@@ -92,7 +95,7 @@ class Tuning:
     after: list[float]  # cross-validated
 
 
-def tune(sets: Sequence[GoldSet], ranking: Ranking, from_scratch: bool = False) -> Tuning:
+def tune(sets: Sequence[GoldSet], ranking: Ranking, from_scratch: bool = False, threads: int = 1) -> Tuning:
     if ranking.rank == "tfidf":
         raise TfidfError("tune fits the factors, which --rank tfidf and the presets switch off")
     start = replace(
@@ -106,16 +109,17 @@ def tune(sets: Sequence[GoldSet], ranking: Ranking, from_scratch: bool = False) 
             f"keyword that occurs in the text, and there are {max(documents.values())}"
         )
     folds = [np.arange(len(gold.batch)) % FOLDS for gold in sets]
-    trials = [
-        replace(start, weights=fit(sets, [own != fold for own in folds], start, codes))
-        for fold in range(FOLDS)
-    ]
-    before, after = [], []
-    for gold, own in zip(sets, folds, strict=True):
-        before.append(accuracy(gold.answers, gold.found(start), _K).f1)
-        lists = [gold.found(trial) for trial in trials]
+    before = [accuracy(gold.answers, gold.found(start), _K).f1 for gold in sets]
+
+    def trial(left_out: int | None) -> tuple[Weights, list[list[list[str]]]]:
+        weights = fit(sets, [own != left_out for own in folds], start, codes)
+        return weights, [gold.found(replace(start, weights=weights)) for gold in sets if left_out is not None]
+
+    (final, _), *trials = threaded_map(trial, [None, *range(FOLDS)], min(threads, _MOST_THREADS))
+    after = []
+    for place, (gold, own) in enumerate(zip(sets, folds, strict=True)):
+        lists = [found[place] for _, found in trials]
         after.append(accuracy(gold.answers, [lists[fold][n] for n, fold in enumerate(own)], _K).f1)
-    final = fit(sets, [own >= 0 for own in folds], start, codes)
     return Tuning(final, codes, [len(gold.answers) for gold in sets], before, after)
 
 
