@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Unpack, overload
 
-from tfidf_cli.documents import Document, Problem, TfidfError
+from tfidf_cli.documents import Problem, TfidfError
 from tfidf_cli.engine.collection import Collection
 from tfidf_cli.engine.ledger import Ledger
 from tfidf_cli.files import FilePath
-from tfidf_cli.keyphrases.extraction import DocumentKeywords, extract
+from tfidf_cli.keyphrases.extraction import DocumentKeywords, extract, printed
 from tfidf_cli.options import Options, check_top_k, resolve
 from tfidf_cli.readers import Text, listed
 from tfidf_cli.statistics import formulas
@@ -19,6 +19,9 @@ from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
 
 if TYPE_CHECKING:
     from tfidf_cli.analysis.inspection import Token
+    from tfidf_cli.analysis.records import Batch
+    from tfidf_cli.analysis.settings import AnalysisSettings
+    from tfidf_cli.engine.tasks import Chunk
     from tfidf_cli.keyphrases.summaries import Summary
     from tfidf_cli.keyphrases.themes import Group, Theme
     from tfidf_cli.keyphrases.training.gold import Evaluation
@@ -63,6 +66,21 @@ class Corpus:
         """Each document's best keywords, in input order."""
         check_top_k(top_k)
         return extract(self._documents, self._ranking, top_k, explain, offsets)
+
+    def printed_keywords(
+        self,
+        as_text: Callable[[list[DocumentKeywords]], str],
+        top_k: int = 10,
+        *,
+        explain: bool = False,
+        offsets: bool = False,
+    ) -> Iterator[str]:
+        """For the command: `keywords`, which the workers turn into text, some documents at a time.
+
+        `as_text` must pickle, and be part of this package: the cache may answer with what it gave before.
+        """
+        check_top_k(top_k)
+        return printed(self._documents, self._ranking, top_k, explain, offsets, as_text)
 
     def themes(self, top_k: int = 10) -> list[Theme]:
         """The keywords of the whole corpus."""
@@ -199,10 +217,13 @@ class Corpus:
         """Each document's id and tokens, with why each was kept or dropped."""
         from tfidf_cli.analysis.inspection import tokens_of
 
+        # Tokens are quicker to make here than to receive from a worker.
         for chunk, batch in self._documents.batches():
-            for document_id, title, text in zip(chunk.ids, batch.titles, batch.texts, strict=True):
-                document = Document(title, text[len(title) + 1 :] if title else text)
-                yield document_id, list(tokens_of(document, self._settings.analysis))
+            yield from zip(chunk.ids, tokens_of(batch, self._settings.analysis), strict=True)
+
+    def printed_tokens(self, as_text: Callable[[list[tuple[str, list[Token]]]], str]) -> Iterator[str]:
+        """As `printed_keywords`, for `tokens`."""
+        return self._documents.each(partial(_tokens_as_text, as_text, self._settings.analysis))
 
     def evaluate(self, *, tag_field: str | None = None) -> Evaluation:
         """Precision, recall and F1 against each document's known keywords or tags."""
@@ -229,3 +250,14 @@ class Corpus:
 
         check_top_k(top_k)
         return report_of(self._documents, self._ranking, self._space, top_k, title, topics)
+
+
+def _tokens_as_text(
+    as_text: Callable[[list[tuple[str, list[Token]]]], str],
+    settings: AnalysisSettings,
+    chunk: Chunk,
+    batch: Batch,
+) -> str:
+    from tfidf_cli.analysis.inspection import tokens_of
+
+    return as_text(list(zip(chunk.ids, tokens_of(batch, settings), strict=True)))

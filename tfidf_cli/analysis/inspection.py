@@ -1,11 +1,14 @@
 """Shows the analysis to people and to other libraries."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from tfidf_cli.analysis.analyzer import settings_for, tokenize
+from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.analysis.tokenizer import tag_of
 from tfidf_cli.analysis.tokens import JoinedText
@@ -25,12 +28,38 @@ class Token:
     end: int
 
 
-def tokens_of(document: Document, settings: AnalysisSettings) -> Iterator[Token]:
-    joined = JoinedText.of([document])
-    tokens, forms = tokenize(joined, settings_for(document, settings))
+_REASONS = np.array(["", *(name.replace("_", " ") for name in DROPS[1:]), "user's term"], object)
+_CLASSES = np.array(KINDS, object)
+
+
+def tokens_of(batch: Batch, settings: AnalysisSettings) -> list[list[Token]]:
+    """Each document's tokens. The texts are cut again, since records have no tags and name only words."""
+    documents = [
+        Document(title, text[len(title) + 1 :] if title else text)
+        for title, text in zip(batch.titles, batch.texts, strict=True)
+    ]
+    by_settings = defaultdict(list)
+    for place, document in enumerate(documents):
+        by_settings[settings_for(document, settings)].append(place)
+    found: dict[int, list[Token]] = {}
+    for own, places in by_settings.items():
+        found.update(zip(places, _tokens_of([documents[place] for place in places], own), strict=True))
+    return [found[place] for place in range(len(documents))]
+
+
+def _tokens_of(documents: Sequence[Document], settings: AnalysisSettings) -> list[list[Token]]:
+    joined = JoinedText.of(documents)
+    tokens, forms = tokenize(joined, settings)
     shown = np.flatnonzero(tokens.kind != Kind.LINE_END)
-    columns = tokens.form, tokens.start, tokens.end, tokens.kind, tokens.drop, tokens.listed
-    for form, start, end, kind, drop, listed in zip(*(c[shown].tolist() for c in columns), strict=True):
-        reason = DROPS[drop].replace("_", " ") if drop else "user's term" if listed else ""
-        name, tag = forms.names[form].lstrip(" "), tag_of(forms.tags, form, kind)
-        yield Token(joined.text[start:end], name, tag, KINDS[kind], not drop, reason, start, end)
+    start, end, kind, drop = (c[shown] for c in (tokens.start, tokens.end, tokens.kind, tokens.drop))
+    # A name and a tag are looked up once for each form and kind.
+    pairs, which = np.unique(tokens.form[shown].astype(int) * len(KINDS) + kind, return_inverse=True)
+    distinct = [divmod(pair, len(KINDS)) for pair in pairs.tolist()]
+    names = np.array([forms.names[form].lstrip(" ") for form, _ in distinct], object)
+    tags = np.array([tag_of(forms.tags, *each) for each in distinct], object)
+    reasons = _REASONS[np.where(tokens.listed[shown] & (drop == 0), -1, drop.astype(int))]
+    offsets, text = joined.bounds[tokens.document[shown]], joined.text
+    texts = [text[first:last] for first, last in zip(start.tolist(), end.tolist(), strict=True)]
+    columns = names[which], tags[which], _CLASSES[kind], drop == 0, reasons, start - offsets, end - offsets
+    found = list(map(Token, texts, *(column.tolist() for column in columns)))
+    return [found[first:last] for first, last in pairwise(start.searchsorted(joined.bounds).tolist())]

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -65,12 +65,19 @@ def spreadsheet_cell(value: Any) -> str:
 
 def delimited(rows: Sequence[Sequence[Any]], delimiter: str) -> str:
     """Lines of CSV or TSV. A column is checked as a whole, which spares most cells a call of their own."""
-    patterns, columns = [], []
+    patterns: list[str] = []
+    columns: list[Iterable[Any]] = []
     for column in zip(*rows, strict=True):
         kinds = set(map(type, column))
         patterns.append("%.6g" if kinds == {float} else "%s")
         is_ready = kinds in ({float}, {int}) or (kinds <= {str, FieldValue} and _harmless(column, delimiter))
-        columns.append(column if is_ready else [_quoted(spreadsheet_cell(v), delimiter) for v in column])
+        if is_ready:
+            columns.append(column)
+        elif kinds == {bool} or kinds <= {str, FieldValue}:  # whose equal values are written alike
+            cells = {value: _quoted(spreadsheet_cell(value), delimiter) for value in set(column)}
+            columns.append(map(cells.__getitem__, column))
+        else:
+            columns.append([_quoted(spreadsheet_cell(value), delimiter) for value in column])
     return "".join(map(f"{delimiter.join(patterns)}\n".__mod__, zip(*columns, strict=True)))
 
 

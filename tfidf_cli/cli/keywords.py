@@ -5,7 +5,7 @@ from dataclasses import asdict
 from functools import partial
 from itertools import chain, islice
 from operator import attrgetter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tfidf_cli.cli import options
 from tfidf_cli.cli.cells import FieldValue, Percent
@@ -14,8 +14,10 @@ from tfidf_cli.cli.options import SHOWING, flag
 from tfidf_cli.cli.output import TEXT_FORMATS, Record, View, kept_cells, kept_names, text_of, with_fields
 from tfidf_cli.cli.run import Run, from_settings_file, started
 from tfidf_cli.documents import TfidfError
-from tfidf_cli.keyphrases.extraction import DocumentKeywords, Keyword, printed
-from tfidf_cli.options import check_top_k
+from tfidf_cli.keyphrases.extraction import DocumentKeywords, Keyword
+
+if TYPE_CHECKING:
+    from tfidf_cli.cli.tables import Screen
 
 _COLUMNS = ("id", "rank", "term", "score", "count")
 _EXPLAINED = ("tf", "df", "idf", "factors")
@@ -69,16 +71,27 @@ def keywords(
         if (highlight or offsets) and run.format in ("csv", "tsv", "xlsx"):
             raise TfidfError("--highlight and --offsets need --format table, json or jsonl")
         explain, with_text = bool(explain), bool(highlight or offsets)
-        corpus, view = run.corpus(), _view(run.keep_fields, explain, with_text)
+        corpus, view = run.corpus(), _view(run.keep_fields, explain)
         if run.format in TEXT_FORMATS:
-            check_top_k(top_k)
             as_text = partial(_as_text, run.format, run.keep_fields, explain, with_text)
-            run.write_pieces(
-                printed(corpus._documents, corpus._ranking, top_k, explain, with_text, as_text), view
-            )
-        else:
-            found = corpus.keywords(top_k, explain=explain, offsets=with_text)
-            run.write((_record(document, with_text) for document in found), view)
+        elif with_text:
+            as_text = partial(_highlighted, run.screen())
+        else:  # the columns' widths depend on many documents
+            run.write((_record(each, False) for each in corpus.keywords(top_k, explain=explain)), view)
+            return
+        run.write_pieces(corpus.printed_keywords(as_text, top_k, explain=explain, offsets=with_text), view)
+
+
+def _highlighted(screen: "Screen", found: list[DocumentKeywords]) -> str:
+    from tfidf_cli.cli.tables import Table, highlighted
+
+    items: list[Any] = []
+    for document in found:
+        terms = ", ".join(keyword.term for keyword in document.keywords)
+        spans = (span for keyword in document.keywords for span in keyword.offsets or ())
+        items += Table(["Document", "Keywords"], [(document.id, terms)]), ""
+        items += highlighted(document.text, spans), ""
+    return "".join(map(screen.laid_out, items))
 
 
 def _as_text(
@@ -89,7 +102,7 @@ def _as_text(
     found: list[DocumentKeywords],
 ) -> str:
     records = (_record(document, with_text) for document in found)
-    return text_of(records, _view(keep_fields, explain, with_text), file_format)
+    return text_of(records, _view(keep_fields, explain), file_format)
 
 
 def _entry(keyword: Keyword) -> Record:
@@ -114,7 +127,7 @@ def _explained(entry: Record) -> tuple[Any, ...]:
     return why["tf"], why["df"], why["idf"], factors
 
 
-def _view(keep_fields: Sequence[str], explain: bool, with_text: bool) -> View:
+def _view(keep_fields: Sequence[str], explain: bool) -> View:
     columns = (*_COLUMNS, *_EXPLAINED * explain)
 
     def rows(record: Record) -> Iterable[Sequence[Any]]:
@@ -126,17 +139,12 @@ def _view(keep_fields: Sequence[str], explain: bool, with_text: bool) -> View:
         return found
 
     def table(records: Iterable[Record]) -> Iterator[Any]:
-        from tfidf_cli.cli.tables import headed, highlighted, tables
+        from tfidf_cli.cli.tables import headed, tables
 
         records = iter(records)
         first = list(islice(records, 2))
         records = chain(first, records)
-        if with_text:
-            for record in records:
-                yield from tables(["Document", "Keywords"], [(record["id"], _listed(record))])
-                spans = (span for entry in record["keywords"] for span in entry["offsets"])
-                yield from ("", highlighted(record["text"], spans), "")
-        elif explain or len(first) == 1:
+        if explain or len(first) == 1:
             names = ["Document", "#", "Keyword", "Score", "Count", *_EXPLAINED * explain, *keep_fields]
             yield from tables(
                 names,

@@ -19,7 +19,7 @@ Record = dict[str, Any]
 _BY_EXTENSION = {f".{name}": name for name in FORMATS if name != "table"} | {".ndjson": "jsonl"}
 _NOT_WRITTEN = (".xls", ".xlsm", ".ods", ".docx", ".pdf", ".html", ".npz", ".mtx")
 _NOT_FOR_A_TERMINAL = "a workbook cannot be shown on a terminal; give -o FILE.xlsx"
-_RECORDS_AT_ONCE, _ROWS_AT_ONCE = 100, 500
+_RECORDS_AT_ONCE, _ROWS_AT_ONCE = 100, 5000
 _DELIMITERS = {"csv": ",", "tsv": "\t"}
 TEXT_FORMATS = ("json", "jsonl", *_DELIMITERS)
 
@@ -102,8 +102,9 @@ def text_of(records: Iterable[Record], view: View, file_format: str) -> str:
 
 
 def write_pieces(pieces: Iterable[str], view: View, file_format: str, stream: IO[str], flush: bool) -> None:
+    """The pieces of a table are written as they are."""
     is_array = file_format == "json"
-    if file_format != "jsonl":
+    if is_array or file_format in _DELIMITERS:
         stream.write("[" if is_array else delimited([view.columns], _DELIMITERS[file_format]))
     for place, piece in enumerate(pieces):
         stream.write(f",{piece}" if is_array and place else piece)

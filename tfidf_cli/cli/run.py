@@ -1,11 +1,12 @@
 """What every command does around its one call into the library."""
 
+import io
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 from click.core import ParameterSource
@@ -18,6 +19,9 @@ from tfidf_cli.corpus import Corpus
 from tfidf_cli.documents import Problem, TfidfError
 from tfidf_cli.engine.ledger import NothingRead
 from tfidf_cli.options import Options
+
+if TYPE_CHECKING:
+    from tfidf_cli.cli.tables import Screen
 
 FAILED = 2
 Item = TypeVar("Item")
@@ -85,6 +89,12 @@ class Run:
     @property
     def _is_live(self) -> bool:
         return self.output is None and bool(self._given.get("stats"))
+
+    def screen(self) -> "Screen":
+        """What tables are laid out for."""
+        from tfidf_cli.cli.tables import Screen
+
+        return Screen.of(sys.stdout if self.output is None else io.StringIO())
 
     def write_pieces(self, pieces: Iterable[str], view: output.View) -> None:
         """As `write`, for records that `output.text_of` has turned into text."""

@@ -2,8 +2,11 @@
 
 import os
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, zip_longest
+from functools import lru_cache
+from itertools import accumulate, islice, zip_longest
+from operator import add
 from typing import IO, Any, NamedTuple
 
 from tfidf_cli.cli.cells import Percent, cell_text, plain, width_of
@@ -12,6 +15,7 @@ _ROWS_ON_A_PAGE = 500  # a table is laid out whole before any of it is printed
 _WIDTH_IN_A_FILE = 110
 _GAP = "   "
 _NARROWEST = 4
+_WORDS_REMEMBERED = 50_000
 # Each style's terminal codes, with and without colour.
 _HEADER, _HEADING, _MARKED = ("1", "1"), ("36", ""), ("1;4;33", "1;4")
 # What a line may end after: a word, or a wide character with the punctuation that must not start a line.
@@ -53,19 +57,32 @@ def highlighted(text: str, spans: Iterable[Sequence[int]]) -> Styled:
     return Styled("".join(parts) + _shown(text[done:]), _MARKED, marks)
 
 
-def show(items: Iterable[Table | Styled | str], stream: IO[str]) -> None:
-    from rich.console import Console
+class Screen(NamedTuple):
+    width: int
+    codes: int | None  # the place of its codes in a style, or None if it takes none
 
-    console = Console(file=stream)  # it knows the terminal's width, and whether colour is wanted
-    width = console.width if stream.isatty() or "COLUMNS" in os.environ else _WIDTH_IN_A_FILE
-    codes = None if console.legacy_windows or not console.color_system else int(console.no_color)
-    for item in items:
+    @classmethod
+    def of(cls, stream: IO[str]) -> "Screen":
+        from rich.console import Console
+
+        console = Console(file=stream)  # it knows the terminal's width, and whether colour is wanted
+        return cls(
+            console.width if stream.isatty() or "COLUMNS" in os.environ else _WIDTH_IN_A_FILE,
+            None if console.legacy_windows or not console.color_system else int(console.no_color),
+        )
+
+    def laid_out(self, item: Table | Styled | str) -> str:
         if isinstance(item, Table):
-            lines: Iterable[str] = _table_lines(item, width, codes)
+            lines: Iterable[str] = _table_lines(item, *self)
         else:
             text = Styled(_shown(item)) if isinstance(item, str) else item
-            lines = (line for line, _ in _lines(text, width, codes))
-        stream.write("".join([f"{line.rstrip(' ')}\n" for line in lines]))
+            lines = (line for line, _ in _lines(text, *self))
+        return "".join([f"{line.rstrip(' ')}\n" for line in lines])
+
+
+def show(items: Iterable[Table | Styled | str], stream: IO[str]) -> None:
+    for text in map(Screen.of(stream).laid_out, items):
+        stream.write(text)
 
 
 def _shown(text: str) -> str:
@@ -96,11 +113,11 @@ def _table_lines(table: Table, width: int, codes: int | None) -> Iterator[str]:
     widths = _fitted(wanted, is_number, width - len(_GAP) * (len(wanted) - 1))
     for number, row in enumerate(rows):
         cells = [_lines(cell, room, codes) for cell, room in zip(row, widths, strict=True)]
-        for parts in zip_longest(*cells, fillvalue=("", 0)):
+        for parts in zip_longest(*cells, fillvalue=("", "")):
             yield _GAP.join(
                 [
-                    " " * (room - size) + text if right else text + " " * (room - size)
-                    for (text, size), room, right in zip(parts, widths, is_number, strict=True)
+                    (text.rjust if right else text.ljust)(len(text) + room - width_of(bare))
+                    for (text, bare), room, right in zip(parts, widths, is_number, strict=True)
                 ]
             )
         if number == 0:
@@ -118,11 +135,11 @@ def _fitted(wanted: Sequence[int], is_number: Sequence[bool], room: int) -> list
     return widths
 
 
-def _lines(cell: Styled, room: int, codes: int | None) -> list[tuple[str, int]]:
-    """The lines of the text, each with its width on the screen."""
+def _lines(cell: Styled, room: int, codes: int | None) -> list[tuple[str, str]]:
+    """The lines of the text, each with its terminal codes and without."""
     text, code = cell.text, "" if codes is None else cell.style[codes]
-    if not code and "\n" not in text and (size := width_of(text)) <= room:
-        return [(text, size)]
+    if not code and "\n" not in text and width_of(text) <= room:
+        return [(text, text)]
     spans, lines = list(reversed(cell.spans)) if code else [], []
     for start, end in _breaks(text, room):
         line = text[start:end].rstrip(" ")
@@ -135,7 +152,7 @@ def _lines(cell: Styled, room: int, codes: int | None) -> list[tuple[str, int]]:
             if spans[-1][1] > end:
                 break  # it goes on in the next line
             spans.pop()
-        lines.append(("".join(parts) + text[done:end], width_of(line)))
+        lines.append(("".join(parts) + text[done:end], line))
     return lines
 
 
@@ -143,14 +160,32 @@ def _breaks(text: str, room: int) -> Iterator[tuple[int, int]]:
     """Where each line starts and ends. Only a word that is longer than a line is cut."""
     at = 0
     for paragraph in text.split("\n"):
-        start, used = at, 0
-        for piece in _PIECE.findall(paragraph):
-            for part in piece if len(piece) > room // 2 and width_of(piece.rstrip(" ")) > room else (piece,):
-                size = width_of(part)
-                if used and used + size > room and used + width_of(part.rstrip(" ")) > room and part != " ":
-                    yield start, at
-                    start, used = at, 0
-                at += len(part)
-                used += size
-        yield start, at
-        at += 1
+        parts = _PIECE.findall(paragraph)
+        if max(map(_inked_width, parts), default=0) > room:
+            parts = [part for piece in parts for part in _cut(piece, room)]
+        offsets = list(accumulate(map(len, parts), initial=at))
+        starts = list(accumulate(map(_width, parts), initial=0))  # in columns, as if on one line
+        ends = list(map(add, starts, map(_inked_width, parts)))
+        first = 0
+        while True:
+            # A line has at least one part that takes room, and a lone space does not start one.
+            last = max(bisect_right(ends, starts[first] + room), bisect_right(starts, starts[first]))
+            while last < len(parts) and parts[last] == " ":
+                last += 1
+            yield offsets[first], offsets[min(last, len(parts))]
+            if last >= len(parts):
+                break
+            first = last
+        at = offsets[-1] + 1
+
+
+def _cut(piece: str, room: int) -> Iterable[str]:
+    return piece if len(piece) > room // 2 and _inked_width(piece) > room else (piece,)
+
+
+_width = lru_cache(_WORDS_REMEMBERED)(width_of)
+
+
+@lru_cache(_WORDS_REMEMBERED)
+def _inked_width(part: str) -> int:
+    return width_of(part.rstrip(" "))

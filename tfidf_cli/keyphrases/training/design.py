@@ -49,6 +49,6 @@ class Design:
 
 def _ones(columns: Array, width: int) -> sparse.csr_array:
     """`columns` is (rows, ones in a row). Narrow indices are quicker to go over."""
-    ends = np.arange(0, columns.size + 1, columns.shape[1], np.int32)
+    ends = np.arange(0, columns.size + 1, columns.shape[1], dtype=np.int32)
     ones = np.ones(columns.size, np.float32)
     return sparse.csr_array((ones, columns.ravel().astype(np.int32), ends), (len(columns), width))
