@@ -5,7 +5,10 @@ import re
 from tfidf_cli.documents import HAN
 
 _CLOSERS = "\"'”’」』）)\\]》"
-_END = re.compile(rf"\n|[。！？]+[{_CLOSERS}]*|(?:[.!?]+|…+)[{_CLOSERS}]*")
+# A line end, or a run of one kind of stop with its closers. The one leading class keeps the scan quick.
+_END = re.compile(
+    rf"[\n。！？.!?…](?:(?<=\n)|(?:(?<=[。！？])[。！？]*|(?<=[.!?])[.!?]*|(?<=…)…*)[{_CLOSERS}]*)"
+)
 _WORD_BEFORE = re.compile(r"[A-Za-z.]+$")
 _WORD_AFTER = re.compile(r" [\"“‘(]?(\w+)")
 _HAN = re.compile(f"[{HAN}]")
@@ -39,7 +42,8 @@ def _ends_sentence(text: str, start: int, mark: re.Match[str]) -> bool:
     preceding = text[max(start, mark.start() - _LONGEST_QUOTATION) : mark.end()]
     following = text[mark.end() : mark.end() + _LONGEST_QUOTATION]
     for opening, closing in ("“”", "「」", "（）", "《》"):
-        if preceding.count(opening) > preceding.count(closing) and closing in following.partition("\n")[0]:
+        is_open = opening in preceding and preceding.count(opening) > preceding.count(closing)
+        if is_open and closing in following.partition("\n")[0]:
             return False
     if mark[0].endswith("》"):
         return False

@@ -11,7 +11,7 @@ import numpy as np
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.sentences import sentence_spans
 from tfidf_cli.analysis.surface_forms import SurfaceForms
-from tfidf_cli.arrays import Array, find, run_starts
+from tfidf_cli.arrays import Array, find_hashes, run_starts
 from tfidf_cli.engine.tasks import Chunk
 from tfidf_cli.keyphrases import opinions
 from tfidf_cli.keyphrases.votes import in_group, spread
@@ -34,7 +34,7 @@ class Wanted:
     def mentions(self, chunk: Chunk, batch: Batch) -> tuple[Array, Array]:
         """The rows of `Batch.terms` that are wanted, and their rows in the shortlist."""
         terms, groups = spread(self.numbers, chunk.groups(self.fields), batch.terms.document)
-        rows = find(self.salted, in_group(batch.terms.key[terms], groups))
+        rows = find_hashes(self.salted, in_group(batch.terms.key[terms], groups))
         return terms[rows >= 0], self.order[rows[rows >= 0]]
 
 
@@ -51,7 +51,7 @@ def tally(wanted: Wanted, keys: Array, chunk: Chunk, batch: Batch) -> Tally:
     """`keys` are those of the shortlist's terms, sorted."""
     terms = batch.terms
     inside, rows = wanted.mentions(chunk, batch)
-    found = find(keys, terms.key)
+    found = find_hashes(keys, terms.key)
     at = np.flatnonzero(found >= 0)
     places, first, which = np.unique(found[at], return_index=True, return_inverse=True)
     signals = np.zeros((opinions.SIGNALS, len(places)), np.int64)

@@ -19,7 +19,6 @@ from tfidf_cli.report.content import Bar, Entry, Mark, Report, Spans
 from tfidf_cli.report.limits import MAX_DOCUMENTS
 from tfidf_cli.report.names import corpus_name, labels_of
 from tfidf_cli.report.page import render
-from tfidf_cli.statistics.frequencies import Frequencies
 from tfidf_cli.topics.model import find_topics
 from tfidf_cli.vectors.matrix import VectorSpace
 from tfidf_cli.vectors.similarity import nearest
@@ -43,7 +42,7 @@ def report_of(
     listed = vectors.matrix[:MAX_DOCUMENTS]
     neighbours = nearest(listed, listed, _NEIGHBOURS, settings.jobs)
     found = list(islice(extract(documents, ranking, top_k, offsets=True), MAX_DOCUMENTS))
-    facts = chain.from_iterable(documents.map(partial(_facts, np.array(keys, np.uint64))))
+    facts = chain.from_iterable(documents.each(partial(_facts, np.array(keys, np.uint64))))
     files = [file for file in documents.found if isinstance(file, InputFile)]
     labels = labels_of([each.id for each in found], [each.text for each in found], documents.paths, files)
     entries = [
@@ -63,9 +62,7 @@ def report_of(
     return render(Report(name, len(vectors.ids), entries, bars, topics, settings.where, settings.analysis))
 
 
-def _facts(
-    keys: Array, chunk: Chunk, batch: Batch, frequencies: Frequencies
-) -> list[tuple[str, dict[int, Spans]]]:
+def _facts(keys: Array, chunk: Chunk, batch: Batch) -> list[tuple[str, dict[int, Spans]]]:
     """Each document's language, and where it mentions the terms that have these keys."""
     table = batch.candidates
     wanted = np.isin(table["key"], keys)[table.rows]

@@ -11,7 +11,7 @@ import numpy as np
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.surface_forms import SurfaceForms
 from tfidf_cli.analysis.word_classes import Kind, among
-from tfidf_cli.arrays import Array, bounds_of, find
+from tfidf_cli.arrays import Array, bounds_of, find_hashes
 from tfidf_cli.documents import HAN
 from tfidf_cli.engine.collection import Collection
 from tfidf_cli.engine.tasks import Chunk
@@ -134,7 +134,7 @@ def _first_mentions(
 ) -> dict[int, tuple[list[str], list[str]]]:
     """For each wanted key: its words in their normal forms, and how its first documents write it."""
     terms = batch.terms
-    places = find(wanted, terms.key)
+    places = find_hashes(wanted, terms.key)
     rows = np.flatnonzero(places >= 0)
     rows = rows[np.lexsort((terms.document[rows], places[rows]))]
     rows = rows[np.arange(len(rows)) - places[rows].searchsorted(places[rows]) < _SPELLINGS]
