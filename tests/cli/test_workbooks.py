@@ -59,8 +59,8 @@ def test_another_reader_gets_every_value_back_and_the_size_of_the_sheet():
     rows.append((FieldValue("2024-01-31 06:30"), 0.5, 1, "a", ""))
     file = io.BytesIO()
     workbook.write_workbook([workbook.Sheet("A", "abcde", rows), workbook.Sheet("B", "a", [])], file)
-    book = CalamineWorkbook.from_filelike(io.BytesIO(file.getvalue()), load_merged_cells=False)
-    found = book.get_sheet_by_index(0).to_python()
+    book = CalamineWorkbook.from_filelike(io.BytesIO(file.getvalue()))
+    found = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert found[1:-1] == [[text, n, approx(third), even, ""] for text, n, third, even, _ in rows[:-1]]
     assert found[-1] == [datetime(2024, 1, 31, 6, 30), 0.5, 1, "a", ""]
     sheets = openpyxl.load_workbook(file, read_only=True)
