@@ -76,7 +76,7 @@ def show(top_k: int, **given: Any) -> None:
                 yield name, None, value
 
     with started((), given, reads_stdin=False) as run:
-        overview = CorpusStatistics.load(given["file"]).overview(top_k)
+        overview = CorpusStatistics.overview_of_file(given["file"], top_k)
         run.write([asdict(overview)], flat_view(("name", "term", "value"), rows))
 
 

@@ -1,11 +1,12 @@
 """The public class for a corpus's statistics."""
 
 import os
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from heapq import nsmallest
-from itertools import compress, islice
+from itertools import compress
+from pathlib import Path
 
 import numpy as np
 
@@ -15,46 +16,22 @@ from tfidf_cli.files import FilePath
 from tfidf_cli.statistics import frequencies, json_file
 from tfidf_cli.statistics.formulas import DEFAULT_IDF, IDF, idf_of
 from tfidf_cli.statistics.frequencies import DocFreqs
+from tfidf_cli.statistics.json_blocks import outline
 from tfidf_cli.statistics.key_counter import lowest_kept
+from tfidf_cli.statistics.overview import Overview, overview_of
 from tfidf_cli.statistics.tables import Slice, Spellings, doc_freqs_of
 from tfidf_cli.statistics.term_counts import (
     Part,
-    TermCounts,
     all_df,
-    commonest_spelling,
     df_of,
     spellings_of,
 )
 
-_FEWEST_DOCUMENTS = 5  # for a suggestion
-_STOP_WORD_SHARE = 0.3
 
-
-@dataclass(frozen=True)
-class Overview:
-    documents: int
-    vocabulary: int  # distinct words
-    phrases: int
-    phrases_pruned_below: int
-    total_length: int
-    average_length: float
-    shortest: int
-    longest: int
-    parts: dict[str, int]  # documents of each content type, with --idf-by
-    commonest_words: dict[str, int]  # with their df; stop words and numbers are left out
-    commonest_phrases: dict[str, int]
-    suggested_stopwords: list[str]
-
-
-def _commonest(terms: TermCounts, k: int, among: Container[str] | None = None) -> dict[str, int]:
-    """Of equals, the first in order of name."""
-    df = np.array(all_df(terms), np.int64)
-    if among is not None:
-        df *= np.fromiter(map(among.__contains__, terms), bool, len(terms))
-    lowest = max(lowest_kept(df, k) - 1, 1)
-    names = sorted(compress(terms, (df > lowest).tolist()), key=lambda name: (-df_of(terms[name]), name))
-    names += nsmallest(k - len(names), compress(terms, (df == lowest).tolist()))
-    return {commonest_spelling(name, terms[name]): df_of(terms[name]) for name in names}
+def _slices_of(parts: Mapping[str, Part]) -> Iterator[Slice]:
+    for label, part in parts.items():
+        for kind, terms in (("words", part.words), ("phrases", part.phrases)):
+            yield Slice(label, kind, terms, np.array(all_df(terms), np.int64))
 
 
 @dataclass(repr=False)
@@ -130,9 +107,7 @@ class CorpusStatistics:
         return Spellings.of(self._slices())
 
     def _slices(self) -> Iterator[Slice]:
-        for label, part in self.parts.items():
-            for kind, terms in (("words", part.words), ("phrases", part.phrases)):
-                yield Slice(label, kind, terms, np.array(all_df(terms), np.int64))
+        return _slices_of(self.parts)
 
     def whole(self) -> Part:
         """All parts together."""
@@ -145,22 +120,26 @@ class CorpusStatistics:
 
     def overview(self, top_k: int = 10) -> Overview:
         whole = self.whole()
-        commonest = _commonest(whole.words, 3 * top_k, whole.content)
-        enough = max(_FEWEST_DOCUMENTS, _STOP_WORD_SHARE * whole.documents)
-        return Overview(
-            whole.documents,
-            len(whole.words),
-            len(whole.phrases),
-            self.pruned_below,
-            whole.length,
-            whole.length / max(whole.documents, 1),
-            whole.shortest,
-            whole.longest,
-            {label: part.documents for label, part in sorted(self.parts.items()) if self.idf_by},
-            dict(islice(commonest.items(), top_k)),
-            _commonest(whole.phrases, top_k),
-            [word for word, df in commonest.items() if df >= enough],
-        )
+        parts = {label: part.documents for label, part in self.parts.items() if self.idf_by}
+        slices = _slices_of({"": whole})
+        return overview_of(whole, parts, self.pruned_below, slices, whole.content.__contains__, top_k)
+
+    @classmethod
+    def overview_of_file(cls, path: FilePath, top_k: int = 10) -> Overview:
+        """As `load(path).overview(top_k)`. A file of one part is never held whole."""
+        with suppress(OSError, *json_file.FAULTS):  # `load` names the fault, or reads an unusual layout
+            content = outline(Path(path).read_bytes() if os.path.isfile(path) else b"")
+            head, ((label, whole),) = json_file.head_of(content), json_file.sizes_of(content).items()
+            if head["analysis_version"] > 1:  # before that, some terms are renamed and merged
+                dropped = set(content["parts"][label]["dropped_words"])
+                parts, slices = (
+                    {label: whole.documents} if head["idf_by"] else {},
+                    json_file.slices_of(content),
+                )
+                return overview_of(
+                    whole, parts, head["pruned_below"], slices, lambda w: w not in dropped, top_k
+                )
+        return cls.load(path).overview(top_k)
 
     def idf_text(self, idf: str = DEFAULT_IDF) -> str:
         """Every spelling with its word's idf, for `jieba.analyse.set_idf_path` and `idf_file=`."""
