@@ -31,6 +31,7 @@ from tfidf_cli.options import resolve
 from tfidf_cli.tagging import model
 from tfidf_cli.tagging.features import NAMES, Features
 from tfidf_cli.tagging.mentions import Mentions
+from tfidf_cli.tagging.ridge import Ridge
 from tfidf_cli.tagging.tag_set import TagNames, TagSet
 from tfidf_cli.tagging.texts import Texts
 
@@ -91,7 +92,8 @@ def examples(site: str) -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
             rows = random.Random(seed).sample(tagged, size)
             texts = Texts([Collection([], rows, settings, Ledger())], ranking)
             tags = TagSet([row["tags"] for row in rows], TagNames(settings.analysis))
-            for pairs in Features(texts, tags, Mentions(texts, tags.names)).blocks(tags.tagged):
+            features = Features(texts, tags, Mentions(texts, tags.names), Ridge(texts.vectors, tags.tagged))
+            for pairs in features.blocks(tags.tagged):
                 parts.append((pairs.features, pairs.is_right, np.full(len(pairs.tag), 100 / size / draws)))
     return parts
 

@@ -3,11 +3,13 @@
 import hashlib
 import os
 import pickle
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 from tfidf_cli.engine.cache import OUTPUTS, Cache
+from tfidf_cli.readers import InputFile
 
 SMALLEST_INPUT = 300_000  # bytes; less is as quick to rank again
 _SHARE_OF_INPUT = 0.3
@@ -25,6 +27,28 @@ def key_of(inputs: Iterable[Any]) -> bytes:
     for value in inputs:
         digest.update(pickle.dumps(value))
     return digest.digest()
+
+
+def replayed(
+    open_cache: Callable[[], AbstractContextManager[Cache]],
+    inputs: Iterable[Any],
+    make: Callable[[], Iterable[str]],
+    input_size: int,
+    found: Iterable[object],
+) -> Iterator[str]:
+    """What `make` gave for the same `inputs`, or else what it gives now. `found` has the input files."""
+    key = key_of(inputs)
+    with open_cache() as cache:
+        known = recalled(cache, key)
+    if known is not None:
+        yield from known
+        return
+    frames = yield from recorded(make(), input_size)
+    # If a file went meanwhile, another run may have erased its text already.
+    files = (file.path for file in found if isinstance(file, InputFile) and file.path)
+    if frames and all(map(os.path.exists, files)):
+        with open_cache() as cache:
+            store(cache, key, frames)
 
 
 def recalled(cache: Cache, key: bytes) -> Iterator[str] | None:

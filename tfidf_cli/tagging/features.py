@@ -45,9 +45,9 @@ NAMES = (*KNOWN, *NEW)
 
 
 class Features:
-    def __init__(self, texts: Texts, tags: TagSet, mentions: Mentions) -> None:
+    def __init__(self, texts: Texts, tags: TagSet, mentions: Mentions, ridge: Ridge) -> None:
         self._texts, self._tags, self._mentions = texts, tags, mentions
-        self._ridge, self._known = Ridge(texts.vectors, tags.tagged), tags.matrix[tags.tagged]
+        self._ridge, self._known = ridge, tags.matrix[tags.tagged]
         rows = mentions.rows
         # For each row of the mentions: 1 for any; 1 for one in the title; and more for a prominent one.
         strength = rows["count"] / (rows["count"] + 2) + rows["in_title"] / 2

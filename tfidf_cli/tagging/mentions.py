@@ -14,10 +14,9 @@ import numpy as np
 from scipy import sparse
 
 from tfidf_cli.analysis.records import Batch
-from tfidf_cli.arrays import Array, bounds_of, find, owners, ranges
+from tfidf_cli.arrays import Array, bounds_of, find, find_hashes, owners, ranges, tallied
 from tfidf_cli.documents import HAN
 from tfidf_cli.engine.tasks import Chunk
-from tfidf_cli.statistics.frequencies import Frequencies
 from tfidf_cli.tagging.texts import Texts
 from tfidf_cli.vectors.matrix import Matrix
 
@@ -65,7 +64,7 @@ class Mentions:
         self.words = np.array([len(_units_of(name)) - len(_HAN.findall(name)) / 2 for name in names])
 
         found, rows, counts, titles = zip(
-            *texts.map(partial(_of_chunk, _trie(units, list(patterns)))), strict=True
+            *texts.each(partial(_of_chunk, _trie(units, list(patterns)))), strict=True
         )
         # documents x patterns; a cell is its row in `rows`, whose first row stands for no mention.
         self._places = sparse.vstack(found, "csr")
@@ -123,21 +122,20 @@ def _unit_stream(batch: Batch, units: dict[str, int]) -> tuple[Array, Array]:
     return numbers[ranges(bounds[words], sizes)], np.repeat(np.arange(len(words)), sizes)
 
 
-def _of_chunk(
-    trie: _Trie, chunk: Chunk, batch: Batch, frequencies: Frequencies
-) -> tuple[Matrix, Array, Matrix, Matrix]:
+def _of_chunk(trie: _Trie, chunk: Chunk, batch: Batch) -> tuple[Matrix, Array, Matrix, Matrix]:
     units, tokens = _unit_stream(batch, trie.units)
     documents = batch.tokens.document[tokens].astype(np.int64)
     depths = tokens - (batch.tokens.bounds[:-1] + batch.header["body"])[documents] + 1  # 0 or less in a title
 
     used = firsts = lasts = np.flatnonzero(units > _OTHER)
-    nodes, hits = np.zeros(len(firsts), np.int64), [np.zeros((3, 0), int)]
+    nodes, hits = (find(trie.edges, np.arange(len(trie.units))) + 1)[units[used]], [np.zeros((3, 0), int)]
+    goes_on = np.append(documents[1:] == documents[:-1], False)
     while len(firsts):
-        nodes = find(trie.edges, nodes * len(trie.units) + units[lasts]) + 1
-        ends = (nodes > 0) & (trie.pattern[nodes] >= 0)
+        ends = np.flatnonzero((nodes > 0) & (trie.pattern[nodes] >= 0))
         hits.append(np.array((trie.pattern[nodes[ends]], firsts[ends], lasts[ends])))
-        going = (nodes > 0) & (np.append(documents, -1)[lasts + 1] == documents[firsts])
-        nodes, firsts, lasts = nodes[going], firsts[going], lasts[going] + 1
+        going = np.flatnonzero((nodes > 0) & goes_on[lasts])
+        firsts, lasts = firsts[going], lasts[going] + 1
+        nodes = find_hashes(trie.edges, nodes[going] * len(trie.units) + units[lasts]) + 1
     patterns, firsts, lasts = np.hstack(hits)
 
     in_title, cells = depths[firsts] <= 0, documents[firsts] * trie.patterns + patterns
@@ -150,7 +148,9 @@ def _of_chunk(
     rows["start"], rows["end"] = batch.spans(tokens[first], tokens[last] - tokens[first] + 1)
 
     def counted(rows: Array, columns: Array, width: int) -> Matrix:
-        return sparse.csr_matrix((np.ones(len(rows), np.float32), (rows, columns)), (len(batch), width))
+        cells, counts = tallied(rows * width + columns)  # SciPy would sort each row, which is slower
+        bounds = cells.searchsorted(np.arange(len(batch) + 1) * width)
+        return sparse.csr_matrix((counts.astype(np.float32), cells % width, bounds), (len(batch), width))
 
     titles = used[depths[used] <= 0]
     return (

@@ -1,7 +1,8 @@
 """What `Corpus.tags` returns."""
 
+import json
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from typing import Any
 
 from tfidf_cli.keyphrases.training.gold import Accuracy
@@ -31,6 +32,27 @@ class DocumentTags:
     fields: dict[str, Any] = field(repr=False)  # those named in keep_fields
     written: bool = False
     not_written: str = ""  # why the file was left alone
+
+
+@dataclass(frozen=True)
+class Learned:
+    """The part of a Tagging that takes time to work out, and that the cache keeps."""
+
+    tags: list[list[Tag]]  # of each document that was asked about
+    tagged: int
+    site_tags: int
+    accuracy: Accuracy | None
+
+    def as_json(self) -> str:
+        return json.dumps(astuple(self), ensure_ascii=False)
+
+    @classmethod
+    def from_json(cls, text: str) -> "Learned":
+        lists, tagged, site_tags, accuracy = json.loads(text)
+        tags = [
+            [Tag(term, score, new, why and Reason(*why)) for term, score, new, why in own] for own in lists
+        ]
+        return cls(tags, tagged, site_tags, accuracy and Accuracy(*accuracy))
 
 
 @dataclass(frozen=True)

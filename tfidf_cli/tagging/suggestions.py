@@ -1,8 +1,10 @@
 """Reads a site's tags, suggests more, and writes them if asked."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from tfidf_cli.documents import TfidfError
+from tfidf_cli.engine import outputs
 from tfidf_cli.engine.collection import Collection
 from tfidf_cli.keyphrases.scoring import Ranking
 from tfidf_cli.readers import InputFile
@@ -10,7 +12,7 @@ from tfidf_cli.tagging import fields, reasons
 from tfidf_cli.tagging.editing import posts
 from tfidf_cli.tagging.editing.front_matter import Editor
 from tfidf_cli.tagging.generators import content_folders
-from tfidf_cli.tagging.results import DocumentTags, Tag, Tagging
+from tfidf_cli.tagging.results import DocumentTags, Learned, Tag, Tagging
 from tfidf_cli.tagging.tag_set import TagNames
 from tfidf_cli.tagging.tagger import Tagger
 from tfidf_cli.tagging.texts import Texts
@@ -73,27 +75,57 @@ def suggest(
         return Tagging([], site.field, 0, 0, None)
     if write and not site.files:
         raise TfidfError("--write edits Markdown files, and the input has none; save the tags with -o")
-    texts = Texts(site.collections, ranking)
-    names = TagNames(documents.settings.analysis, texts.language)
-    tagger = Tagger(texts, names, [*site.tags[: site.size], *[[]] * (len(site.ids) - site.size)])
     asked = range(site.size, len(site.ids)) if to else range(site.size)
     targets = [document for document in asked if to or include_tagged or not site.tags[document]]
-    if to or (top_k and not write):
-        found = tagger.suggest({document: site.tags[document] for document in targets}, top_k)
-    else:
-        found = _settled(site, texts, names, tagger, targets, top_k, include_tagged)
-    if explain:
-        reasons.explain(texts, names, tagger.tag_set, site.ids, found)
+    settles = not to and (write or not top_k)
+    learn = partial(_learn, ranking, targets, top_k, include_tagged, settles, explain)
+    learned = _remembered(site, learn)
     results = {
-        document: DocumentTags(site.ids[document], found[document], site.tags[document], site.kept[document])
-        for document in targets
+        document: DocumentTags(site.ids[document], tags, site.tags[document], site.kept[document])
+        for document, tags in zip(targets, learned.tags, strict=True)
     }
-    accuracy = tagger.accuracy()
     if write:
         _write(site, results)
-    return Tagging(
-        list(results.values()), site.field, len(tagger.tag_set.tagged), len(tagger.tag_set), accuracy
+    return Tagging(list(results.values()), site.field, learned.tagged, learned.site_tags, learned.accuracy)
+
+
+def _remembered(site: _Site, learn: Callable[[_Site], Learned]) -> Learned:
+    """The cache answers a repeated run, such as `tag --write` after `tag`."""
+    documents, *others = site.collections
+    settings, size = (
+        documents.settings,
+        sum(len(each) for chunk in documents.chunks for each in chunk.records),
     )
+    if others or settings.frozen or not documents.chunks.folder or size < outputs.SMALLEST_INPUT:
+        return learn(site)
+    parts = [chunk.parts(settings.idf_by) for chunk in documents.chunks]
+    inputs = learn, settings.one_spelling, parts, site.ids, site.digests, site.tags, sorted(site.posts)
+    pieces = outputs.replayed(
+        documents.open_cache, inputs, lambda: [learn(site).as_json()], size, documents.found
+    )
+    return Learned.from_json("".join(pieces))
+
+
+def _learn(
+    ranking: Ranking,
+    targets: Sequence[int],
+    top_k: int | None,
+    include_tagged: bool,
+    settles: bool,
+    explain: bool,
+    site: _Site,
+) -> Learned:
+    texts = Texts(site.collections, ranking)
+    names = TagNames(site.collections[0].settings.analysis, texts.language)
+    tagger = Tagger(texts, names, [*site.tags[: site.size], *[[]] * (len(site.ids) - site.size)])
+    if settles:
+        found = _settled(site, texts, names, tagger, targets, top_k, include_tagged)
+    else:
+        found = tagger.suggest({document: site.tags[document] for document in targets}, top_k)
+    if explain:
+        reasons.explain(texts, names, tagger.tag_set, site.ids, found)
+    tags = [found[document] for document in targets]
+    return Learned(tags, len(tagger.tag_set.tagged), len(tagger.tag_set), tagger.accuracy())
 
 
 def _settled(

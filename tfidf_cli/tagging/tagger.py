@@ -12,6 +12,7 @@ from tfidf_cli.tagging.features import Features, Pairs
 from tfidf_cli.tagging.mentions import Mentions
 from tfidf_cli.tagging.model import Model
 from tfidf_cli.tagging.results import Tag
+from tfidf_cli.tagging.ridge import Ridge
 from tfidf_cli.tagging.shared_set import most_tags, shared_tags
 from tfidf_cli.tagging.tag_set import TagNames, TagSet, overlap, same
 from tfidf_cli.tagging.texts import Texts
@@ -32,14 +33,20 @@ class Tagger:
         self.tag_set = TagSet(tags, names)
         if earlier and earlier.tag_set.names == self.tag_set.names:
             self.mentions = earlier.mentions
+        if earlier and np.array_equal(earlier.tag_set.tagged, self.tag_set.tagged):
+            self._ridge = earlier._ridge
 
     @cached_property
     def mentions(self) -> Mentions:
         return Mentions(self._texts, self.tag_set.names)
 
     @cached_property
+    def _ridge(self) -> Ridge:
+        return Ridge(self._texts.vectors, self.tag_set.tagged)
+
+    @cached_property
     def _features(self) -> Features:
-        return Features(self._texts, self.tag_set, self.mentions)
+        return Features(self._texts, self.tag_set, self.mentions, self._ridge)
 
     @cached_property
     def model(self) -> Model:

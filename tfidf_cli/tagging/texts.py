@@ -1,7 +1,7 @@
 """What tagging knows of each document whatever its tags are: its keywords and its vector."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,7 +13,7 @@ from tfidf_cli.analysis.surface_forms import SurfaceForms
 from tfidf_cli.analysis.word_classes import Drop
 from tfidf_cli.arrays import Array, bounds_of, find, owners
 from tfidf_cli.engine.collection import Collection
-from tfidf_cli.engine.tasks import Chunk, Result, Task
+from tfidf_cli.engine.tasks import Chunk, Result
 from tfidf_cli.keyphrases.extraction import keywords_of, ranked
 from tfidf_cli.keyphrases.scoring import Ranking
 from tfidf_cli.statistics.frequencies import Frequencies
@@ -45,7 +45,8 @@ class Texts:
 
     def __init__(self, collections: Sequence[Collection], ranking: Ranking) -> None:
         self.collections = collections
-        parts = list(self.map(partial(_part_of, ranking, collections[0].surface_forms)))
+        task = partial(_part_of, ranking, collections[0].surface_forms)
+        parts = [part for each in collections for part in each.map(task, collections[0].doc_freqs)]
         self.bounds = bounds_of([size for part in parts for size in part.keyword_sizes])
         self.keywords = np.concatenate([part.keywords for part in parts])  # by document, best first
         self.terms = [sys.intern(term) for part in parts for term in part.terms]
@@ -62,9 +63,9 @@ class Texts:
     def __len__(self) -> int:
         return len(self.bounds) - 1
 
-    def map(self, task: Task[Result]) -> Iterator[Result]:
+    def each(self, step: Callable[[Chunk, Batch], Result]) -> Iterator[Result]:
         for collection in self.collections:
-            yield from collection.map(task, self.collections[0].doc_freqs)
+            yield from collection.each(step)
 
     def keyword_ranks(self, keys: Array) -> Matrix:
         """documents x keys: each term's rank among the document's keywords."""
