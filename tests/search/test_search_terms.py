@@ -14,6 +14,7 @@ from tfidf_cli.analysis.settings import PRESETS, AnalysisSettings
 from tfidf_cli.documents import Document
 from tfidf_cli.search.queries import QueryAnalyzer
 from tfidf_cli.search.segments import count_terms
+from tfidf_cli.search.terms import OR
 
 THAI = "ฉันดื่มกาแฟทุกเช้า"
 
@@ -143,6 +144,7 @@ def test_a_query_has_the_terms_that_it_would_have_as_a_document(options, exactly
             {counts.terms[term]: n for _, term, n, _ in counts.of(number, number + 1).postings.T}
         )
         asked = Counter(
-            next((f for f in forms if f in indexed), forms[0]) for forms, _ in analyzer.terms(text)
+            next((f for f in forms if f in indexed), forms[0])
+            for forms in (own.split(OR) for own, _ in analyzer.terms(text))
         )
         assert asked == indexed if exactly else asked.keys() <= indexed.keys(), text

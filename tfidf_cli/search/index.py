@@ -18,6 +18,7 @@ from tfidf_cli.search.scoring import TITLE_WEIGHT, Explain, SearchSettings
 from tfidf_cli.search.snapshot import Snapshot
 from tfidf_cli.search.snippets import Excerpts
 from tfidf_cli.search.store import Incomplete, StoredIndex
+from tfidf_cli.search.terms import OR
 
 Answer = TypeVar("Answer")
 _LONGEST_QUERY = 100_000
@@ -104,7 +105,7 @@ class SearchEngine:
                 return {name: excerpts.title}
             matches = explain(document).items()
             passage, highlights = excerpts.best(
-                {term: match.score for forms, match in matches if isinstance(forms, tuple) for term in forms}
+                {term: match.score for forms, match in matches if match.df for term in forms.split(OR)}
             )
             return {"title": excerpts.title, "snippet": passage, "highlights": highlights}
 

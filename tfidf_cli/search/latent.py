@@ -10,9 +10,9 @@ import numpy as np
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.arrays import Array
 from tfidf_cli.search.postings import Postings
-from tfidf_cli.search.scoring import Forms, Scorer, SearchSettings, best_first
+from tfidf_cli.search.scoring import Scorer, SearchSettings, best_first
 from tfidf_cli.search.store import StoredIndex
-from tfidf_cli.search.terms import word_terms
+from tfidf_cli.search.terms import OR, Forms, word_terms
 from tfidf_cli.statistics import formulas
 from tfidf_cli.vectors.lsa import lsa, unit_rows
 
@@ -95,7 +95,9 @@ class LatentSpace:
 
     def _plain_cosines(self, counts: dict[Forms, float]) -> Array:
         """(documents,): with a text that has these terms, before any dimension is dropped."""
-        wanted = ((forms, count) for forms, count in counts.items() if self._stop_terms.isdisjoint(forms))
+        wanted = (
+            (forms, count) for forms, count in counts.items() if self._stop_terms.isdisjoint(forms.split(OR))
+        )
         weights = {forms: formulas.weigh(count, self._scorer.idf_of(forms)) for forms, count in wanted}
         return self._scorer.score(weights, {}).values * self._norms / (math.hypot(*weights.values()) or 1)
 
@@ -105,5 +107,5 @@ class LatentSpace:
             word_terms(batch.names, self._analysis), batch.words["count"].tolist(), strict=True
         ):
             for term in terms:
-                counts[term,] += count
+                counts[term] += count
         return {forms: 1 + math.log(count) for forms, count in counts.most_common(_MOST_TERMS_COMPARED)}

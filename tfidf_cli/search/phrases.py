@@ -22,6 +22,7 @@ from tfidf_cli.search.queries import QueryAnalyzer
 from tfidf_cli.search.terms import (
     IS_HAN,
     NAME_PART,
+    OR,
     UNCUT_RUN,
     NormalForm,
     gram_size,
@@ -136,7 +137,8 @@ def _units(text: str, analyzer: QueryAnalyzer, number: int) -> Iterator[str | tu
     for chunk in [text] if analyzer.settings.synonyms or preset else text.split():
         for token in analyzer.tokens(chunk, number):
             string = _of_name(token[0]) if preset else _of_token(*token, normal_form)
-            forms = {own[0].lower(): own for own, _ in analyzer.terms_of[number][token][::-1]}
+            terms = analyzer.terms_of[number][token]
+            forms = {own[0].lower(): own for own in (tuple(each.split(OR)) for each, _ in terms[::-1])}
             for place, part in enumerate(string.split(_EDGE)):
                 if place % 2:
                     yield forms[part] if preset or len(forms.get(part, ())) > 1 else (part,)

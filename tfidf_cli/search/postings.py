@@ -35,7 +35,8 @@ class Postings:
         for segment, first_terms in enumerate(self._first_terms):
             if number := bisect_right(first_terms, term):
                 page = self._page[segment, number]
-                if (place := page.terms.get(term)) is not None:
+                place = bisect_right(page.terms, term) - 1
+                if page.terms[place] == term:
                     found.append((page, page.bounds[place], page.bounds[place + 1]))
         return found
 

@@ -20,6 +20,8 @@ from tfidf_cli.documents import HAN, Document
 from tfidf_cli.search.memo import Memo
 from tfidf_cli.search.terms import (
     IS_HAN,
+    OR,
+    Forms,
     has_parts,
     is_word,
     language_for,
@@ -40,7 +42,7 @@ _ONLY_IN_SENTENCES = (Kind.AUXILIARY, Kind.BE, Kind.SUBJECT, Kind.SUBORDINATOR)
 
 # Plain tuples, because named ones are slow to make and the garbage collector would go over all that are kept.
 Token = tuple[str, str]  # a name and its spelling
-QueryTerm = tuple[tuple[str, ...], str]  # terms of the index that are counted as one, and how that is shown
+QueryTerm = tuple[Forms, str]  # and how it is shown
 
 
 class QueryAnalyzer:
@@ -89,8 +91,8 @@ class QueryAnalyzer:
                 seen[spelling] += 1
                 for part, (forms, shown) in enumerate(self.terms_of[number][name, spelling]):
                     place = spelling, seen[spelling], part
-                    earlier, shown = merged.get(place, ((), shown))
-                    merged[place] = tuple(sorted({*earlier, *forms})), shown
+                    earlier, shown = merged.get(place, (forms, shown))
+                    merged[place] = OR.join(sorted({*earlier.split(OR), *forms.split(OR)})), shown
         return [*merged.values(), *negated]
 
     def tokens(self, text: str, number: int) -> list[Token]:
@@ -144,21 +146,21 @@ class QueryAnalyzer:
     def _terms_of(self, number: int, token: Token) -> tuple[QueryTerm, ...]:
         name, spelling = token
         if self.settings.preset:
-            return (((name,), spelling),)
+            return ((name, spelling),)
         if not is_word(spelling):
             return ()
         whole, terms = name.lstrip(" "), name_terms(name)
-        found: list[QueryTerm] = [((term,), term) for term in terms]
+        found = list(zip(terms, terms, strict=True))
         if spelling == name and IS_HAN(name):  # which has no other forms or parts
             return tuple(found)
         if terms[0] == whole:
             others = other_forms(whole, spelling, self._language(number), self._has)
-            found[0] = tuple(dict.fromkeys((whole, *others))) if others else (whole,), spelling
+            found[0] = OR.join(dict.fromkeys((whole, *others))) if others else whole, spelling
         if has_parts(spelling):
             # A name that the documents have is looked for whole, so that GitHub and github find the same.
             at_humps, normal_form = not all(map(self._has, terms)), self._language(number).normal_form
             parts = spelling_terms(spelling, normal_form, in_query=True, at_humps=at_humps)
-            found += [((part,), part) for part in parts if part not in terms]
+            found += [(part, part) for part in parts if part not in terms]
         return tuple(found)
 
     @cached_property
@@ -171,7 +173,7 @@ class QueryAnalyzer:
         """Documents have a Chinese negation and its word as one term too: 不耐用."""
         negations = self._negations
         return [
-            ((first + second,), first_spelling + second_spelling)
+            (first + second, first_spelling + second_spelling)
             for (first, first_spelling), (second, second_spelling) in pairwise(tokens)
             if first in negations and IS_HAN(second) and self._has(first + second)
         ]

@@ -11,9 +11,10 @@ from tfidf_cli.arrays import Array
 from tfidf_cli.search import fusion, latent
 from tfidf_cli.search.phrases import Passages, Phrase
 from tfidf_cli.search.queries import QueryAnalyzer
-from tfidf_cli.search.scoring import Explain, Forms, Scorer, Scores, SearchSettings, best_first, blend
+from tfidf_cli.search.scoring import Explain, Scorer, Scores, SearchSettings, best_first, blend
 from tfidf_cli.search.store import StoredIndex
 from tfidf_cli.search.syntax import Clause, Role, parse
+from tfidf_cli.search.terms import Forms
 
 # "What" and "how" are rare in documents, so their idf overrates them. A short query means its every word.
 _LONG_QUERY, _STOP_WORD_WEIGHT = 5, 0.5
@@ -85,7 +86,8 @@ class Ranker:
                 if forms in weights:
                     weights[forms] += boost
                 else:
-                    weights[forms], shown[forms] = boost, spelling
+                    weights[forms] = boost
+                    shown[forms] = spelling
         if (
             len(weights) >= _LONG_QUERY
             and self._settings.scoring in ("bm25", "hybrid")

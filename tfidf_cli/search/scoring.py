@@ -13,6 +13,7 @@ from tfidf_cli.analysis.settings import check_choice
 from tfidf_cli.arrays import Array
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.search.memo import Memo
+from tfidf_cli.search.terms import OR, Forms
 from tfidf_cli.statistics import formulas
 
 if TYPE_CHECKING:  # every command imports this module, for its options
@@ -31,12 +32,10 @@ TITLE_WEIGHT = 2.0
 _BYTES_IN_MEMORY = 100_000_000
 _BYTES_OF_ENTRY = 200  # what a remembered term takes besides its postings
 _PAGES_IN_MEMORY = 1000
-_FEWEST_DENSE = 200  # postings
+_FEWEST_DENSE = 400  # postings
 _POSTING = np.dtype([("document", np.int32), ("count", np.int32), ("tf", np.float64)])
 _POSTING_BYTES = _POSTING.itemsize
 _NO_POSTING = bytes(_POSTING_BYTES)  # adds 0 to the first document, so that the sums are always floats
-
-Forms = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ class Match:
 
 
 # A document's shares, by the forms of the query term or by the name of another source of score.
-Explain = Callable[[int], dict[Forms | str, Match]]
+Explain = Callable[[int], dict[Forms, Match]]
 
 
 class Scores(NamedTuple):
@@ -120,10 +119,10 @@ class Scorer:
 
     def _postings_of(self, forms: Forms) -> bytes:
         """A query term's postings, each a _POSTING, in document order."""
-        if len(forms) > 1:
-            return bytes(self._packed(self._postings.of(forms)))
+        if OR in forms:
+            return bytes(self._packed(self._postings.of(forms.split(OR))))
         pages = self._packed_pages
-        return b"".join([pages[page][start:end] for page, start, end in self._postings.places(forms[0])])
+        return b"".join([pages[page][start:end] for page, start, end in self._postings.places(forms)])
 
     def _shares_of(self, term: tuple[Forms, float]) -> Array:
         """(documents,): the share of each score that a term of this weight has."""
@@ -162,8 +161,8 @@ class Scorer:
         if self._norm != "none":
             values *= norms
 
-        def explain(document: int) -> dict[Forms | str, Match]:
-            matches: dict[Forms | str, Match] = {}
+        def explain(document: int) -> dict[Forms, Match]:
+            matches: dict[Forms, Match] = {}
             norm = float(norms[document])
             for (forms, weight), own in zip(query.items(), found, strict=True):
                 df = len(own) // _POSTING_BYTES
@@ -186,7 +185,7 @@ def blend(scores: Scores, allowed: Array | None, name: str, other: Array, weight
         explain_own = scores.explainer(documents)
         others = dict(zip(documents.tolist(), other[documents].tolist(), strict=True))
 
-        def explain(document: int) -> dict[Forms | str, Match]:
+        def explain(document: int) -> dict[Forms, Match]:
             matches = {
                 key: replace(match, norm=match.norm * scale, score=match.score * scale)
                 for key, match in explain_own(document).items()

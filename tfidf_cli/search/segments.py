@@ -138,7 +138,7 @@ class Head(NamedTuple):
 
 @dataclass(eq=False)
 class Page:
-    terms: dict[str, int]  # in order, each with its place
+    terms: list[str]
     bounds: memoryview  # (terms + 1,): where each term's postings start
     postings: Array  # (3, postings): document, count and count in the title
 
@@ -153,8 +153,7 @@ def unpack_page(data: bytes, first_document: int) -> Page:
     bounds = bounds_of(df)
     document = np.cumsum(gaps, dtype=np.int64)
     document += first_document - np.repeat((document - gaps)[bounds[:-1]], df)
-    places = dict(zip(terms, itertools.count()))
-    return Page(places, bounds.data, np.array([document, count, title_count], np.int32))
+    return Page(terms, bounds.data, np.array([document, count, title_count], np.int32))
 
 
 def _packed(terms: list[str], *columns: Array) -> bytes:

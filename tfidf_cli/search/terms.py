@@ -16,6 +16,10 @@ from tfidf_cli.arrays import bounds_of
 from tfidf_cli.documents import HAN
 
 NormalForm = Callable[[str], str]
+# Terms of the index that a query counts as one, with OR between them. Most often there is only one, and
+# a string is much cheaper to keep and to look up than a tuple.
+Forms = str
+OR = "\n"
 
 # Scripts that the analysis cannot cut into words.
 _HANGUL = "\uac00-\ud7a3"
