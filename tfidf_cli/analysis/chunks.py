@@ -6,6 +6,7 @@ each distinct chunk into tokens, once.
 
 import os
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -27,6 +28,7 @@ from tfidf_cli.documents import HAN
 _SPACE, _LINE_END = np.uint32(ord(" ")), np.uint32(ord("\n"))
 _IS_WIDE_MARK = character_table("，。、；：！？（）【】《》「」“”…—")
 _SLOT_BITS = 20
+_BLOCK = 1 << 15  # characters, whose sums stay in the processor's cache
 _LONGEST_HASHED = 64  # characters; far longer chunks can be made to collide whatever the base is
 # Drawn afresh, so that nobody can write a text whose words are taken for those of later texts.
 _BASE = int.from_bytes(os.urandom(8)) & ~7 | 3
@@ -98,17 +100,24 @@ class Chunks:
 
 
 def _hashes(points: Array, starts: Array, ends: Array) -> Array:
-    """Polynomial, so that each is the difference of two running sums."""
-    powers, inverses = _powers(max(len(points).bit_length(), 12))
-    sums = np.zeros(len(points) + 1, np.uint64)
-    np.multiply(points, powers[1 : len(sums)], out=sums[1:])
-    np.add.accumulate(sums, out=sums)
-    return (sums.take(ends) - sums.take(starts)) * inverses.take(starts)
+    """Polynomial, so that each is the difference of two running sums. Those of long chunks mean nothing."""
+    (powers, inverses), hashes = _powers(), np.empty(len(starts), np.uint64)
+    offsets = range(0, len(points) + _BLOCK, _BLOCK)
+    for offset, (first, last) in zip(offsets, pairwise(starts.searchsorted(offsets).tolist()), strict=False):
+        block = points[offset : offset + _BLOCK + _LONGEST_HASHED]
+        sums = np.zeros(len(block) + 1, np.uint64)
+        np.multiply(block, powers[1 : len(sums)], out=sums[1:])
+        np.add.accumulate(sums, out=sums)
+        own = starts[first:last] - offset
+        hashes[first:last] = sums.take(ends[first:last] - offset, mode="clip") - sums.take(own)
+        hashes[first:last] *= inverses.take(own)
+    return hashes
 
 
 @cache
-def _powers(bits: int) -> Array:
-    """(2, 2**bits): the powers of the base and of its inverse, from the power 0."""
-    powers = np.empty((2, 1 << bits), np.uint64)
+def _powers() -> tuple[Array, Array]:
+    """Those of the base and of its inverse, from the power 0."""
+    powers = np.empty((2, _BLOCK + _LONGEST_HASHED + 1), np.uint64)
     powers[0], powers[1], powers[:, 0] = _BASE, pow(_BASE, -1, 1 << 64), 1
-    return np.multiply.accumulate(powers, axis=1, out=powers)
+    np.multiply.accumulate(powers, axis=1, out=powers)
+    return powers[0], powers[1]
