@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import stat
 import sys
 import time
 from collections.abc import Iterator
@@ -49,6 +50,20 @@ def write_atomically(path: FilePath) -> Iterator[IO[bytes]]:
         raise TfidfError(f"{path}: cannot write: {error.strerror}") from error
 
 
+@contextmanager
+def temporary_folder() -> Iterator[str]:
+    """A private folder. If the run is killed, the next one that needs such a folder removes it."""
+    from tempfile import gettempdir
+
+    folder = _new_draft(Path(gettempdir()))
+    folder.mkdir(0o700)
+    with ExitStack() as afterwards:
+        with suppress(OSError):
+            afterwards.enter_context(_locked(folder))
+        afterwards.callback(shutil.rmtree, folder, ignore_errors=True)
+        yield str(folder)
+
+
 def _new_draft(folder: Path) -> Path:
     _clear_abandoned_drafts(folder, int(time.monotonic()))
     return folder / f".tfidf-{os.urandom(6).hex()}.tmp"
@@ -89,10 +104,12 @@ def _clear_abandoned_drafts(folder: Path, second: int) -> None:
         for draft in map(folder.joinpath, filter(_DRAFT.fullmatch, os.listdir(folder))):
             with suppress(OSError):
                 status = draft.lstat()
+                is_folder = stat.S_ISDIR(status.st_mode)
+                has_content = os.listdir(draft) if is_folder else status.st_size
                 is_old = status.st_mtime < time.time() - _SECONDS_TO_LOCK
-                if is_old or (status.st_size and sys.platform != "win32"):
+                if is_old or (has_content and sys.platform != "win32"):
                     with _locked(draft):
-                        draft.unlink()
+                        (shutil.rmtree if is_folder else os.unlink)(draft)
 
 
 def read_own_json(path: FilePath, file_format: str, newest_version: int) -> dict[str, Any]:

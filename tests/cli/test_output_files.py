@@ -5,6 +5,8 @@ import re
 import resource
 import signal
 import subprocess
+import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -13,7 +15,7 @@ from samples import COMMAND, POSTS, assert_refused, jsonl, many_rows, write_file
 
 from tfidf_cli import Corpus
 from tfidf_cli.cli.output import FORMATS
-from tfidf_cli.files import write_atomically
+from tfidf_cli.files import temporary_folder, write_atomically
 
 PRINTING = [
     "keywords rows.jsonl",
@@ -208,6 +210,19 @@ def test_the_draft_of_a_running_command_is_left_alone(tfidf, posts):
         file.flush()
         assert tfidf("keywords", "posts", "-o", "out.csv").returncode == 0
     assert Path("slow.txt").read_text() == "first half"
+
+
+def test_the_temporary_folder_of_a_killed_run_is_removed(tmp_path, monkeypatch):
+    script = (
+        "import os; from tfidf_cli.files import temporary_folder\n"
+        "with temporary_folder() as folder: open(folder + '/rows', 'w'); os.kill(os.getpid(), 9)"
+    )
+    subprocess.run([sys.executable, "-c", script], env=os.environ | {"TMPDIR": str(tmp_path)})
+    assert len(os.listdir(tmp_path)) == 1
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    with temporary_folder() as folder:
+        assert list(map(str, tmp_path.iterdir())) == [folder]
+    assert not os.listdir(tmp_path)
 
 
 @pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1", "link"])

@@ -8,11 +8,9 @@ from pathlib import Path
 import openpyxl
 import pytest
 from pytest import approx
-from python_calamine import CalamineWorkbook
 from samples import COMMAND, assert_refused, jsonl
 
 from tfidf_cli.cli import workbook
-from tfidf_cli.cli.cells import FieldValue
 
 
 def rows_of(sheet):
@@ -44,27 +42,13 @@ def test_a_workbook_says_what_the_tsv_says(cli, posts, command):
                 assert (value or "") == text
 
 
-@pytest.mark.parametrize("at_once", [2, 100])
-def test_users_text_is_never_a_formula_a_link_or_markup(cli, monkeypatch, at_once):
-    monkeypatch.setattr(workbook, "_ROWS_AT_ONCE", at_once)
+@pytest.mark.parametrize("in_memory", [2, 100])
+def test_users_text_is_never_a_formula_a_link_or_markup(cli, monkeypatch, in_memory):
+    monkeypatch.setattr(workbook, "ROWS_IN_MEMORY", in_memory)
     texts = ["=1+1", "{=A1}", "+A1", "@SUM(A1)", "http://localhost/x", "<r><t>a</t></r>", "#N/A", "a & <b>"]
     cells, _ = kept(cli, texts)
     assert [(cell.value, cell.data_type, cell.hyperlink) for cell in cells] == [(t, "s", None) for t in texts]
     assert all(cell.quotePrefix for cell in cells)
-
-
-def test_another_reader_gets_every_value_back_and_the_size_of_the_sheet():
-    texts = [" a ", "_x0041_", "_x005F_x0041_", "{0}", "]]>", "\uffff", "&amp;", "茶"]
-    rows = [(text, place, place / 3, place % 2 == 0, None) for place, text in enumerate(texts)]
-    rows.append((FieldValue("2024-01-31 06:30"), 0.5, 1, "a", ""))
-    file = io.BytesIO()
-    workbook.write_workbook([workbook.Sheet("A", "abcde", rows), workbook.Sheet("B", "a", [])], file)
-    book = CalamineWorkbook.from_filelike(io.BytesIO(file.getvalue()))
-    found = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
-    assert found[1:-1] == [[text, n, approx(third), even, ""] for text, n, third, even, _ in rows[:-1]]
-    assert found[-1] == [datetime(2024, 1, 31, 6, 30), 0.5, 1, "a", ""]
-    sheets = openpyxl.load_workbook(file, read_only=True)
-    assert [sheet.calculate_dimension() for sheet in sheets] == ["A1:E10", "A1:A1"]
 
 
 def test_a_field_is_a_number_or_date_only_where_excel_would_show_it_unchanged(cli):

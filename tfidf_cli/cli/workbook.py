@@ -1,30 +1,34 @@
-"""Writes an Excel workbook. XlsxWriter makes all but the rows under the headers, which are then put in."""
+"""Writes rows as an Excel workbook, in which users' text is never a formula or a link."""
 
-import io
+import re
 import shutil
 import struct
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, suppress
 from datetime import datetime
 from functools import cache
 from itertools import chain, count, islice
-from tempfile import TemporaryFile
+from tempfile import TemporaryFile, gettempdir
 from typing import IO, Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import xlsxwriter
-from xlsxwriter.utility import xl_range
+from xlsxwriter.exceptions import FileCreateError
 
-from tfidf_cli.cli.cells import cell_text, width_of
-from tfidf_cli.cli.sheet_rows import CELL_CHARACTERS, TEXT, SheetRows
+from tfidf_cli.cli.cells import FieldValue, cell_text, width_of
+from tfidf_cli.documents import TfidfError
+from tfidf_cli.files import temporary_folder
 
-ROWS_IN_SHEET = 1_048_576  # Excel's limit
-_ROWS_AT_ONCE = 5000
+# Excel's limits. It counts a cell's characters in UTF-16 units.
+ROWS_IN_SHEET, CELL_CHARACTERS = 1_048_576, 32_767
+ROWS_IN_MEMORY = 50_000
 _ROWS_MEASURED, _NARROWEST, _WIDEST = 2000, 8, 80
 # An extra field of the first zip member, where readers/own_files.py looks. A spreadsheet program drops it on
 # saving, so a workbook that someone has edited is theirs, and is not overwritten.
 _MARK = struct.pack("<2sH", b"tf", 9) + b"tfidf-cli"
-_END_OF_ROWS = b"</sheetData>"
+# What Excel would show unchanged: it drops leading zeros, and rounds to 15 digits.
+_NUMBER = re.compile(r"(?!-0\Z)-?(?=[\d.]{1,15}\Z)(?:0|[1-9]\d*)(?:\.(\d+))?", re.A)
+_DATE = re.compile(r"(?!190)(?:19|20)\d\d-\d\d-\d\d([ T]\d\d:\d\d(?::\d\d)?)?", re.A)
 
 
 class Sheet(NamedTuple):
@@ -34,99 +38,116 @@ class Sheet(NamedTuple):
     shares: Sequence[str] = ()  # the columns that are shown as percentages
 
 
-class _Body(NamedTuple):
-    """The rows of one worksheet."""
-
-    xml: IO[bytes]
-    last: int  # row and column, from 0
-    last_column: int
-
-
 def write_workbook(sheets: Sequence[Sheet], file: IO[bytes]) -> list[str]:
     """Returns notes on what did not fit."""
+    rows = [iter(sheet.rows) for sheet in sheets]
+    tops = [list(islice(each, ROWS_IN_MEMORY)) for each in rows]
     with ExitStack() as stack:
-        draft = io.BytesIO()
-        book = xlsxwriter.Workbook(draft, {"in_memory": True})
+        draft, marked = stack.enter_context(TemporaryFile()), stack.enter_context(TemporaryFile())
+        # The library's own temporary files have names, and so outlive a kill. Only a big workbook has them.
+        storage: dict[str, Any] = {"in_memory": True}
+        if any(len(top) == ROWS_IN_MEMORY for top in tops):
+            folder = stack.enter_context(temporary_folder())
+            storage = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
+        book = xlsxwriter.Workbook(draft, storage)
         book.set_properties({"created": datetime(2000, 1, 1)})  # so that every run gives the same bytes
-        writer = _Writer(book, lambda: stack.enter_context(TemporaryFile()))
-        for sheet in sheets:
-            writer.add(sheet)
-        book.close()
-        whole = stack.enter_context(TemporaryFile())  # a zip file that is written to a pipe has other bytes
-        _assemble(draft, writer.bodies, whole)
-        whole.seek(0)
-        shutil.copyfileobj(whole, file)
+        writer = _Writer(book)
+        for sheet, top, rest in zip(sheets, tops, rows, strict=True):
+            writer.add(sheet._replace(rows=chain(top, rest)))
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise TfidfError(f"cannot write the workbook's draft in {gettempdir()}: {error}") from error
+        _copy_with_mark(draft, marked)
+        marked.seek(0)
+        shutil.copyfileobj(marked, file)
     return writer.notes()
 
 
-def _assemble(draft: IO[bytes], bodies: Sequence[_Body], target: IO[bytes]) -> None:
-    by_name = {f"xl/worksheets/sheet{number}.xml": body for number, body in enumerate(bodies, 1)}
+def _copy_with_mark(draft: IO[bytes], target: IO[bytes]) -> None:
     with ZipFile(draft) as old, ZipFile(target, "w") as new:
-        for place, name in enumerate(old.namelist()):
-            data, body, member = old.read(name), by_name.get(name), ZipInfo(name)
-            member.compress_type, member.create_system = ZIP_DEFLATED, 0
-            member.file_size = len(data) + (body.xml.tell() if body else 0)  # which decides on ZIP64
-            member.extra = b"" if place else _MARK
-            with new.open(member, "w") as sink:
-                if body:
-                    head, _, tail = data.partition(_END_OF_ROWS)
-                    sink.write(head.replace(_dimension(0, body.last_column), _dimension(*body[1:])))
-                    body.xml.seek(0)
-                    shutil.copyfileobj(body.xml, sink)
-                    data = _END_OF_ROWS + tail
-                sink.write(data)
-
-
-def _dimension(last: int, last_column: int) -> bytes:
-    return f'<dimension ref="{xl_range(0, 0, last, last_column)}"'.encode()
+        for place, member in enumerate(old.infolist()):
+            copy = ZipInfo(member.filename)
+            copy.compress_type, copy.file_size, copy.create_system = ZIP_DEFLATED, member.file_size, 0
+            copy.extra = b"" if place else _MARK
+            with old.open(member) as source, new.open(copy, "w") as sink:
+                shutil.copyfileobj(source, sink)
 
 
 class _Writer:
-    def __init__(self, book: Any, new_file: Callable[[], IO[bytes]]) -> None:
-        self._book, self._new_file = book, new_file
+    def __init__(self, book: Any) -> None:
+        self._book = book
+        self._style = cache(lambda pattern: book.add_format({"num_format": pattern}))
+        # The prefix keeps "=1+1" text even after its cell is edited.
+        self._text = book.add_format({"quote_prefix": True})
         self._header = book.add_format(
             {"bold": True, "bg_color": "#E8EDF3", "bottom": 1, "quote_prefix": True}
         )
-        self._rows = SheetRows(cache(self._style))
+        self._cut = 0
         self._continued: list[str] = []
-        self.bodies: list[_Body] = []
-
-    def _style(self, pattern: str) -> int:
-        # The prefix keeps "=1+1" text even after its cell is edited.
-        style = self._book.add_format({"quote_prefix": True} if pattern == TEXT else {"num_format": pattern})
-        return style._get_xf_index()
 
     def notes(self) -> list[str]:
         notes = [f"a sheet holds {ROWS_IN_SHEET:,} rows; more are on {name!r}" for name in self._continued]
-        limit = f"cells cut to Excel's limit of {CELL_CHARACTERS:,} characters"
-        return notes + [f"{limit}: {self._rows.cut:,}; CSV keeps them"] * bool(self._rows.cut)
+        cut = f"cells cut to Excel's limit of {CELL_CHARACTERS:,} characters: {self._cut:,}; CSV keeps them"
+        return notes + [cut] * bool(self._cut)
 
     def add(self, sheet: Sheet) -> None:
         rows = iter(sheet.rows)
         top = list(islice(rows, _ROWS_MEASURED))
         widths = list(map(_width, zip(sheet.columns, *top, strict=True)))
-        fractions = ["0.0%" if name in sheet.shares else "0.0000" for name in sheet.columns]
+        fractions = [self._style("0.0%" if name in sheet.shares else "0.0000") for name in sheet.columns]
         rows = chain(top, rows)
         for part in count(1):
             page = self._book.add_worksheet(sheet.name if part == 1 else f"{sheet.name} {part}")
             for place, (name, width) in enumerate(zip(sheet.columns, widths, strict=True)):
                 page.set_column(place, place, width)
                 page.write_string(0, place, cell_text(name), self._header)
-            self.bodies.append(body := self._body(islice(rows, ROWS_IN_SHEET - 1), fractions))
+            last = self._fill(page, islice(rows, ROWS_IN_SHEET - 1), fractions)
             page.freeze_panes(1, 0)
-            page.autofilter(0, 0, body.last, body.last_column)
+            page.autofilter(0, 0, last, len(widths) - 1)
             page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
             self._continued += [page.name] * (part > 1)
             if (following := next(rows, None)) is None:
                 return
             rows = chain([following], rows)
 
-    def _body(self, rows: Iterator[Sequence[Any]], fractions: Sequence[str]) -> _Body:
-        file, written = self._new_file(), 0
-        while some := list(islice(rows, _ROWS_AT_ONCE)):
-            file.write(self._rows.xml(some, written + 2, fractions).encode())
-            written += len(some)
-        return _Body(file, written, len(fractions) - 1)
+    def _fill(self, page: Any, rows: Iterable[Sequence[Any]], fractions: Sequence[Any]) -> int:
+        """Never the library's `write`, which guesses at formulas and links. Returns the last row's number."""
+        number, whole = 0, self._style("0")
+        for number, row in enumerate(rows, 1):
+            for place, value in enumerate(row):
+                if isinstance(value, float):
+                    page.write_number(number, place, value, fractions[place])
+                elif type(value) is int:
+                    page.write_number(number, place, value, whole)
+                elif type(value) is bool:
+                    page.write_boolean(number, place, value)
+                elif type(value) is FieldValue and self._write_typed(page, number, place, value):
+                    continue
+                elif text := cell_text(value):
+                    page.write_string(number, place, self._fitted(text), self._text)
+        return number
+
+    def _write_typed(self, page: Any, row: int, place: int, text: str) -> bool:
+        """A field of a CSV file is text, but 4.50 and 2024-01-31 should sort as a number and a date."""
+        if found := _NUMBER.fullmatch(text):
+            pattern = f"0.{'0' * len(found[1])}" if found[1] else "0"
+            page.write_number(row, place, float(text), self._style(pattern))
+            return True
+        if found := _DATE.fullmatch(text):
+            with suppress(ValueError):
+                pattern = "yyyy-mm-dd" + " hh:mm:ss" * bool(found[1])
+                page.write_datetime(row, place, datetime.fromisoformat(text), self._style(pattern))
+                return True
+        return False
+
+    def _fitted(self, text: str) -> str:
+        if not text.isprintable():
+            text = text.encode("utf-8", "backslashreplace").decode()  # the undecodable bytes of a file's name
+        if len(text) > CELL_CHARACTERS // 2 and len(units := text.encode("utf-16-le")) > 2 * CELL_CHARACTERS:
+            self._cut += 1
+            return units[: 2 * CELL_CHARACTERS - 2].decode("utf-16-le", "ignore") + "…"
+        return text
 
 
 def _width(column: Sequence[Any]) -> int:
