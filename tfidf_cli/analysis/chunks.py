@@ -5,8 +5,9 @@ each distinct chunk into tokens, once.
 """
 
 import os
+import re
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -27,6 +28,8 @@ from tfidf_cli.documents import HAN
 
 _SPACE, _LINE_END = np.uint32(ord(" ")), np.uint32(ord("\n"))
 _IS_WIDE_MARK = character_table("，。、；：！？（）【】《》「」“”…—")
+# The words of a few runs at a time reuse the same memory, which stays in the processor's cache.
+_SOME_RUNS = re.compile(".{1,2000}[^ ]*", re.S).findall
 _SLOT_BITS = 20
 _BLOCK = 1 << 15  # characters, whose sums stay in the processor's cache
 _LONGEST_HASHED = 64  # characters; far longer chunks can be made to collide whatever the base is
@@ -48,8 +51,9 @@ def cut(text: str, chinese: Chinese) -> tuple[str, Array, Array, Array]:
         runs = points.take(at)
         runs[where_true(~han.take(at))] = _SPACE
         written = text_of(runs)
-        words = chinese.segmenter.cut(plain := simplified(written))
-        cuts[at.take(bounds_of(np.fromiter(map(len, words), np.intp, len(words)))[:-1])] = True
+        plain = simplified(written)
+        words = chain.from_iterable(map(chinese.segmenter.cut, _SOME_RUNS(plain)))
+        cuts[at.take(bounds_of(np.fromiter(map(len, words), np.intp))[:-1])] = True
         if plain != written:
             points, changed = points.copy(), where_true(code_points(plain) != runs)
             points[at[changed]] = code_points(plain)[changed]

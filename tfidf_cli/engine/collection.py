@@ -1,6 +1,5 @@
 """The analysed documents of a corpus and their statistics, read once and gone over as often as needed."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -222,15 +221,5 @@ class Collection:
             yield from self.stream(task)
             return
         labels = ((c.ids, c.fields, c.digests, c.parts(self.settings.idf_by)) for c in analysed.chunks)
-        key = outputs.key_of(chain([task], labels))
-        with self.open_cache() as cache:
-            known = outputs.recalled(cache, key)
-        if known is not None:
-            yield from known
-            return
-        frames = yield from outputs.recorded(self.map(task), sum(analysed.sizes))
-        # If a file went meanwhile, another run may have erased its text already.
-        files = (file.path for file in self.found if isinstance(file, InputFile) and file.path)
-        if frames and all(map(os.path.exists, files)):
-            with self.open_cache() as cache:
-                outputs.store(cache, key, frames)
+        inputs, size = chain([task], labels), sum(analysed.sizes)
+        yield from outputs.replayed(self.open_cache, inputs, partial(self.map, task), size, self.found)

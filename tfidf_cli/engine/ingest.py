@@ -23,7 +23,7 @@ from tfidf_cli.version import environment
 
 _CHUNK_BYTES = 300_000
 _CHUNK_DOCUMENTS = 2000
-_SMALL_CHUNKS = 50  # these share out evenly; later ones are twice the size, which is a little cheaper
+_SMALL_CHUNKS = 6  # these share a small input out evenly; later ones are twice the size, which is cheaper
 _UNCOMPRESSED_BYTES = 10_000_000  # of text whose records are neither stored nor sent
 _PAUSE_SECONDS = 0.05  # a stream that is silent this long is answered
 
