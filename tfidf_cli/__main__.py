@@ -3,14 +3,15 @@
 import gc
 import os
 
+from tfidf_cli.engine import command, memory
+
 
 def main() -> None:
     # Parallel work is ours to share out; BLAS threads would only slow each process's start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(100_000)  # the work makes millions of objects and no cycles
+    memory.suit_batches()
     try:
         from tfidf_cli.cli.main import run
-        from tfidf_cli.engine import command
 
         command.is_running = True
         run()

@@ -19,7 +19,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tfidf_cli.documents import TfidfError
-from tfidf_cli.engine import command
+from tfidf_cli.engine import command, memory
 
 _MOST_WORKERS_ON_WINDOWS = 61  # as in the standard library's pool
 _CONSTANTS_KEPT = 6
@@ -200,7 +200,7 @@ def _follow_parent() -> None:
         os._exit(1)
 
     gc.freeze()  # what a fork inherits is the parent's to finalise
-    gc.set_threshold(100_000)  # the work makes millions of objects and no cycles
+    memory.suit_batches()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=exit_after_parent, daemon=True).start()

@@ -44,8 +44,9 @@ class KeyTable:
         """Keys are spread evenly, so their top bits say almost exactly where each one is."""
         bits = len(self.keys).bit_length() + 1
         shift = np.uint64(64 - bits)
-        sizes = np.bincount((self.keys >> shift).view(np.int64), minlength=1 << bits)
-        return np.minimum(np.cumsum(sizes) - sizes, len(self.keys) - 1).astype(np.int32), shift
+        buckets, starts = (self.keys[:-1] >> shift).view(np.int64), np.zeros((1 << bits) + 1, np.int32)
+        np.add.at(starts[1:], buckets, np.int32(1))  # without the last key, no start lies past the end
+        return np.add.accumulate(starts, out=starts), shift
 
     def _places(self, wanted: Array) -> Array:
         starts, shift = self._bucket_starts
