@@ -1,10 +1,7 @@
 """The version of this tool, and of everything that decides what a document's analysis is."""
 
 import hashlib
-import os
-import sys
 import unicodedata
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -20,6 +17,8 @@ _DISTRIBUTIONS = (
 @cache
 def environment() -> dict[str, str]:
     """Cached records and those of remote workers are used only where this is the same."""
+    from importlib.metadata import distributions
+
     package = Path(__file__).parent
     code = hashlib.sha256()
     for pattern in (
@@ -33,23 +32,6 @@ def environment() -> dict[str, str]:
         for path in sorted(package.glob(pattern)):
             code.update(path.read_bytes().replace(b"\r\n", b"\n"))
     versions = {"tfidf-cli": f"{__version__}+{code.hexdigest()[:8]}", "Unicode": unicodedata.unidata_version}
-    in_folders = _versions_in_folder_names()
-    return versions | {name: in_folders.get(name) or _stated_version(name) for name in _DISTRIBUTIONS}
-
-
-def _versions_in_folder_names() -> dict[str, str]:
-    """A wheel installs NAME-VERSION.dist-info. importlib.metadata would add 35 ms to every run."""
-    versions: dict[str, str] = {}
-    for folder in sys.path:
-        with suppress(OSError):
-            for entry in os.listdir(folder or "."):
-                if entry.endswith(".dist-info"):
-                    name, _, version = entry.removesuffix(".dist-info").rpartition("-")
-                    versions.setdefault(name.lower().replace("_", "-"), version)
+    for name in _DISTRIBUTIONS:
+        versions[name] = next((found.version for found in distributions(name=name)), "none")
     return versions
-
-
-def _stated_version(name: str) -> str:
-    from importlib.metadata import distributions
-
-    return next((found.version for found in distributions(name=name)), "none")
