@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from tfidf_cli.analysis.keys import shifts_by_length
-from tfidf_cli.arrays import Array, bounds_of, owners, text_of, where_true
+from tfidf_cli.arrays import Array, bounds_of, owners, ranges, text_of, where_true
 
 HEADER = np.dtype(
     [
@@ -201,8 +201,14 @@ class Records:
     @cached_property
     def names(self) -> list[str]:
         """The name of each row of `words`."""
-        # One split is three times as quick as a slice for each.
-        return text_of(np.insert(self.name_points, self.name_bounds[1:], ord("\n"))).split("\n")[:-1]
+        return self.names_of(np.arange(len(self.words)))
+
+    def names_of(self, rows: Array) -> list[str]:
+        """Those of some rows of `words`. One split is three times as quick as a slice for each."""
+        sizes = self.words["name_length"][rows].astype(np.intp) + 1
+        points = np.append(self.name_points, np.uint32(0)).take(ranges(self.name_bounds[rows], sizes))
+        points[bounds_of(sizes)[1:] - 1] = ord("\n")
+        return text_of(points).split("\n")[:-1]
 
     @cached_property
     def name_points(self) -> Array:

@@ -50,7 +50,7 @@ def count_terms(
     words, tokens = batch.words, batch.tokens
     _keys, firsts, which = np.unique(words["key"], return_index=True, return_inverse=True)
     further = further_terms(batch, settings)
-    lists = [*word_terms([batch.names[row] for row in firsts.tolist()], settings), *further.values()]
+    lists = [*word_terms(batch.names_of(firsts), settings), *further.values()]
     terms, numbers = numbered(chain.from_iterable(lists))
 
     # One row for each word of each document, then one for each token that has further terms.

@@ -149,11 +149,14 @@ def is_word(spelling: str) -> bool:
 def further_terms(batch: Batch, settings: AnalysisSettings) -> dict[int, tuple[str, ...]]:
     """By row in `tokens`: the terms that a token has besides the `name_terms` of its word."""
     tokens = tokens_with_parts(batch, settings)
-    words = batch.token_words[[row for row, _, _ in tokens]].tolist() if tokens else []
+    if not tokens:
+        return {}
+    words = batch.token_words[[row for row, _, _ in tokens]]
+    names = iter(batch.names_of(words[words >= 0]))
     return {
         row: terms
-        for (row, spelling, normal_form), word in zip(tokens, words, strict=True)
-        if (terms := _further(batch.names[word] if word >= 0 else "", spelling, normal_form))
+        for (row, spelling, normal_form), word in zip(tokens, words.tolist(), strict=True)
+        if (terms := _further(next(names) if word >= 0 else "", spelling, normal_form))
     }
 
 

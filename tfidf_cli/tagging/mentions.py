@@ -112,7 +112,7 @@ def _unit_stream(batch: Batch, units: dict[str, int]) -> tuple[Array, Array]:
     """The number of each unit in the batch, and its token."""
     _, firsts, distinct = np.unique(batch.words["key"], return_index=True, return_inverse=True)
     # A line for each distinct word, and one for punctuation.
-    spelt = _UNIT.findall("\n".join([*map(batch.names.__getitem__, firsts.tolist()), ".", ""]).lower())
+    spelt = _UNIT.findall("\n".join([*batch.names_of(firsts), ".", ""]).lower())
     known = units | {".": _PUNCTUATION, "\n": -1}
     numbers = np.fromiter(map(known.get, spelt, repeat(_OTHER)), np.int32, len(spelt))
     ends = np.flatnonzero(numbers < 0)
