@@ -82,6 +82,18 @@ def test_printed_output_goes_too(cli, posts, cache_dir, monkeypatch):
     assert b"zeppelin" not in stored(cache_dir)
 
 
+@pytest.mark.parametrize("options", ["--highlight", "--offsets -f jsonl"])
+def test_printed_text_of_an_edited_file_goes_at_any_later_read(cli, posts, cache_dir, monkeypatch, options):
+    monkeypatch.setattr(outputs, "SMALLEST_INPUT", 0)
+    monkeypatch.setattr(outputs, "_SHARE_OF_INPUT", 10)
+    write_files(posts, {"secret.txt": SECRET})
+    cli("keywords", "posts", *options.split())
+    assert stored(cache_dir).count(SECRET.encode()) >= 2
+    write_files(posts, {"secret.txt": "Nothing to tell."})
+    cli("summarize", "posts")
+    assert b"zeppelin" not in stored(cache_dir)
+
+
 def test_the_cache_of_a_deleted_folder_is_deleted(posts, cache_dir):
     analysed(write_files(Path("old"), {"a/secret.txt": SECRET}))
     shutil.rmtree("old")

@@ -243,6 +243,8 @@ class Cache:
                     row for row in self._database.execute(f"SELECT key FROM {table}") if row[0] not in keys
                 ]
                 self._database.executemany(f"DELETE FROM {table} WHERE key = ?", gone)
+                if gone and table == RECORDS:  # printed output may quote them
+                    self._database.execute(f"DELETE FROM {OUTPUTS}")
 
     def close(self) -> None:
         """Also drops the least recently used other corpora while the cache is over its bound."""
