@@ -5,6 +5,7 @@ import random
 import sys
 
 from tfidf_cli import Corpus
+from tfidf_cli.analysis.analyzer import batch_of
 
 COMMAND = [sys.executable, "-m", "tfidf_cli"]
 FRUIT = ["apple apple pear plum", "pear fig", "fig kiwi lime"]
@@ -73,3 +74,7 @@ def assert_refused(done, *words):
     assert len(done.stderr.splitlines()) == 1, done.stderr
     for word in words:
         assert word in done.stderr
+
+
+def records_of(documents, settings):
+    return batch_of(documents, settings).packed()

@@ -4,8 +4,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from tfidf_cli.analysis.analyzer import analyse
-from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.analyzer import batch_of
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.documents import Source
 from tfidf_cli.options import Options, resolve
@@ -36,8 +35,8 @@ class Analyzer:
 
     def __call__(self, text: str) -> list[str]:
         """The terms of the text's vector in their normal forms, each as often as it occurs."""
-        batch = Batch(analyse([parse(Source("", "row", text), self._reading)], self._analysis))
-        terms = batch.terms
+        batch = batch_of([parse(Source("", "row", text), self._reading)], self._analysis)
+        terms = batch.terms if self._phrases else batch.word_terms
         rows = np.flatnonzero(terms.in_vectors(self._phrases))
         rows = rows[np.argsort(terms.token[rows], kind="stable")]
         names = batch.named(terms.token[rows], terms.size[rows])

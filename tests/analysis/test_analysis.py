@@ -4,12 +4,11 @@ import random
 
 import numpy as np
 import pytest
-from samples import POSTS
+from samples import POSTS, records_of
 
 import tfidf_cli
 from tfidf_cli import Corpus
 from tfidf_cli.analysis import tokenizer
-from tfidf_cli.analysis.analyzer import analyse
 from tfidf_cli.analysis.keys import keys_of, shifts_by_length
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.documents import Document
@@ -191,12 +190,12 @@ def test_a_record_depends_on_its_document_alone(monkeypatch):
     pieces = " ".join(POSTS.values()).split() + list("不没·(（)") + ["not", "no", "\n", "SVM", "是"]
     texts = [" ".join(generator.choices(pieces, k=generator.randint(0, 12))) for _ in range(150)]
     documents = [Document(generator.choice(("", "Kiln 窑")), text.strip()) for text in texts]
-    together = analyse(documents, AnalysisSettings())
+    together = records_of(documents, AnalysisSettings())
     monkeypatch.setattr(tokenizer, "_MOST_SPELLINGS", 50)
-    assert [analyse([document], AnalysisSettings())[0] for document in documents] == together
+    assert [records_of([document], AnalysisSettings())[0] for document in documents] == together
 
 
 def test_a_digit_has_one_rarity_whatever_was_read_before(monkeypatch):
     monkeypatch.setattr(tokenizer, "_MOST_SPELLINGS", 0)  # each call starts with an empty table
     chinese, english = Document("", "地铁 5 号线"), Document("", "Line 5 is closed")
-    assert analyse([chinese], AnalysisSettings()) == analyse([chinese, english], AnalysisSettings())[:1]
+    assert records_of([chinese], AnalysisSettings()) == records_of([chinese, english], AnalysisSettings())[:1]

@@ -3,10 +3,10 @@
 from itertools import compress
 
 import pytest
+from samples import records_of
 
 import tfidf_cli
 from tfidf_cli import Corpus
-from tfidf_cli.analysis.analyzer import analyse
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.documents import Document
@@ -144,7 +144,7 @@ def test_a_long_foreign_name_is_joined():
 
 def test_identifiers_are_told_from_words():
     batch = Batch(
-        analyse([Document("", "Set max_size in setup.py for the kiln, on .NET 窑")], AnalysisSettings())
+        records_of([Document("", "Set max_size in setup.py for the kiln, on .NET 窑")], AnalysisSettings())
     )
     marked = {name.strip() for name in compress(batch.names, is_identifier(batch))}
     assert marked == {"max_size", "setup.py"}

@@ -4,9 +4,9 @@ import random
 
 import numpy as np
 import pytest
-from samples import TEXTS, many_texts
+from samples import TEXTS, many_texts, records_of
 
-from tfidf_cli.analysis.analyzer import analyse, batch_of
+from tfidf_cli.analysis.analyzer import batch_of
 from tfidf_cli.analysis.compression import compress, unread_part
 from tfidf_cli.analysis.record_format import HEADER, TOKEN, WORD, Records
 from tfidf_cli.analysis.records import Batch
@@ -56,7 +56,7 @@ def assert_same(batch, expected):
 
 @pytest.mark.parametrize("settings", SETTINGS)
 def test_nothing_is_lost(settings):
-    plain = analyse(documents(), settings)
+    plain = records_of(documents(), settings)
     small = compress(Records(plain))
     assert_same(Batch(small), Records(plain))
     assert_same(batch_of(documents(), settings), Records(plain))
@@ -69,14 +69,14 @@ def test_nothing_is_lost(settings):
 
 
 def test_more_documents_than_one_analysis_takes():
-    plain = analyse([Document("", text) for text in TEXTS], SETTINGS[0])
+    plain = records_of([Document("", text) for text in TEXTS], SETTINGS[0])
     assert_same(Batch(compress(Records(plain)) * 1500), Records(plain * 1500))
 
 
 @pytest.mark.parametrize("settings", SETTINGS[:3])
 def test_the_phrases_that_are_counted_are_those_among_the_candidates(settings):
-    batch = Batch(analyse(documents(), settings))
-    table = Batch(analyse(documents(), settings)).candidates
+    batch = Batch(records_of(documents(), settings))
+    table = Batch(records_of(documents(), settings)).candidates
     rows = table["word"] < 0
     counted = zip(*batch.distinct_phrases(), strict=True)
     assert sorted(counted) == sorted(zip(table.document[rows], table["key"][rows], strict=True))

@@ -8,7 +8,6 @@ import numpy as np
 
 from tfidf_cli.analysis import record_format
 from tfidf_cli.analysis.form_table import FormTable
-from tfidf_cli.analysis.forms import Forms
 from tfidf_cli.analysis.grouping import MOST_DOCUMENTS
 from tfidf_cli.analysis.languages import CHINESE, CODES, ENGLISH, LANGUAGES, spaced_language
 from tfidf_cli.analysis.languages.detection import detect
@@ -22,7 +21,7 @@ from tfidf_cli.analysis.tokenizer import Tokenizer
 from tfidf_cli.analysis.tokens import JoinedText, Tokens
 from tfidf_cli.analysis.word_classes import Drop, Kind
 from tfidf_cli.analysis.words import Words
-from tfidf_cli.arrays import Array, ranges, where_true
+from tfidf_cli.arrays import Array, where_true
 from tfidf_cli.documents import Document
 
 _ONE_AT_A_TIME = Lock()  # a tokenizer's table grows as it works
@@ -33,10 +32,9 @@ def _tokenizer(settings: AnalysisSettings) -> Callable[[JoinedText], Tokens]:
     return PresetTokenizer(settings) if settings.preset else Tokenizer(settings)
 
 
-def tokenize(joined: JoinedText, settings: AnalysisSettings) -> tuple[Tokens, Forms]:
+def tokenize(joined: JoinedText, settings: AnalysisSettings) -> Tokens:
     with _ONE_AT_A_TIME:
-        tokens = _tokenizer(settings)(joined)
-    return tokens, tokens.forms
+        return _tokenizer(settings)(joined)
 
 
 def normaliser(settings: AnalysisSettings, language: int = ENGLISH) -> Callable[[str], str]:
@@ -76,13 +74,8 @@ def batch_of(documents: Sequence[Document], settings: AnalysisSettings) -> Batch
     return Batch([made[place] for place in range(len(documents))])
 
 
-def analyse(documents: Sequence[Document], settings: AnalysisSettings) -> list[bytes]:
-    """As `batch_of`, packed."""
-    return batch_of(documents, settings).packed()
-
-
 def _analyse_together(documents: Sequence[Document], settings: AnalysisSettings) -> Batch:
-    tokens, forms = tokenize(JoinedText.of(documents), settings)
+    tokens = tokenize(JoinedText.of(documents), settings)
     language, positions = LANGUAGES[spaced_language(settings.language)], Positions(tokens)
     words = Words(tokens, positions, filters_by_class=bool(settings.pos or settings.vocabulary))
     has_phrases = language.has_phrases and not settings.preset and not settings.vocabulary
@@ -123,7 +116,7 @@ def _analyse_together(documents: Sequence[Document], settings: AnalysisSettings)
         Table(header, np.arange(len(documents) + 1)),
         words.table,
         Table.of_columns(stream, record_format.TOKEN, positions.bounds),
-        forms.points.take(ranges(forms["name_start"][words.forms], forms["name_length"][words.forms])),
+        tokens.forms.points_of(words.forms),
         [document.text for document in documents],
         [document.unread for document in documents],
     )

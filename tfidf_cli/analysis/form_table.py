@@ -9,15 +9,15 @@ from typing import Any, cast
 
 import numpy as np
 
-from tfidf_cli.analysis.chunks import Chunks, cut
 from tfidf_cli.analysis.forms import Forms
 from tfidf_cli.analysis.languages import CHINESE, LANGUAGES, SPACED, spaced_language
 from tfidf_cli.analysis.languages.chinese import HAN_RUN, Chinese, simplified
 from tfidf_cli.analysis.settings import AnalysisSettings
+from tfidf_cli.analysis.substrings import Substrings, cut
 from tfidf_cli.arrays import Array, bounds_of, ranges, with_room
 from tfidf_cli.documents import HAN
 
-_CHUNKS = re.compile(rf"[{HAN}]+|[^\s{HAN}]+").findall
+_SUBSTRINGS = re.compile(rf"[{HAN}]+|[^\s{HAN}]+").findall
 
 Compound = tuple[str, int, float, int, str]  # a word of several pieces: name, kind, rarity, language, tag
 
@@ -45,41 +45,41 @@ class FormTable(Forms):
         self.languages = [language(settings, user_terms) for language in LANGUAGES]
         self._chinese = cast(Chinese, self.languages[CHINESE])
         self.spaced = spaced_language(settings.language)
-        self._chunks, self._forms = Chunks(), _Numbering()
-        # The forms of chunk n are _chunk_forms[_chunk_bounds[n] : _chunk_bounds[n + 1]].
-        self._chunk_forms: Array = np.zeros(0, np.intp)
-        self._chunk_bounds: Array = np.zeros(1, np.intp)
-        self._chunks_cut = 0
+        self._substrings, self._forms = Substrings(), _Numbering()
+        # The forms of substring n are _substring_forms[_substring_bounds[n] : _substring_bounds[n + 1]].
+        self._substring_forms: Array = np.zeros(0, np.intp)
+        self._substring_bounds: Array = np.zeros(1, np.intp)
+        self._substrings_cut = 0
 
     @property
     def spellings(self) -> int:
-        return self._chunks_cut + len(self)
+        return self._substrings_cut + len(self)
 
     def of_text(self, text: str) -> tuple[Array, Array]:
         """The form of each token, and where it ends."""
         text, points, starts, ends = cut(text, self._chinese)
-        chunks, *new = self._chunks(text, points, starts, ends)
+        substrings, *new = self._substrings(text, points, starts, ends)
         for number, own in zip((self.spaced, CHINESE), new, strict=True):
             if own:
-                self._add_chunks(number, own)
-        firsts = self._chunk_bounds.take(chunks)
-        sizes = self._chunk_bounds[1:].take(chunks) - firsts
-        form = self._chunk_forms.take(ranges(firsts, sizes))
-        # From one token's end to the next is that token's length, and any spaces before its chunk.
+                self._add_substrings(number, own)
+        firsts = self._substring_bounds.take(substrings)
+        sizes = self._substring_bounds[1:].take(substrings) - firsts
+        form = self._substring_forms.take(ranges(firsts, sizes))
+        # From one token's end to the next is that token's length, and any spaces before its substring.
         steps = self["length"].take(form)
         starts[1:] -= ends[:-1]
         steps[bounds_of(sizes)[:-1]] += starts
         return form, np.add.accumulate(steps, out=steps)
 
-    def _add_chunks(self, language: int, new: list[str]) -> None:
+    def _add_substrings(self, language: int, new: list[str]) -> None:
         pieces = list(map(self.languages[language].pieces, new))
         forms = self.of_words(language, list(chain.from_iterable(pieces)))
-        known, used = self._chunks_cut, self._chunk_bounds[self._chunks_cut]
-        self._chunks_cut += len(new)
-        self._chunk_forms = with_room(self._chunk_forms, used + len(forms))
-        self._chunk_forms[used : used + len(forms)] = forms
-        self._chunk_bounds = with_room(self._chunk_bounds, self._chunks_cut + 1)
-        self._chunk_bounds[known : self._chunks_cut + 1] = used + bounds_of(list(map(len, pieces)))
+        known, used = self._substrings_cut, self._substring_bounds[self._substrings_cut]
+        self._substrings_cut += len(new)
+        self._substring_forms = with_room(self._substring_forms, used + len(forms))
+        self._substring_forms[used : used + len(forms)] = forms
+        self._substring_bounds = with_room(self._substring_bounds, self._substrings_cut + 1)
+        self._substring_bounds[known : self._substrings_cut + 1] = used + bounds_of(list(map(len, pieces)))
 
     def of_words(self, number: int, words: list[str]) -> Array:
         """The form of each of these words of one language, taken whole."""
@@ -112,9 +112,9 @@ class FormTable(Forms):
     def name_of(self, text: str) -> str:
         """The name that this text has as a term."""
         spaced, names = self.languages[self.spaced], []
-        for chunk in _CHUNKS(text):
-            if HAN_RUN.match(chunk):
-                names.append(simplified(chunk))
+        for substring in _SUBSTRINGS(text):
+            if HAN_RUN.match(substring):
+                names.append(simplified(substring))
             else:
-                names.extend(map(spaced.normal_form, spaced.pieces(chunk)))
+                names.extend(map(spaced.normal_form, spaced.pieces(substring)))
         return "".join(names)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tfidf_cli.analysis.keys import keys_of_runs, shifts_by_length
-from tfidf_cli.arrays import Array, bounds_of, code_points, with_room
+from tfidf_cli.arrays import Array, bounds_of, code_points, ranges, with_room
 
 _COLUMNS = {
     "key": np.uint64,
@@ -41,6 +41,10 @@ class Forms:
 
     def __getitem__(self, column: str) -> Array:
         return self._columns[column]
+
+    def points_of(self, ids: Array) -> Array:
+        """The code points of these forms' names, end to end."""
+        return self.points.take(ranges(self["name_start"][ids], self["name_length"][ids]))
 
     def add(self, names: Sequence[str], tags: Sequence[str], **columns: Any) -> None:
         """A column that is not given is zero."""

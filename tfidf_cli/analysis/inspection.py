@@ -49,8 +49,8 @@ def tokens_of(batch: Batch, settings: AnalysisSettings) -> list[list[Token]]:
 
 def _tokens_of(documents: Sequence[Document], settings: AnalysisSettings) -> list[list[Token]]:
     joined = JoinedText.of(documents)
-    tokens, forms = tokenize(joined, settings)
-    shown = np.flatnonzero(tokens.kind != Kind.LINE_END)
+    tokens = tokenize(joined, settings)
+    forms, shown = tokens.forms, np.flatnonzero(tokens.kind != Kind.LINE_END)
     start, end, kind, drop = (c[shown] for c in (tokens.start, tokens.end, tokens.kind, tokens.drop))
     # A name and a tag are looked up once for each form and kind.
     pairs, which = np.unique(tokens.form[shown].astype(int) * len(KINDS) + kind, return_inverse=True)

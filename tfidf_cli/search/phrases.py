@@ -134,8 +134,8 @@ class Phrase:
 def _units(text: str, analyzer: QueryAnalyzer, number: int) -> Iterator[str | tuple[str, ...]]:
     preset = analyzer.settings.preset
     normal_form = language_for(analyzer.settings, number).normal_form
-    for chunk in [text] if analyzer.settings.synonyms or preset else text.split():
-        for token in analyzer.tokens(chunk, number):
+    for substring in [text] if analyzer.settings.synonyms or preset else text.split():
+        for token in analyzer.tokens(substring, number):
             string = _of_name(token[0]) if preset else _of_token(*token, normal_form)
             terms = analyzer.terms_of[number][token]
             forms = {own[0].lower(): own for own in (tuple(each.split(OR)) for each, _ in terms[::-1])}

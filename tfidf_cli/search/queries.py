@@ -56,7 +56,7 @@ class QueryAnalyzer:
         self._language = lru_cache(None)(partial(language_for, settings))
         self._is_plain = not (settings.synonyms or settings.preset)
         self._synonyms = lru_cache(None)(self._synonyms_in)
-        self._terms_in_chunk = Memo(self._terms_in, _REMEMBERED)
+        self._terms_in_substring = Memo(self._terms_in, _REMEMBERED)
         # By the number of a language.
         self._pieces = {n: Memo(partial(self._pieces_of, n), _REMEMBERED) for n in (*self.languages, CHINESE)}
         self.terms_of = {n: Memo(partial(self._terms_of, n), _REMEMBERED) for n in self.languages}
@@ -66,9 +66,11 @@ class QueryAnalyzer:
         if not self._is_plain:  # a synonym may hold spaces
             return self._terms_in(text)
         terms: list[QueryTerm] = []
-        for chunk in text.split():
+        for substring in text.split():
             terms += (
-                self._terms_in_chunk[chunk] if len(chunk) <= _LONGEST_REMEMBERED else self._terms_in(chunk)
+                self._terms_in_substring[substring]
+                if len(substring) <= _LONGEST_REMEMBERED
+                else self._terms_in(substring)
             )
         return terms
 
@@ -77,7 +79,7 @@ class QueryAnalyzer:
         number, *others = self.languages
         if (
             not others and self._is_plain and text.isascii() and text.isalpha()
-        ):  # one word, as most chunks are
+        ):  # one word, as most substrings are
             return self._terms_of(number, (self._language(number).normal_form(text), text))
         tokens = self.tokens(text, number)
         negated = [] if text.isascii() or self.settings.preset else self._negated(tokens)
@@ -99,24 +101,26 @@ class QueryAnalyzer:
         """The words and marks of a text whose spaced words are in language `number`."""
         text = " ".join(text.split())
         if self.settings.preset:
-            found, forms = tokenize(JoinedText.of([Document("", text)]), self.settings)
+            found = tokenize(JoinedText.of([Document("", text)]), self.settings)
             columns = (column[:-1].tolist() for column in (found.form, found.start, found.end))
-            return [(forms.names[form], text[start:end]) for form, start, end in zip(*columns, strict=True)]
+            return [
+                (found.forms.names[form], text[start:end]) for form, start, end in zip(*columns, strict=True)
+            ]
         tokens: list[Token] = []
         for place, run in enumerate([text] if text.isascii() else _HAN_RUN.split(text)):
             if run:
                 language = CHINESE if place % 2 else number
-                chunks = self._language(language).cut(run)
-                own = list(chain.from_iterable(map(self._pieces[language].__getitem__, chunks)))
-                if place % 2 and "".join(chunks) != run:  # `cut` has simplified it
+                substrings = self._language(language).cut(run)
+                own = list(chain.from_iterable(map(self._pieces[language].__getitem__, substrings)))
+                if place % 2 and "".join(substrings) != run:  # `cut` has simplified it
                     spans = pairwise(accumulate((len(spelling) for _, spelling in own), initial=0))
                     own = [(name, run[start:end]) for (name, _), (start, end) in zip(own, spans, strict=True)]
                 tokens += own
         return self._with_synonyms(tokens, number) if self.settings.synonyms else tokens
 
-    def _pieces_of(self, number: int, chunk: str) -> tuple[Token, ...]:
+    def _pieces_of(self, number: int, substring: str) -> tuple[Token, ...]:
         language = self._language(number)
-        return tuple([(language.normal_form(piece), piece) for piece in language.pieces(chunk)])
+        return tuple([(language.normal_form(piece), piece) for piece in language.pieces(substring)])
 
     def _synonyms_in(self, number: int) -> tuple[dict[str, str], int]:
         """The name that each spelling is counted under, and the length of the longest."""

@@ -170,17 +170,17 @@ class Chinese(Language):
     def cut(self, text: str) -> list[str]:
         return self.segmenter.cut(simplified(text))
 
-    def pieces(self, chunk: str) -> list[str]:
+    def pieces(self, substring: str) -> list[str]:
         """Take off a function word that the guesser of new words took in: 和题 in 和题元结构."""
-        if len(chunk) == 1 or self.segmenter.knows(chunk):
-            return [chunk] if chunk != " " else []
-        if len(chunk) > _LONGEST_NEW_WORD:
-            return list(chunk)
-        if chunk[0] in NEVER_STARTS_A_WORD:
-            return [chunk[0], *self.pieces(chunk[1:])]
-        if chunk[-1] in _NEVER_ENDS_A_WORD:
-            return [*self.pieces(chunk[:-1]), chunk[-1]]
-        return [chunk]
+        if len(substring) == 1 or self.segmenter.knows(substring):
+            return [substring] if substring != " " else []
+        if len(substring) > _LONGEST_NEW_WORD:
+            return list(substring)
+        if substring[0] in NEVER_STARTS_A_WORD:
+            return [substring[0], *self.pieces(substring[1:])]
+        if substring[-1] in _NEVER_ENDS_A_WORD:
+            return [*self.pieces(substring[:-1]), substring[-1]]
+        return [substring]
 
     def normal_form(self, piece: str) -> str:
         return piece  # `cut` has simplified it

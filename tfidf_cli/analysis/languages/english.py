@@ -107,14 +107,14 @@ class English(Language):
     def cut(self, text: str) -> list[str]:
         return text.replace("\n", " \n ").split(" ")
 
-    def pieces(self, chunk: str) -> list[str]:
-        if not chunk.isascii() and len(runs := [run for run in _KANA.split(chunk) if run]) > 1:
+    def pieces(self, substring: str) -> list[str]:
+        if not substring.isascii() and len(runs := [run for run in _KANA.split(substring) if run]) > 1:
             return [piece for run in runs for piece in self.pieces(run)]
-        if chunk.isalpha() or len(chunk) == 1:
-            return [chunk]
-        if (word := chunk[:-1]).isalpha() and chunk[-1] in ",.;:)":
-            return [word, chunk[-1]]
-        return (_PIECES_OR_URLS if _MAY_HOLD_A_URL(chunk) else _PIECES)(chunk)
+        if substring.isalpha() or len(substring) == 1:
+            return [substring]
+        if (word := substring[:-1]).isalpha() and substring[-1] in ",.;:)":
+            return [word, substring[-1]]
+        return (_PIECES_OR_URLS if _MAY_HOLD_A_URL(substring) else _PIECES)(substring)
 
     @cached_property
     def _stem(self) -> Callable[[str], str]:

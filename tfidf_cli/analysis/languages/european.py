@@ -62,11 +62,11 @@ class European(English):
 
     grammar: ClassVar[Grammar]
 
-    def pieces(self, chunk: str) -> list[str]:
+    def pieces(self, substring: str) -> list[str]:
         """An elided article is a word of its own: l'eau."""
-        if (found := _ELIDED(chunk)) and found[2].lower().replace("’", "'") in self.listed:
+        if (found := _ELIDED(substring)) and found[2].lower().replace("’", "'") in self.listed:
             return [*found[1], found[2], *self.pieces(found[3])]
-        return super().pieces(chunk)
+        return super().pieces(substring)
 
     def normal_form(self, piece: str) -> str:
         word = piece[:LONGEST_WORD]

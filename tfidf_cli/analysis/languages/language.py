@@ -54,11 +54,11 @@ class Language(ABC):
 
     @abstractmethod
     def cut(self, text: str) -> list[str]:
-        """A quick first split. Each distinct chunk then goes through `pieces` once."""
+        """A quick first split. Each distinct substring then goes through `pieces` once."""
 
     @abstractmethod
-    def pieces(self, chunk: str) -> list[str]:
-        """The tokens of a chunk. They cover every character but spaces."""
+    def pieces(self, substring: str) -> list[str]:
+        """The tokens of a substring. They cover every character but spaces."""
 
     @abstractmethod
     def normal_form(self, piece: str) -> str:

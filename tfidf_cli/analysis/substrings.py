@@ -1,7 +1,7 @@
-"""Finds and numbers the chunks of a text without making a string of each: they are known by a hash.
+"""Finds and numbers the substrings of a text without copying each one out: they are known by a hash.
 
-A chunk is a line break, a Chinese word or mark, or what lies between those and spaces. A language then cuts
-each distinct chunk into tokens, once.
+A substring is a line break, a Chinese word or mark, or what lies between those and spaces. A language then
+cuts each distinct one into tokens, once.
 """
 
 import os
@@ -32,16 +32,16 @@ _IS_WIDE_MARK = character_table("，。、；：！？（）【】《》「」�
 _SOME_RUNS = re.compile(".{1,2000}[^ ]*", re.S).findall
 _SLOT_BITS = 20
 _BLOCK = 1 << 15  # characters, whose sums stay in the processor's cache
-_LONGEST_HASHED = 64  # characters; far longer chunks can be made to collide whatever the base is
+_LONGEST_HASHED = 64  # characters; far longer substrings can be made to collide whatever the base is
 # Drawn afresh, so that nobody can write a text whose words are taken for those of later texts.
 _BASE = int.from_bytes(os.urandom(8)) & ~7 | 3
 
 
 def cut(text: str, chinese: Chinese) -> tuple[str, Array, Array, Array]:
-    """The text in simplified script, its code points, and where its chunks start and end."""
+    """The text in simplified script, its code points, and where its substrings start and end."""
     points = code_points(text)
     filled, cuts = points != _SPACE, np.zeros(len(points) + 1, bool)
-    apart = (points == _LINE_END) >= filled
+    apart = (points == _LINE_END) | ~filled
     if points.max(initial=0) >= ord(HAN[0]) and (han := is_han(points)).any():
         apart |= _IS_WIDE_MARK.take(points, mode="clip")
         # The segmenter sees only Chinese, with a space after each run, so it cannot cut a Latin word.
@@ -64,9 +64,11 @@ def cut(text: str, chinese: Chinese) -> tuple[str, Array, Array, Array]:
     return text, points, where_true(cuts[:-1] & filled), where_true(cuts[1:] & filled) + 1
 
 
-class Chunks:
-    """A direct-mapped cache: each slot has the last chunk whose hash led to it. One that has lost its slot is
-    new again, and gets another number."""
+class Substrings:
+    """A direct-mapped cache: each slot has the last substring whose hash led to it.
+
+    One that has lost its slot is new again, and gets another number.
+    """
 
     def __init__(self) -> None:
         self._slots = np.zeros(1 << _SLOT_BITS, np.int32)
@@ -76,7 +78,7 @@ class Chunks:
     def __call__(
         self, text: str, points: Array, starts: Array, ends: Array
     ) -> tuple[Array, list[str], list[str]]:
-        """The number of each text[start:end]; and the new chunks in order, of which the Chinese come last."""
+        """The number of each text[start:end]; and the new ones in order: the others, then the Chinese."""
 
         def written(which: Array) -> list[str]:
             return [text[a:b] for a, b in zip(starts[which].tolist(), ends[which].tolist(), strict=True)]
@@ -104,7 +106,7 @@ class Chunks:
 
 
 def _hashes(points: Array, starts: Array, ends: Array) -> Array:
-    """Polynomial, so that each is the difference of two running sums. Those of long chunks mean nothing."""
+    """Polynomial, so that each is the difference of two running sums. Long ones mean nothing."""
     (powers, inverses), hashes = _powers(), np.empty(len(starts), np.uint64)
     offsets = range(0, len(points) + _BLOCK, _BLOCK)
     for offset, (first, last) in zip(offsets, pairwise(starts.searchsorted(offsets).tolist()), strict=False):
