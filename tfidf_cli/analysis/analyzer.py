@@ -39,18 +39,12 @@ def tokenize(joined: JoinedText, settings: AnalysisSettings) -> Tokens:
 
 def normaliser(settings: AnalysisSettings, language: int = ENGLISH) -> Callable[[str], str]:
     """Gives the name that a text has as a term in documents of that language. A preset's are their own."""
-    if language not in (ENGLISH, CHINESE):
-        settings = settings.in_language(CODES[language])
-    return str if settings.preset else FormTable(settings, ()).name_of
+    return str if settings.preset else FormTable(settings_in(settings, language), ()).name_of
 
 
-def settings_for(document: Document, settings: AnalysisSettings) -> AnalysisSettings:
-    """With the document's own language, if that is neither English nor Chinese."""
-    return _in_language(settings, _language_of(document, settings))
-
-
-def _in_language(settings: AnalysisSettings, language: int) -> AnalysisSettings:
-    return settings if language == ENGLISH else settings.in_language(CODES[language])
+def settings_in(settings: AnalysisSettings, language: int) -> AnalysisSettings:
+    """For documents of that language. English and Chinese are read under the settings as they are."""
+    return settings if language in (ENGLISH, CHINESE) else settings.in_language(CODES[language])
 
 
 def _language_of(document: Document, settings: AnalysisSettings) -> int:
@@ -64,7 +58,7 @@ def batch_of(documents: Sequence[Document], settings: AnalysisSettings) -> Batch
         by_language[_language_of(document, settings)].append(place)
     made: dict[int, bytes] = {}
     for language, places in by_language.items():
-        own = _in_language(settings, language)
+        own = settings_in(settings, language)
         for first in range(0, len(places), MOST_DOCUMENTS):
             some = places[first : first + MOST_DOCUMENTS]
             batch = _analyse_together([documents[place] for place in some], own)

@@ -87,8 +87,6 @@ class AnyRecords(Records):
             return super().part(name)
         if name == "header":
             return [record[_SIZES.size : _UNREAD_START] for record in self._records]
-        if name == "unread":
-            return [unread_part(record).encode() for record in self._records]
         return self._frames(("text", "sections").index(name))
 
     def _frames(self, which: int) -> list[bytes]:

@@ -33,11 +33,6 @@ class Groups:
     def __len__(self) -> int:
         return len(self.sizes)
 
-    def highest(self, values: Array) -> Array:
-        result = values[self.member]
-        np.maximum.at(result, self.of, values)
-        return result
-
 
 def repeats(documents: Array, keys: Array) -> Array:
     """For each occurrence, how many of these occurrences have its document and key."""

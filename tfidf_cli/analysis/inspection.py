@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from tfidf_cli.analysis.analyzer import settings_for, tokenize
+from tfidf_cli.analysis.analyzer import settings_in, tokenize
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.analysis.tokenizer import tag_of
@@ -39,8 +39,8 @@ def tokens_of(batch: Batch, settings: AnalysisSettings) -> list[list[Token]]:
         for title, text in zip(batch.titles, batch.texts, strict=True)
     ]
     by_settings = defaultdict(list)
-    for place, document in enumerate(documents):
-        by_settings[settings_for(document, settings)].append(place)
+    for place, language in enumerate(batch.header["language"].tolist()):
+        by_settings[settings_in(settings, language)].append(place)
     found: dict[int, list[Token]] = {}
     for own, places in by_settings.items():
         found.update(zip(places, _tokens_of([documents[place] for place in places], own), strict=True))

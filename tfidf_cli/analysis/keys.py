@@ -20,16 +20,17 @@ _USUAL_LENGTH = 1000  # characters
 
 def _powers(highest: int, base: np.uint64 = _BASE) -> Array:
     """From the power 0 to `highest`, or further."""
-    return _usual_powers(base) if highest <= _USUAL_LENGTH else _raised(base, highest)
+    return _usual_powers(base) if highest <= _USUAL_LENGTH else powers_of(base, highest)
 
 
-def _raised(base: np.uint64, highest: int) -> Array:
+def powers_of(base: np.uint64, highest: int) -> Array:
+    """From the power 0 to `highest`, modulo 2**64."""
     return np.concatenate((np.ones(1, np.uint64), np.cumprod(np.full(highest, base))))
 
 
 @cache
 def _usual_powers(base: np.uint64) -> Array:
-    return _raised(base, _USUAL_LENGTH)
+    return powers_of(base, _USUAL_LENGTH)
 
 
 def _running_sums(values: Array) -> Array:

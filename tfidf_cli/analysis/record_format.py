@@ -241,11 +241,14 @@ class Records:
         columns = (self.tokens.document[firsts], *self.spans(firsts, sizes))
         return [texts[n][start:end] for n, start, end in zip(*(c.tolist() for c in columns), strict=True)]
 
+    def spelt(self, tokens: Array) -> tuple[Array, Array]:
+        """These tokens' names as code points, end to end, and their bounds. Punctuation has no name."""
+        words = self.token_words[tokens]
+        sizes = np.multiply(self.words["name_length"][words], words >= 0, dtype=np.intp)
+        return self.name_points[ranges(self.name_bounds[words], sizes)], bounds_of(sizes)
+
     def named(self, firsts: Array, sizes: Array) -> list[str]:
         """The names of runs of tokens."""
-        names = np.array([*self.names, ""], object)
-        joined = names[self.token_words[firsts]]
-        for place in range(1, int(sizes.max(initial=0))):
-            longer = np.flatnonzero(sizes > place)
-            joined[longer] += names[self.token_words[firsts[longer] + place]]
-        return [name.lstrip(" ") for name in joined.tolist()]
+        points, bounds = self.spelt(ranges(firsts, sizes))
+        text = text_of(points)
+        return [text[start:end].lstrip(" ") for start, end in pairwise(bounds[bounds_of(sizes)].tolist())]

@@ -11,7 +11,7 @@ import numpy as np
 from tfidf_cli.analysis.grouping import MOST_DOCUMENTS, in_document
 from tfidf_cli.analysis.keys import keys_of_runs
 from tfidf_cli.analysis.record_format import CAPITAL, JOINS, TOKEN, USUAL, WORD, Records, Table
-from tfidf_cli.analysis.word_classes import Drop, Kind
+from tfidf_cli.analysis.word_classes import DROP_BY_KIND
 from tfidf_cli.arrays import Array, bounds_of, code_points, owners, ranges, sorting, where_true
 
 
@@ -37,11 +37,6 @@ _NEW, _REPEAT, _SHOWN = 1, 2, 4
 _CHANGING, _CHANGING_SHIFT = JOINS | CAPITAL | USUAL, 3
 _LONG = 255
 _SPACE = ord(" ")
-_USUAL_DROP = np.full(256, Drop.PUNCTUATION, np.uint8)
-_USUAL_DROP[Kind.NUMBER] = Drop.NUMBER
-_USUAL_DROP[Kind.DETERMINER : Kind.ADVERB] = Drop.STOP_WORD
-_USUAL_DROP[Kind.ADVERB : Kind.NOUN] = Drop.PART_OF_SPEECH
-_USUAL_DROP[Kind.NOUN :] = Drop.KEPT
 
 
 def of(records: Records) -> list[tuple[Array, Array]]:
@@ -68,7 +63,7 @@ def of(records: Records) -> list[tuple[Array, Array]]:
     stream["step"][long] = _LONG
     long_steps = np.zeros(len(long), _LONG_STEPS)
     long_steps["gap"], long_steps["length"] = gaps[long], lengths[long]
-    stream["kind"], stream["drop"] = tokens["kind"], tokens["drop"] ^ _USUAL_DROP.take(tokens["kind"])
+    stream["kind"], stream["drop"] = tokens["kind"], tokens["drop"] ^ DROP_BY_KIND.take(tokens["kind"])
     stream["state"], stream["marks"] = state, tokens["marks"] & ~np.uint16(_CHANGING)
     for name, _ in _TOKEN_COLUMNS:
         stream[name] = tokens[name]
@@ -169,7 +164,7 @@ class Restored:
             "start": starts,
             "length": lengths,
             "kind": stream["kind"],
-            "drop": stream["drop"] ^ _USUAL_DROP.take(stream["kind"]),
+            "drop": stream["drop"] ^ DROP_BY_KIND.take(stream["kind"]),
             "marks": stream["marks"] | (state.astype(np.uint16) << _CHANGING_SHIFT) & _CHANGING,
         }
         self.tokens = Table(tokens | {name: stream[name] for name, _ in _TOKEN_COLUMNS}, stream.bounds)

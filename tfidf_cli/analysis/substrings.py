@@ -11,6 +11,7 @@ from itertools import chain, pairwise
 
 import numpy as np
 
+from tfidf_cli.analysis.keys import powers_of
 from tfidf_cli.analysis.languages.chinese import Chinese, is_han, simplified
 from tfidf_cli.arrays import (
     Array,
@@ -122,8 +123,6 @@ def _hashes(points: Array, starts: Array, ends: Array) -> Array:
 
 @cache
 def _powers() -> tuple[Array, Array]:
-    """Those of the base and of its inverse, from the power 0."""
-    powers = np.empty((2, _BLOCK + _LONGEST_HASHED + 1), np.uint64)
-    powers[0], powers[1], powers[:, 0] = _BASE, pow(_BASE, -1, 1 << 64), 1
-    np.multiply.accumulate(powers, axis=1, out=powers)
-    return powers[0], powers[1]
+    """Those of the base and of its inverse."""
+    highest = _BLOCK + _LONGEST_HASHED
+    return powers_of(np.uint64(_BASE), highest), powers_of(np.uint64(pow(_BASE, -1, 1 << 64)), highest)

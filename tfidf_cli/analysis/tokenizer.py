@@ -12,18 +12,11 @@ from tfidf_cli.analysis.new_words import join_new_words, split_names
 from tfidf_cli.analysis.prose import drop_what_is_not_prose
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.analysis.tokens import JoinedText, Tokens
-from tfidf_cli.analysis.word_classes import KINDS, Drop, Kind
+from tfidf_cli.analysis.word_classes import DROP_BY_KIND, KINDS, Drop, Kind
 from tfidf_cli.arrays import Array, where_true
 
 _WINDOW = 1 << 20  # characters split at once, which bounds the memory for one huge document
 _MOST_SPELLINGS = 600_000  # then the table starts afresh, so that memory stays bounded
-
-_DROP_BY_KIND = np.full(len(KINDS), Drop.PUNCTUATION, np.uint8)
-_DROP_BY_KIND[Kind.URL] = Drop.URL
-_DROP_BY_KIND[Kind.NUMBER] = Drop.NUMBER
-_DROP_BY_KIND[Kind.DETERMINER : Kind.ADVERB] = Drop.STOP_WORD
-_DROP_BY_KIND[Kind.ADVERB : Kind.NOUN] = Drop.PART_OF_SPEECH
-_DROP_BY_KIND[Kind.NOUN :] = Drop.KEPT
 
 # English classes as the jieba tags that --pos takes.
 TAG_BY_KIND: dict[int, str] = {
@@ -81,7 +74,7 @@ class Tokenizer:
         if not tokens["spaced"].all():
             split_names(tokens, table)
             join_new_words(tokens, table)
-        tokens.drop = _DROP_BY_KIND.take(tokens.kind)
+        tokens.drop = DROP_BY_KIND.take(tokens.kind)
         if self._settings.pos:
             self._filter_by_tag(tokens)
         self._glossary.apply_stop_lists(tokens)

@@ -84,6 +84,14 @@ class Drop:
 
 KINDS, DROPS = (tuple(name.lower() for name in vars(own) if name.isupper()) for own in (Kind, Drop))
 
+# Before any option or context has a say.
+DROP_BY_KIND = np.full(len(KINDS), Drop.PUNCTUATION, np.uint8)
+DROP_BY_KIND[Kind.URL] = Drop.URL
+DROP_BY_KIND[Kind.NUMBER] = Drop.NUMBER
+DROP_BY_KIND[Kind.DETERMINER : Kind.ADVERB] = Drop.STOP_WORD
+DROP_BY_KIND[Kind.ADVERB : Kind.NOUN] = Drop.PART_OF_SPEECH
+DROP_BY_KIND[Kind.NOUN :] = Drop.KEPT
+
 
 class KindSet:
     """`kind_set[kinds]` is true where a kind is in the set."""

@@ -8,7 +8,6 @@ from tfidf_cli.analysis.word_classes import IS_CONTENT, KINDS, Kind, among
 from tfidf_cli.arrays import Array, bounds_of, highest_by, where_true
 from tfidf_cli.keyphrases.containment import Containment
 from tfidf_cli.keyphrases.lazy import lazy
-from tfidf_cli.keyphrases.names import spelt
 from tfidf_cli.keyphrases.occurrences import FACTS, Occurrences
 from tfidf_cli.keyphrases.variants import Variants
 from tfidf_cli.statistics.formulas import blended_idf, trust_in
@@ -315,7 +314,7 @@ class Evidence:
 
     @lazy
     def containment(self) -> Containment:
-        points, breaks = spelt(self.batch, self._part_tokens)
+        points, breaks = self.batch.spelt(self._part_tokens)
         keys = self.batch.candidates["key"][self.rows]
         return Containment(self.document, keys, points, breaks[self.part_bounds], breaks)
 

@@ -17,6 +17,7 @@ from tfidf_cli.engine.collection import Collection
 from tfidf_cli.engine.tasks import Chunk
 from tfidf_cli.keyphrases.extraction import ranked
 from tfidf_cli.keyphrases.scoring import Ranking
+from tfidf_cli.keyphrases.selection import ranks_within
 from tfidf_cli.statistics.formulas import idf_of, trust_in
 from tfidf_cli.statistics.frequencies import Frequencies
 from tfidf_cli.statistics.term_counts import commonest_spelling
@@ -137,7 +138,7 @@ def _first_mentions(
     places = find_hashes(wanted, terms.key)
     rows = np.flatnonzero(places >= 0)
     rows = rows[np.lexsort((terms.document[rows], places[rows]))]
-    rows = rows[np.arange(len(rows)) - places[rows].searchsorted(places[rows]) < _SPELLINGS]
+    rows = rows[ranks_within(places[rows]) < _SPELLINGS]
     columns = terms.token[rows], terms.size[rows], terms.key[rows]
     found: dict[int, tuple[list[str], list[str]]] = {}
     for spelling, first, size, key in zip(
