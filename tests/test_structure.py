@@ -28,7 +28,7 @@ FEATURES = {
 LAYERS = [
     {"version", "documents", "arrays"},
     {"files", "readers"},
-    {"analysis"},
+    {"analysis", "sites"},
     {"statistics"},
     {"engine"},
     set(FEATURES),

@@ -12,6 +12,10 @@ class TfidfError(Exception):
     """A fault that the user can mend. The message is one line and names the cause."""
 
 
+class Unreadable(str):
+    """A field as it is written, where a syntax error leaves its value in doubt."""
+
+
 @dataclass(frozen=True, slots=True)
 class Problem:
     """An input that could not be read. The rest of the run goes on."""

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from reader_samples import read, read_file
+from samples import write_files
 
 from tfidf_cli.documents import Problem, Source
 from tfidf_cli.readers import Skipped
@@ -119,3 +120,16 @@ def test_rows_on_stdin_are_answered_while_it_is_still_open(input_format, written
         process.stdin.flush()
         assert process.wait(timeout=20) == 0
         assert process.stdout.read() == "one []\n"
+
+
+@pytest.mark.parametrize(
+    ("folder", "mark"),
+    [("node_modules", "a"), ("lib/site-packages", "a"), ("tools", "pyvenv.cfg"), ("vendor", "modules.txt")],
+)
+def test_installed_packages_are_counted_as_skipped_unless_they_are_named(cli, tmp_path, folder, mark):
+    files = ["notes.txt", "suppliers/vendor/terms.txt", f"{folder}/kiln/guide.txt", f"{folder}/{mark}"]
+    write_files(tmp_path, dict.fromkeys(files, "A kiln."))
+    done = cli("keywords", ".", "-f", "jsonl")
+    assert [record["id"] for record in done.records] == files[:2]
+    assert "1 skipped (1 folder of installed packages)" in done.stderr
+    assert [record["id"] for record in cli("keywords", ".", folder, "-f", "jsonl").records][:3] == files[:3]

@@ -2,11 +2,14 @@
 
 import random
 import tomllib
+from pathlib import Path
 
 import pytest
 import yaml
 
 from tfidf_cli import TfidfError
+from tfidf_cli.sites.post import Post
+from tfidf_cli.sites.unknown import UnknownGenerator
 from tfidf_cli.tagging.editing.front_matter import Editor
 
 AWKWARD = [
@@ -95,6 +98,14 @@ TOML_TAGS = [
 SITES = [[], ["---\ntags:\n- a\n---\n"], ["---\ntags: ['a','b']\n---\n"], ["+++\ntags = ['a']\n+++\n"]]
 
 
+def add(text, tags, examples=(), ascii_only=False, at_spaces=False):
+    path = Path("nowhere", "post.md").absolute()
+    generator = UnknownGenerator(path.parent)
+    generator.splits_at_spaces = at_spaces
+    editor = Editor(generator, "tags", [Post(path, example) for example in examples])
+    return editor.add(Post(path, text), tags, ascii_only)
+
+
 def listed(value):
     return [tag for tag in (value if isinstance(value, list) else [value]) if tag]
 
@@ -122,7 +133,7 @@ def test_an_edit_adds_the_tags_as_text_and_keeps_everything_else(fence, seed):
         block = f"{head}{entry}\n{tail}".replace("\n", newline)
         tags = chance.sample(AWKWARD, chance.randint(1, 4))
 
-        edited = Editor("tags", examples=chance.choice(SITES)).add(opening + block + rest, tags, seed == 0)
+        edited = add(opening + block + rest, tags, chance.choice(SITES), seed == 0)
 
         assert edited.startswith(opening) and edited.endswith(rest)
         new_block = edited[len(opening) : -len(rest)]
@@ -155,8 +166,8 @@ def test_an_edit_adds_the_tags_as_text_and_keeps_everything_else(fence, seed):
     ],
 )
 def test_the_files_own_style_is_kept(before, after):
-    editor = Editor("tags", examples=["---\ntags: [p]\n---\n"])
-    assert editor.add(f"---\n{before}\n---\nText", ["x", "y z"]) == f"---\n{after}\n---\nText"
+    examples = ["---\ntags: [p]\n---\n"]
+    assert add(f"---\n{before}\n---\nText", ["x", "y z"], examples) == f"---\n{after}\n---\nText"
 
 
 ZOLA = '+++\ntitle = "t"\n[taxonomies]\ntags = ["a"]\n+++\n'
@@ -186,13 +197,12 @@ ZOLA = '+++\ntitle = "t"\n[taxonomies]\ntags = ["a"]\n+++\n'
     ],
 )
 def test_a_file_without_a_style_takes_the_sites(example, before, after):
-    assert Editor("tags", examples=[example]).add(before, ["x"]) == after
+    assert add(before, ["x"], [example]) == after
 
 
-def test_jekylls_string_becomes_a_list_only_for_a_tag_with_a_space():
-    editor = Editor("tags", at_spaces=True)
-    assert editor.add("---\ntags: a b\n---\n", ["x"]) == "---\ntags: a b x\n---\n"
-    assert editor.add("---\ntags: a b\n---\n", ["x y"]) == "---\ntags: [a, b, x y]\n---\n"
+def test_a_string_of_words_becomes_a_list_only_for_a_tag_with_a_space():
+    assert add("---\ntags: a b\n---\n", ["x"], at_spaces=True) == "---\ntags: a b x\n---\n"
+    assert add("---\ntags: a b\n---\n", ["x y"], at_spaces=True) == "---\ntags: [a, b, x y]\n---\n"
 
 
 @pytest.mark.parametrize(
@@ -205,7 +215,7 @@ def test_jekylls_string_becomes_a_list_only_for_a_tag_with_a_space():
         ("---\nkeywords: &t [a]\ntags: *t\n---\n", "something else"),
         ("---\ntags: {a: 1}\n---\n", "something else"),
         ("---\ntitle: never closed\n\nText", "like front matter"),
-        ("Title: Pelican\nTags: a\n\nText", "like front matter"),
+        ("Category: Food\nAuthor: Ann\n\nText", "like front matter"),
         ('{"title": "t"}\nText', "only YAML and TOML"),
         ("---\na: " + "[" * 3000 + "]" * 3000 + "\n---\n", "not valid YAML"),
     ],
@@ -213,4 +223,4 @@ def test_jekylls_string_becomes_a_list_only_for_a_tag_with_a_space():
 )
 def test_what_cannot_be_edited_safely_is_refused(text, reason):
     with pytest.raises(TfidfError, match=reason):
-        Editor("tags").add(text, ["x"])
+        add(text, ["x"])

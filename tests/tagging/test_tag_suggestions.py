@@ -11,7 +11,8 @@ from tagged_site import SUBJECTS, contents, rows, terms, write_site
 
 from tfidf_cli import Corpus, TfidfError
 from tfidf_cli.engine import outputs
-from tfidf_cli.tagging import fields, model, ridge, suggestions
+from tfidf_cli.sites import tag_values
+from tfidf_cli.tagging import model, ridge, suggestions
 
 ANSWERS = [set(tags) for tags in SUBJECTS]
 
@@ -160,21 +161,19 @@ def test_another_field_can_be_named_and_a_wrong_name_is_an_error():
     ],
 )
 def test_values_become_lists(value, tags):
-    assert fields.split(value) == tags
+    assert tag_values.split(value) == tags
 
 
 @pytest.mark.parametrize(
-    ("values", "path", "splits"),
+    ("values", "splits"),
     [
-        (["red wine"], "blog/_posts/a.md", True),
-        (["red wine"], "blog/source/_posts/a.md", False),
-        (["tea cake", "tea jam", "cake jam pie"], "a.md", True),
-        (["machine learning", "deep learning", "red wine"], "a.md", False),
-        (["tea cake", "tea jam", "cake, jam"], "a.md", False),
+        (["tea cake", "tea jam", "cake jam pie"], True),
+        (["machine learning", "deep learning", "red wine"], False),
+        (["tea cake", "tea jam", "cake, jam"], False),
     ],
 )
-def test_whether_spaces_separate_tags(values, path, splits):
-    assert fields.separates_at_spaces(values, [path]) == splits
+def test_whether_spaces_separate_tags(values, splits):
+    assert tag_values.separates_at_spaces(values) == splits
 
 
 def test_a_large_site_is_fitted_locally_with_the_same_tags(monkeypatch):

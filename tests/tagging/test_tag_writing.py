@@ -128,21 +128,6 @@ def test_a_file_that_changed_since_it_was_read_is_left_alone(site, monkeypatch, 
     assert (site / "new.md").read_text() == CHESS.swapcase() and len(os.listdir(site)) == 25
 
 
-@pytest.mark.parametrize(
-    ("settings", "folder"),
-    [("_config.yml", "_posts"), ("_config.yml", "source/_posts"), ("hugo.toml", "content/posts")],
-)
-def test_at_a_sites_root_only_its_posts_are_tagged(cli, tmp_path, settings, folder):
-    write_site(tmp_path / folder)
-    (tmp_path / settings).touch()
-    (tmp_path / "README.md").write_text(CHESS)
-    done = cli("tag", ".", "--write")
-    assert done.returncode == 0 and "read only the site's posts" in done.stderr
-    assert (tmp_path / "README.md").read_text() == CHESS and tags_in(tmp_path / folder / "p27.md") == [
-        "chess"
-    ]
-
-
 @pytest.mark.parametrize("arguments", [("site", "-"), ("site", "-o", "out.pdf"), ("rows.jsonl",)])
 def test_a_run_that_is_refused_writes_nothing(cli, site, tmp_path, arguments):
     (site / "new.md").write_text(CHESS)

@@ -169,10 +169,15 @@ class Collection:
         reading = replace(settings.reading, clean=corpus.settings.reading.clean)
         return Collection(self.paths, self._given, replace(settings, reading=reading), self.ledger)
 
-    def carrying(self, names: Sequence[str]) -> "Collection":
-        """These documents, read anew with these fields where they have them."""
+    def carrying(
+        self, names: Sequence[str], found: list[InputFile | Skipped | Problem] | None = None
+    ) -> "Collection":
+        """These documents, or those in `found`, read anew with these fields where they have them."""
         reading = replace(self.settings.reading, optional_fields=tuple(names))
-        return Collection(self.paths, self._given, replace(self.settings, reading=reading), self.ledger)
+        collection = Collection(self.paths, self._given, replace(self.settings, reading=reading), self.ledger)
+        if found is not None:
+            collection.found = found
+        return collection
 
     def batches(self) -> Iterator[tuple[Chunk, Batch]]:
         return ((chunk, Batch(chunk.records)) for chunk in self.chunks)

@@ -9,12 +9,10 @@ from tfidf_cli.readers.options import HTML_MODES, ReadOptions
 from tfidf_cli.readers.own_files import written_by_tfidf
 from tfidf_cli.readers.sources import parse, read_sources
 from tfidf_cli.readers.text.characters import normalise
-from tfidf_cli.readers.text.front_matter import FrontMatter, find_front_matter
 
 __all__ = [
     "HTML_MODES",
     "INPUT_FORMATS",
-    "FrontMatter",
     "InputFile",
     "ReadOptions",
     "Skipped",
@@ -22,7 +20,6 @@ __all__ = [
     "as_text",
     "detect_encoding",
     "discover",
-    "find_front_matter",
     "given_sources",
     "listed",
     "may_hold_rows",

@@ -1,6 +1,7 @@
 """Find the files to read, without opening any."""
 
 import os
+import re
 import stat
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,6 +14,14 @@ from tfidf_cli.readers.options import ReadOptions
 from tfidf_cli.readers.text.characters import printable
 
 _SEEN = "already read under another name"
+# Folders that a package manager or a compiler fills are known by their names, or by a file that marks them.
+_INSTALLED_NAME = re.compile(
+    r"node_modules|bower_components|jspm_packages|(?:site|dist)-packages|.+\.(?:egg|dist)-info"
+    r"|__(?:pycache|pypackages)__|__MACOSX"
+)
+_INSTALLED_MARKS = {"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"}
+# "vendor" may also hold a firm's papers on its suppliers, so it needs the mark of Go, Composer or Bundler.
+_VENDOR_MARKS = {"modules.txt", "autoload.php", "bundle"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,12 +29,12 @@ class InputFile:
     id: str
     path: str | None  # None is stdin
     format: str  # one of INPUT_FORMATS, or "auto" where only the content can tell
-    in_folder: bool = False  # found by the search, not named by the user
+    folder: str | None = None  # the named folder in which it was found; None if the user named the file
 
 
 @dataclass(frozen=True, slots=True)
 class Skipped:
-    """A file that was found and passed over on purpose."""
+    """A file, a folder or a part of a file that was found and passed over on purpose."""
 
     id: str
     reason: str
@@ -77,13 +86,25 @@ def _walk(root: str, real_root: str, options: ReadOptions, seen: set[str]) -> _F
         relative, real_path, entry = pending.pop()
         path = prefix + relative or root
         if entry is not None:
-            yield _select(entry, path, relative, real_path, options, seen)
+            yield _select(entry, root, path, relative, real_path, options, seen)
         elif real_path not in seen:
-            seen.add(real_path)
             try:
-                pending += _children(path, relative, real_path)
+                children = _children(path, relative, real_path)
             except OSError as error:
                 yield Problem(printable(path), reason_of(error))
+                continue
+            if relative and _is_installed(relative, children):
+                yield Skipped(printable(path), "folder of installed packages")
+            else:
+                seen.add(real_path)
+                pending += children
+
+
+def _is_installed(relative: str, children: list[_Pending]) -> bool:
+    name = os.path.basename(relative.rstrip(os.sep))
+    marks = _INSTALLED_MARKS | _VENDOR_MARKS if name in ("vendor", "_vendor") else _INSTALLED_MARKS
+    names = (child.removeprefix(relative).rstrip(os.sep) for child, _, _ in children)
+    return bool(_INSTALLED_NAME.fullmatch(name)) or not marks.isdisjoint(names)
 
 
 def _children(path: str, relative: str, real_path: str) -> list[_Pending]:
@@ -107,16 +128,22 @@ def _contains(folder: str, inner: str) -> bool:
 
 
 def _select(
-    entry: os.DirEntry[str], path: str, relative: str, real_path: str, options: ReadOptions, seen: set[str]
+    entry: os.DirEntry[str],
+    root: str,
+    path: str,
+    relative: str,
+    real_path: str,
+    options: ReadOptions,
+    seen: set[str],
 ) -> InputFile | Skipped:
     name = printable("./-" if path == "-" else path)
     if entry.name.startswith(("~$", ".~lock.")):
         return Skipped(name, "lock file")
     if entry.name.startswith("."):
         return Skipped(name, "hidden file")
-    if options.exclude and _matches(options.exclude, relative, path):
+    if options.exclude and matches(options.exclude, relative, path):
         return Skipped(name, "excluded")
-    if options.include and not _matches(options.include, relative, path):
+    if options.include and not matches(options.include, relative, path):
         return Skipped(name, "not included")
     file_format = _format_in_folder(entry.name, relative, options)
     if file_format is None:
@@ -126,7 +153,7 @@ def _select(
     if real_path in seen:
         return Skipped(name, _SEEN)
     seen.add(real_path)
-    return InputFile(name, path, file_format, in_folder=True)
+    return InputFile(name, path, file_format, root)
 
 
 def _format_in_folder(name: str, relative: str, options: ReadOptions) -> str | None:
@@ -144,7 +171,7 @@ def _extension(path: str) -> str:
     return os.path.splitext(path)[1].lower()
 
 
-def _matches(patterns: Sequence[str], relative: str, path: str) -> bool:
+def matches(patterns: Sequence[str], relative: str, path: str = "") -> bool:
     """A glob may name the file or a folder above it, from any depth, or be the path as typed."""
     return any(
         _fits(pattern, relative)

@@ -29,12 +29,13 @@ class Format(NamedTuple):
 
 
 _CONVERTED = "office.converted:read_converted"
+_PAGE_FIELDS = "front_matter.fields:of_page"
 _WORKBOOK = "rows.workbooks:read_workbook"
 _SUBTITLES = r"WEBVTT\b|\[Script Info\]|\d+\n[\d:]+[,.]\d+ --> "
 _MAIL = r"(?=(?:.+\n){0,200}(?:From: .*@|MIME-Version:))(?:[A-Z][\w-]*+:.*+\n(?:[ \t].*+\n)*+){3}"
 _MARKDOWN = r"#{1,6} \S|(?s:.*?)(?:\n```|\n#{2,6} \S|\]\((?:https?://|\.{0,2}/))"
 _TABLE = (
-    Format("text", "txt text", "text.plain:read_plain_text", TEXT_BYTES),
+    Format("text", "txt text", "text.plain:read_text_file", TEXT_BYTES, fields=_PAGE_FIELDS),
     Format("eml", "eml", "text.mail:read_mail", TEXT_BYTES, start=_MAIL, own_encoding=True),
     Format("subtitles", "srt vtt ass ssa", "text.subtitles:read_subtitles", MARKUP_BYTES, start=_SUBTITLES),
     Format(
@@ -43,9 +44,9 @@ _TABLE = (
         "text.markdown:read_markdown",
         MARKUP_BYTES,
         start=_MARKDOWN,
-        fields="text.front_matter:read_fields",
+        fields="front_matter.fields:of_markdown",
     ),
-    Format("html", "html htm xhtml shtml", "html.pages:read_html", MARKUP_BYTES),
+    Format("html", "html htm xhtml shtml", "html.pages:read_html", MARKUP_BYTES, fields=_PAGE_FIELDS),
     Format("pdf", "pdf", "pdf.reader:read_pdf", PACKED_BYTES, rb"\s*%PDF-\d"),
     Format("docx", "docx docm", "office.word:read_docx", PACKED_BYTES, ZIP),
     Format("doc", "doc", _CONVERTED, PACKED_BYTES, OLE),

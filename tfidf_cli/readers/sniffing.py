@@ -10,9 +10,9 @@ from tfidf_cli.readers import limits
 from tfidf_cli.readers.decoding import decode_stream
 from tfidf_cli.readers.fields import FieldMap, field_key
 from tfidf_cli.readers.formats import FORMATS, OLE, UNREADABLE, ZIP, Format
+from tfidf_cli.readers.front_matter.finding import find_front_matter
 from tfidf_cli.readers.html.tags import is_page
 from tfidf_cli.readers.options import ReadOptions
-from tfidf_cli.readers.text.front_matter import find_front_matter
 
 _SIGNATURES = [(re.compile(row.signature), row) for row in FORMATS.values() if row.signature]
 _JSON_START = re.compile(

@@ -28,7 +28,7 @@ def parse(source: Source, options: ReadOptions) -> Document:
         raise limits.too_large("the document", kind.max_bytes)
     if isinstance(content, bytes) and not (kind.signature or kind.own_encoding):
         content = decode(content, options.encoding)
-    if source.title and isinstance(content, str):
+    if source.format == "row" and isinstance(content, str):
         return read_plain_text(content, options, source.title)
     return load_reader(kind.reader)(content, options)
 
@@ -56,7 +56,7 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[Source | Skipped | 
         kind = sniffing.named_format(head, FORMATS[file.format], options)
         if kind.max_bytes is None and kind.name != "lines" and sniffing.FENCE.match(head):
             head = sniffing.unfenced(read_all(chain([head], chunks), limits.TEXT_BYTES))
-    if file.in_folder and written_by_tfidf(head, options):
+    if file.folder is not None and written_by_tfidf(head, options):
         yield Skipped(file.id, "written by tfidf")
         return
     if kind is PLAIN_TEXT:

@@ -1,61 +1,23 @@
 """Reads a site's tags, suggests more, and writes them if asked."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.engine import outputs
 from tfidf_cli.engine.collection import Collection
 from tfidf_cli.keyphrases.scoring import Ranking
-from tfidf_cli.readers import InputFile
-from tfidf_cli.tagging import fields, reasons
+from tfidf_cli.sites.generator import Generator
+from tfidf_cli.tagging import reasons
 from tfidf_cli.tagging.editing import posts
 from tfidf_cli.tagging.editing.front_matter import Editor
-from tfidf_cli.tagging.generators import content_folders
 from tfidf_cli.tagging.results import DocumentTags, Learned, Tag, Tagging
+from tfidf_cli.tagging.site import Site
 from tfidf_cli.tagging.tag_set import TagNames
 from tfidf_cli.tagging.tagger import Tagger
 from tfidf_cli.tagging.texts import Texts
 
 _EXAMPLES = 100  # files that show the site's style
-
-
-class _Site:
-    """Each list has an item for each document of the site, and then for each document of `to`."""
-
-    def __init__(self, site: Collection, to: Collection | None, field: str | None) -> None:
-        wanted = [
-            name for each in ([field] if field else fields.USUAL_FIELDS) for name in fields.names_of(each)
-        ]
-        site = site.carrying(wanted)
-        given, site.paths = site.paths, [folder for path in site.paths for folder in content_folders(path)]
-        self.collections = [site, to.carrying(wanted).like(site)] if to else [site]
-        self.size = sum(len(chunk.ids) for chunk in site.chunks)
-        if narrowed := [path for path in site.paths if path not in given]:
-            site.ledger.notes.append(f"read only the site's posts, in {', '.join(narrowed)}")
-        self.ids: list[str] = []
-        self.digests: list[bytes] = []
-        self.kept, carried = [], []
-        for collection in self.collections:
-            for chunk in collection.chunks:
-                self.ids += chunk.ids
-                self.digests += chunk.digests
-                self.kept += chunk.kept(collection.settings.reading.keep_fields)
-                carried += chunk.fields
-        files = {file.id: file for file in site.found if isinstance(file, InputFile) and file.path}
-        self.files = {
-            document: files[name] for document, name in enumerate(self.ids[: self.size]) if name in files
-        }
-        self.posts = {document for document, file in self.files.items() if posts.may_be_post(file)}
-
-        self.field = field or fields.choose_field(carried[: self.size])
-        is_missing = not any(name in own for own in carried for name in wanted)
-        if field and is_missing and self.size and not self.posts:
-            raise TfidfError(f"no document has a field {field!r}")
-        values = [fields.value_of(own, self.field) for own in carried]
-        paths = [str(self.files[document].path) for document in sorted(self.posts)]
-        self.at_spaces = fields.separates_at_spaces(values, paths)
-        self.tags = [fields.split(value, self.at_spaces) for value in values]
 
 
 def suggest(
@@ -70,7 +32,7 @@ def suggest(
 ) -> Tagging:
     if write and to:
         raise TfidfError("--write edits the site's own files; it cannot go with a post from elsewhere")
-    site = _Site(documents, to, field)
+    site = Site(documents, to, field)
     if not site.ids:
         return Tagging([], site.field, 0, 0, None)
     if write and not site.files:
@@ -89,7 +51,7 @@ def suggest(
     return Tagging(list(results.values()), site.field, learned.tagged, learned.site_tags, learned.accuracy)
 
 
-def _remembered(site: _Site, learn: Callable[[_Site], Learned]) -> Learned:
+def _remembered(site: Site, learn: Callable[[Site], Learned]) -> Learned:
     """The cache answers a repeated run, such as `tag --write` after `tag`."""
     documents, *others = site.collections
     settings, size = (
@@ -99,7 +61,7 @@ def _remembered(site: _Site, learn: Callable[[_Site], Learned]) -> Learned:
     if others or settings.frozen or not documents.chunks.folder or size < outputs.SMALLEST_INPUT:
         return learn(site)
     parts = [chunk.parts(settings.idf_by) for chunk in documents.chunks]
-    inputs = learn, settings.one_spelling, parts, site.ids, site.digests, site.tags, sorted(site.posts)
+    inputs = learn, settings.one_spelling, parts, site.ids, site.digests, site.tags, site.generators
     pieces = outputs.replayed(
         documents.open_cache, inputs, lambda: [learn(site).as_json()], size, documents.found
     )
@@ -113,7 +75,7 @@ def _learn(
     include_tagged: bool,
     settles: bool,
     explain: bool,
-    site: _Site,
+    site: Site,
 ) -> Learned:
     texts = Texts(site.collections, ranking)
     names = TagNames(site.collections[0].settings.analysis, texts.language)
@@ -121,7 +83,7 @@ def _learn(
     if settles:
         found = _settled(site, texts, names, tagger, targets, top_k, include_tagged)
     else:
-        found = tagger.suggest({document: site.tags[document] for document in targets}, top_k)
+        found = site.spelt(tagger.suggest({document: site.tags[document] for document in targets}, top_k))
     if explain:
         reasons.explain(texts, names, tagger.tag_set, site.ids, found)
     tags = [found[document] for document in targets]
@@ -129,7 +91,7 @@ def _learn(
 
 
 def _settled(
-    site: _Site,
+    site: Site,
     texts: Texts,
     names: TagNames,
     tagger: Tagger,
@@ -145,7 +107,7 @@ def _settled(
     found: dict[int, list[Tag]] = {document: [] for document in targets}
     tags, known = list(site.tags), set(map(names.identity, tagger.tag_set.spellings))
     while True:
-        added = tagger.suggest({document: tags[document] for document in targets}, top_k)
+        added = site.spelt(tagger.suggest({document: tags[document] for document in targets}, top_k))
         for document, more in added.items():
             del more[max(top_k - len(tags[document]), 0) if top_k else len(more) :]
             for tag in more:
@@ -164,12 +126,17 @@ def _settled(
         tagger = Tagger(texts, names, list(tags), tagger)
 
 
-def _write(site: _Site, results: dict[int, DocumentTags]) -> None:
+def _write(site: Site, results: dict[int, DocumentTags]) -> None:
     collection = site.collections[0]
     encoding = collection.settings.reading.encoding
-    shown = sorted(document for document in site.posts if site.tags[document]) or sorted(site.posts)
-    examples = (site.files[document] for document in shown[:: 1 + len(shown) // _EXAMPLES])
-    editor = Editor(site.field, site.at_spaces, posts.texts_of(examples, encoding))
+
+    @cache
+    def editor_for(generator: Generator) -> Editor:
+        own = [document for document in sorted(site.posts) if site.generators[document] is generator]
+        shown = [document for document in own if site.tags[document]] or own
+        examples = map(site.post, shown[:: 1 + len(shown) // _EXAMPLES])
+        return Editor(generator, site.field, filter(None, examples))
+
     for document, result in results.items():
         if not result.tags:
             continue
@@ -177,6 +144,7 @@ def _write(site: _Site, results: dict[int, DocumentTags]) -> None:
             if document not in site.posts:
                 raise TfidfError(posts.NOT_MARKDOWN)
             terms = [tag.term for tag in result.tags]
+            editor = editor_for(site.generators[document])
             posts.add_tags(
                 site.files[document], site.digests[document], terms, editor, encoding, collection.paths
             )

@@ -7,6 +7,8 @@ from itertools import pairwise
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from tfidf_cli.documents import HAN, Document
+from tfidf_cli.readers.front_matter.entries import title_and_body
+from tfidf_cli.readers.front_matter.finding import find_fenced
 from tfidf_cli.readers.html.clutter import without_clutter
 from tfidf_cli.readers.html.tags import escape_stray_brackets
 from tfidf_cli.readers.html.tree import blocks_of, parse_tree, raw_blocks
@@ -39,6 +41,8 @@ _TITLE_CHARACTERS = 500
 
 
 def read_html(html: str, options: ReadOptions, title: str = "") -> Document:
+    stated_title, html = title_and_body(html, find_fenced(html))
+    title = title or stated_title
     if not _PAGE_TAG.search(html):
         return read_fragment(html, options, title)
     tree = parse_tree(html)

@@ -7,13 +7,13 @@ import pyromark
 from selectolax.lexbor import LexborNode
 
 from tfidf_cli.documents import HAN, Document
-from tfidf_cli.readers.fields import as_text, field_key
+from tfidf_cli.readers.front_matter.entries import title_and_body
+from tfidf_cli.readers.front_matter.finding import find_in_markdown
 from tfidf_cli.readers.html.tags import escape_stray_brackets
 from tfidf_cli.readers.html.tree import parse_tree, raw_blocks
 from tfidf_cli.readers.options import ReadOptions
 from tfidf_cli.readers.text.blocks import Block, assemble, flowed
 from tfidf_cli.readers.text.characters import normalise, one_line
-from tfidf_cli.readers.text.front_matter import find_front_matter, metadata
 from tfidf_cli.readers.text.wrapping import resolve_hyphens, unwrap, width
 
 _EXTENSIONS = (
@@ -60,10 +60,7 @@ _GENERATOR_SYNTAX = re.compile(
 
 
 def read_markdown(text: str, options: ReadOptions) -> Document:
-    title = ""
-    if found := find_front_matter(text):
-        titles = (value for name, value in metadata(text, found).items() if field_key(name) == "title")
-        title, text = one_line(as_text(next(titles, ""))), text[found.body :]
+    title, text = title_and_body(text, find_in_markdown(text))
     text = _GENERATOR_SYNTAX.sub(lambda match: match["code"] or "", normalise(text))
     html = _MATHS.sub(_in_place_of_maths, _FOOTNOTE_MARK.sub("", pyromark.html(text, options=_EXTENSIONS)))
     blocks = raw_blocks(parse_tree(escape_stray_brackets(html)).body, skip=_is_code)

@@ -5,6 +5,8 @@ from itertools import islice
 
 from tfidf_cli.documents import Document
 from tfidf_cli.readers.formats import load_reader
+from tfidf_cli.readers.front_matter.entries import title_and_body
+from tfidf_cli.readers.front_matter.finding import find_fenced
 from tfidf_cli.readers.html.tags import has_tags, is_page, unescape_entities
 from tfidf_cli.readers.options import ReadOptions
 from tfidf_cli.readers.text.blocks import could_be_title, first_paragraph, head_length
@@ -15,6 +17,11 @@ _SPACES = re.compile("   *")  # two literal spaces are found faster than "  +"
 _LINE = re.compile(r"^(?! ?(?:[-=_*~]{3,} ?)?$).+", re.M)
 # A ruled line counts as blank. The look-ahead passes over other lines quickly.
 _BLANK_LINES = re.compile(r"\n(?=[-=_*~ \n])(?: ?(?:[-=_*~]{3,} ?)?\n)++")
+
+
+def read_text_file(text: str, options: ReadOptions) -> Document:
+    title, body = title_and_body(text, find_fenced(text) if options.clean else None)
+    return read_plain_text(body, options, title)
 
 
 def read_plain_text(text: str, options: ReadOptions, title: str = "") -> Document:

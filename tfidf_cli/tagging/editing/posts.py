@@ -1,25 +1,24 @@
-"""Replaces a Markdown file with one that has more tags, in the same encoding."""
+"""Adds tags to a Markdown file, in the same encoding."""
 
 import codecs
 import os
-import shutil
 import stat
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from tfidf_cli.documents import Source, TfidfError
 from tfidf_cli.engine.ingest import digest_of
-from tfidf_cli.files import write_atomically
 from tfidf_cli.readers import InputFile
 from tfidf_cli.readers.decoding import decode, detect_encoding, reason_of
-from tfidf_cli.readers.formats import BY_CONTENT
-from tfidf_cli.readers.text.front_matter import find_front_matter
+from tfidf_cli.readers.front_matter.finding import find_front_matter
+from tfidf_cli.sites.post import Post
+from tfidf_cli.sites.recognition import absolute
 from tfidf_cli.tagging.editing.front_matter import Editor
+from tfidf_cli.tagging.editing.saving import CHANGED, save
 
 MARKDOWN = "markdown"
 NOT_MARKDOWN = "only Markdown files can be edited"
-_CHANGED = "it has changed since it was read"
 # These codecs keep a byte-order mark as a character, and add none.
 _BY_MARK = {
     codecs.BOM_UTF32_LE: "utf-32-le",
@@ -27,16 +26,6 @@ _BY_MARK = {
     codecs.BOM_UTF16_LE: "utf-16-le",
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
-
-
-def may_be_post(file: InputFile) -> bool:
-    return file.format in (MARKDOWN, BY_CONTENT)
-
-
-def texts_of(files: Iterable[InputFile], encoding: str | None) -> Iterator[str]:
-    for file in files:
-        with suppress(OSError, TfidfError):
-            yield decode(Path(str(file.path)).read_bytes(), encoding)
 
 
 def add_tags(
@@ -56,37 +45,29 @@ def add_tags(
         if file.format != MARKDOWN and not (is_as_read and find_front_matter(decode(data, encoding))):
             raise TfidfError(NOT_MARKDOWN)
         if not is_as_read:
-            raise TfidfError(_CHANGED)
+            raise TfidfError(CHANGED)
         if not any(path.is_relative_to(os.path.realpath(root)) for root in roots):
             raise TfidfError("it is a link to a file outside the given folders")
         if not status.st_mode & stat.S_IWUSR or not os.access(path, os.W_OK):
             raise TfidfError("it is read-only")
         if status.st_nlink > 1:
             raise TfidfError("it has hard links, which replacing it would break")
-        edited = _edited(data, tags, editor, encoding)
-        with write_atomically(path) as draft:
-            owner = os.fstat(draft.fileno())
-            if (owner.st_uid, owner.st_gid) != (status.st_uid, status.st_gid):
-                os.chown(draft.name, status.st_uid, status.st_gid)
-            shutil.copystat(path, draft.name)  # with extended attributes, such as access lists
-            draft.write(edited)
-            draft.flush()
-            os.fsync(draft.fileno())  # the slow step, so that the check below comes as late as it can
-            if path.read_bytes() != data:
-                raise TfidfError(_CHANGED)
+        post, generator = Post(absolute(str(file.path)), decode(data, encoding)), editor.generator
+        edited = _edited(post.path, data, tags, editor, encoding)
+        save(path, data, edited, generator.dated_by(post), generator.notices_edits_by_time)
     except OSError as error:
         raise TfidfError(reason_of(error)) from None
     except TfidfError as error:
         raise TfidfError(str(error).removeprefix(f"{path}: ")) from None
 
 
-def _edited(data: bytes, tags: Sequence[str], editor: Editor, encoding: str | None) -> bytes:
+def _edited(path: Path, data: bytes, tags: Sequence[str], editor: Editor, encoding: str | None) -> bytes:
     marked = next((codec for mark, codec in _BY_MARK.items() if data.startswith(mark)), None)
     codec = codecs.lookup(marked or encoding or detect_encoding(data)).name.removesuffix("-sig")
     with suppress(UnicodeError):
         text = data.decode(codec, "surrogateescape")
         for ascii_only in (False, True) if text.encode(codec, "surrogateescape") == data else ():
-            edited = editor.add(text, tags, ascii_only)
+            edited = editor.add(Post(path, text), tags, ascii_only)
             with suppress(UnicodeError, TfidfError):
                 result = edited.encode(codec, "surrogateescape")
                 # The new bytes must not make the file look as if it were in another encoding.

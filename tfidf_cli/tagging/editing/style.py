@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tfidf_cli.tagging.fields import SEPARATOR
+from tfidf_cli.sites.tag_values import SEPARATOR
 
 Span = tuple[int, int]
 # What YAML 1.1 and 1.2 both read as text without quotes, also inside [...].

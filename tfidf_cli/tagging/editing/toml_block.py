@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tfidf_cli.documents import TfidfError
+from tfidf_cli.sites.tag_values import split
 from tfidf_cli.tagging.editing import style as syntax
 from tfidf_cli.tagging.editing.style import Span, Style
-from tfidf_cli.tagging.fields import split
 
 _TOKEN = re.compile(
     r'"""(?:[^"\\]|\\.|""?(?!"))*+"{3,5}|' + r"'''.*?'{3,5}|"  # strings of several lines

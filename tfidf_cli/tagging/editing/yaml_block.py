@@ -7,9 +7,9 @@ from typing import Any
 import yaml
 
 from tfidf_cli.documents import TfidfError
+from tfidf_cli.sites.tag_values import split
 from tfidf_cli.tagging.editing import style as syntax
 from tfidf_cli.tagging.editing.style import Span, Style
-from tfidf_cli.tagging.fields import split
 
 
 class YamlBlock:

@@ -6,7 +6,7 @@ import pytest
 from reader_samples import document_in, read_file
 
 from tfidf_cli.documents import Document
-from tfidf_cli.readers import find_front_matter
+from tfidf_cli.readers.front_matter.finding import find_front_matter
 
 YAML = "title: 手冲咖啡入门\ndate: 2024-3-1 9:05:00\nDraft: false\ntags:\n- no\n- C#\n"
 JSON = '"title": "手冲咖啡入门",\n"date": "2024-03-01T09:05:00",\n"draft": false,\n"tags": ["no", "C#"]\n'

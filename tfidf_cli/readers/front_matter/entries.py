@@ -1,4 +1,4 @@
-"""The metadata at the top of a Markdown file, as Jekyll, Hugo, Zola, Hexo and Obsidian write it."""
+"""Reads the entries of front matter as values that JSON can hold."""
 
 import json
 import math
@@ -6,20 +6,15 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime, time
-from typing import Any, NamedTuple
+from typing import Any
 
+from tfidf_cli.documents import Unreadable
 from tfidf_cli.readers import limits
-from tfidf_cli.readers.decoding import decode
-from tfidf_cli.readers.fields import FieldMap, field_key
-from tfidf_cli.readers.options import ReadOptions
+from tfidf_cli.readers.fields import as_text, field_key
+from tfidf_cli.readers.front_matter.finding import FrontMatter, header_entries
+from tfidf_cli.readers.text.characters import one_line
 
-_KINDS = {"---": "yaml", "+++": "toml", ";;;": "json"}
-_OPENING = re.compile(r"\ufeff?\s*+(?:(---|\+\+\+|;;;)(yaml|toml|json)?[ \t]*(?:\r\n?|\n))?")
-_CLOSING = re.compile(r"(?<![^\r\n])(---+|\+\+\+|;;;|\.\.\.)[ \t]*(?:\r\n?|\n|\Z)")
-_KEY = re.compile(r"""(?<![^\r\n])[{ \t]*+[\w"'][\w"' .-]{0,80}+[:=]""")
-_USUAL_KEY = re.compile(r'(?<![^\r\n])"?(?:title|date|tags|categories|layout)"? *[:=]')
-_PROSE_LINE = re.compile(r"""(?<![^\r\n])(?![\w"'-]+ *:|- )[^\s#\]}]""")
-_JSON_OBJECT = re.compile(r'\{\s*"')
+_INDENTING_TABS = re.compile(r"^\t+", re.M)
 _ENTRY_START = re.compile(r"""\n(?=[\w"'\[])""")
 _ENTRY = re.compile(r"([^:=\n]+)[:=](.*)", re.S)
 _CONSTANTS = {"true": True, "false": False, "null": None, "~": None, "": None}
@@ -27,81 +22,36 @@ _NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d{0,9}[1-9])?", re.A)  # 007 a
 _DATE = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[ T]+(\d\d?)(:\d\d[\d:.]*) ?(Z|[+-][\d:]+)?)?")
 
 
-class FrontMatter(NamedTuple):
-    """`text[start:end]` is the metadata without its fence lines, and `text[body:]` is what follows."""
-
-    kind: str  # "yaml", "toml" or "json"
-    start: int
-    end: int
-    body: int
-
-
-def find_front_matter(text: str) -> FrontMatter | None:
-    """The text may have any line ends, and a byte-order mark."""
-    text = text[: limits.FRONT_MATTER_CHARACTERS]
-    opening = _OPENING.match(text)
-    assert opening  # every part of the pattern is optional
-    start, fence = opening.end(), opening[1]
-    if not fence and _JSON_OBJECT.match(text, start):
-        with suppress(ValueError, RecursionError):
-            end = json.JSONDecoder(strict=False).raw_decode(text, start)[1]
-            return FrontMatter("json", start, end, end)
-        return None
-    for closing in _CLOSING.finditer(text, start):
-        mark = "---" if closing[1] == "..." else closing[1][:3]
-        if not fence or mark == fence:
-            found = FrontMatter(opening[2] or _KINDS[mark], start, closing.start(), closing.end())
-            return found if _is_metadata(text[start : found.end], bool(fence)) else None
-    return None
-
-
-def _is_metadata(block: str, has_opening: bool) -> bool:
-    """In Markdown "---" is also a rule, or the underline of a heading. Hexo may omit the opening one."""
-    if not has_opening:
-        return bool(_KEY.match(block) and _USUAL_KEY.search(block)) and not _PROSE_LINE.search(block)
-    return not block.strip() or bool((_USUAL_KEY if block[0] in "\r\n" else _KEY).search(block))
-
-
-def read_fields(data: bytes, options: ReadOptions) -> dict[str, Any]:
-    """The fields that the options ask for. Those in a table, such as [params], are found too."""
-    if not options.keep_fields and not _may_name(data, options.optional_fields):
-        return {}
-    text = decode(data, options.encoding)
-    found = find_front_matter(text)
-    entries = metadata(text, found) if found else {}
-    for table, inner in list(entries.items()):
-        for name, value in inner.items() if isinstance(inner, dict) else ():
-            entries.setdefault(name, value)
-            entries.setdefault(f"{table}.{name}", value)
-    values = list(entries.values())
-    kept = FieldMap(list(entries), options).kept
-    return {name: None if index is None else values[index] for name, index in kept.items()}
-
-
-def _may_name(data: bytes, names: tuple[str, ...]) -> bool:
-    """Spares most files from being decoded here as well as in `parse`."""
-    letters = data.lower().translate(None, b"_- \0")
-    return any(not key.isascii() or key.encode() in letters for key in map(field_key, names))
-
-
 def metadata(text: str, found: FrontMatter) -> dict[str, Any]:
-    """The entries, as values that JSON can hold. An entry with a syntax error is kept as text."""
-    block = text[found.start : found.end].replace("\r\n", "\n").replace("\r", "\n")
-    if (entries := _load(block, found.kind)) is not None:
+    """A syntax error costs only its own entry, which is kept as Unreadable text."""
+    block = found.block(text)
+    if found.kind == "header":
+        return {name: "\n".join(lines) for name, lines in header_entries(block).items()}
+    if (entries := load_entries(block, found.kind)) is not None:
         return entries
     entries = {}
     table = entries
-    for part in _ENTRY_START.split(block):
+    # Hexo reads a tab as two spaces, so its users indent with tabs, which YAML forbids.
+    for part in _ENTRY_START.split(_INDENTING_TABS.sub(lambda tabs: "  " * len(tabs[0]), block)):
         if part.startswith("["):  # in TOML, the entries from here on belong to this table
             table = entries[part.split("]")[0].strip("[")] = {}
-        elif loaded := _load(part, found.kind):
+        elif loaded := load_entries(part, found.kind):
             table.update(loaded)
         elif entry := _ENTRY.match(part):
-            table.setdefault(entry[1].strip("\"' "), entry[2].strip().strip("\"'"))
+            table.setdefault(entry[1].strip("\"' "), Unreadable(entry[2].strip().strip("\"'")))
     return entries
 
 
-def _load(block: str, kind: str) -> dict[str, Any] | None:
+def title_and_body(text: str, found: FrontMatter | None) -> tuple[str, str]:
+    """The title that the front matter gives, if any, and the text below the front matter."""
+    if not found:
+        return "", text
+    titles = (value for name, value in metadata(text, found).items() if field_key(name) == "title")
+    return one_line(as_text(next(titles, ""))), text[found.body :]
+
+
+def load_entries(block: str, kind: str) -> dict[str, Any] | None:
+    """The entries of YAML, TOML or JSON, or None if it has a syntax error or is no mapping."""
     with suppress(ValueError, RecursionError):
         if kind == "toml":
             import tomllib
