@@ -110,7 +110,7 @@ class Options(TypedDict, total=False):
     one_spelling: Annotated[bool, Option("", "Spell each keyword as most of the corpus does.")]
     jobs: Annotated[int, Option("N", "Processes to use.", "all cores", spelt="-j --jobs")]
     scheduler: Annotated[str, Option("ADDRESS", "Analyse on the Dask cluster at tcp://HOST:PORT.")]
-    no_cache: Annotated[bool, Option("", "Neither read nor write the cache.")]
+    no_cache: Annotated[bool, Option("", "Neither use the cache nor add to it.")]
 # fmt: on
 
 

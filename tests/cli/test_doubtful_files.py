@@ -54,11 +54,31 @@ def test_an_empty_file_or_one_far_from_the_inputs_is_replaced(cli, posts):
         assert Path(target).read_text("utf-8").startswith("id\trank")
 
 
-def test_a_result_that_carries_the_text_is_replaced_only_by_a_run_that_keeps_that_field(cli):
-    write_rows(Path("rows.jsonl"), [{"text": text} for text in POSTS.values()])
-    command = ("summarize", "rows.jsonl", "-o", "out.json")
-    assert [cli(*command, "--keep-field", "text").returncode for _ in range(2)] == [0, 0]
-    assert_refused(cli(*command), "out.json")
+@pytest.mark.parametrize(
+    "command",
+    [
+        "keywords",
+        "summarize",
+        "informativeness",
+        "topics --per-document",
+        "similar",
+        "duplicates",
+        "tag",
+        "search zzz",
+    ],
+)
+def test_a_result_that_carries_the_text_is_not_read_back(cli, command):
+    Path("d").mkdir()
+    write_rows(Path("d/rows.jsonl"), [{"text": text} for text in [*POSTS.values(), POSTS["tea.txt"]]])
+    before = cli("keywords", "d").stdout
+    for name in ("a.json", "a.jsonl", "a.csv", "a.tsv", "a.xlsx"):
+        assert cli(*command.split(), "d", "--keep-field", "text", "-o", f"d/{name}").returncode < 2
+    Path("d/piped.jsonl").write_text(
+        cli(*command.split(), "d", "--keep-field", "text", "-f", "jsonl").stdout, "utf-8"
+    )
+    assert cli("vectors", "d", "--keep-field", "text", "-o", "d/vectors.jsonl").returncode == 0
+    done = cli("keywords", "d")
+    assert (done.stdout, done.returncode) == (before, 0)
 
 
 @pytest.mark.parametrize("command", ["keywords", "tokens", "summarize", "duplicates", "similar", "vectors"])

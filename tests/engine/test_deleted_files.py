@@ -128,7 +128,7 @@ def test_a_locked_cache_is_deleted_whole(posts, cache_dir):
     (posts / "secret.txt").unlink()
     with closing(sqlite3.connect(*cache_dir.iterdir())) as other_run:
         other_run.execute("BEGIN IMMEDIATE")
-        cache.forget_deleted_files()
+        cache.forget_removed_text(origins.Inputs([]))
     assert not os.listdir(cache_dir)
 
 
@@ -145,6 +145,39 @@ def test_files_in_an_unchanged_folder_are_not_looked_at(posts, monkeypatch):
     monkeypatch.setattr(origins, "_CLOCK_TICK_NS", 0)
     analysed(posts)
     looked_at = []
-    monkeypatch.setattr(os.path, "isfile", looked_at.append)
-    cache.forget_deleted_files()
+    monkeypatch.setattr(origins, "_version", looked_at.append)
+    cache.forget_removed_text(origins.Inputs([]))
     assert looked_at == []
+
+
+@pytest.mark.parametrize(
+    ("first", "then"),
+    [
+        ("search kiln posts", "keywords posts"),
+        ("search kiln posts", "search kiln posts"),
+        ("keywords posts", "summarize posts --stemmer none"),
+        ("keywords posts/{}", "tag posts"),
+        ("keywords posts", "keywords posts/{} --no-cache"),
+        ("keywords posts", "keywords posts -"),
+        ("keywords posts", "keywords posts --where folder=nowhere"),
+    ],
+)
+@pytest.mark.parametrize(("name", "rest"), [("notes.txt", "A kiln.\n"), ("rows.csv", "text\nA kiln.\n")])
+def test_text_that_was_cut_goes_once_any_run_has_read_the_file(
+    cli, posts, cache_dir, monkeypatch, first, then, name, rest
+):
+    monkeypatch.setattr(origins, "_CLOCK_TICK_NS", 0)  # so that the folder is known to be unchanged
+    write_files(posts, {name: rest + SECRET})
+    cli(*first.format(name).split())
+    assert b"zeppelin" in stored(cache_dir)
+    write_files(posts, {name: rest})
+    cli(*then.format(name).split(), stdin="A bowl.")
+    assert b"zeppelin" not in stored(cache_dir)
+
+
+def test_a_cache_that_does_not_know_its_files_versions_goes(posts, cache_dir):
+    analysed(write_files(posts, {"secret.txt": SECRET}))
+    with closing(sqlite3.connect(*cache_dir.iterdir())) as old, old:
+        old.execute("ALTER TABLE files DROP COLUMN version")
+    analysed(posts / "kiln.txt")
+    assert b"zeppelin" not in stored(cache_dir)

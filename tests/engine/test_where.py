@@ -116,7 +116,7 @@ def test_a_filter_that_cannot_work_says_why_and_writes_nothing(cli, where, words
 def test_values_that_cannot_be_compared_are_counted(cli):
     done = cli("keywords", "--where", "stars<=2", "-f", "jsonl", stdin=REVIEWS + "e,N/A,en,A hive.\n")
     assert ids(done) == ["a", "b"]
-    assert "left out 1 document whose stars is not a number, such as 'N/A'" in done.stderr
+    assert "left out 1 document whose stars cannot be read as a number, such as 'N/A'" in done.stderr
 
 
 def test_folder_is_a_field_by_its_path_or_its_own_name(cli):
@@ -177,3 +177,91 @@ def test_a_kept_field_that_no_front_matter_has_is_pointed_out(cli):
     done = cli("keywords", "site", "--keep-field", "author", "--keep-field", "autor", "-f", "jsonl")
     assert len(ids(done)) == 2
     assert "no document has a field 'autor'" in done.stderr and "'author'" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("where", "values", "expected"),
+    [
+        ("f!=5", [4, "N/A", "five", None, 5], [0, 3]),
+        ("f!='5'", [4, "N/A", 5], [0, 1]),
+        ("f!=2024", [["rust"], ["2024", "go"]], [0]),
+        ("f!=true", ["on", "off", "true,", "maybe", None], [1, 4]),
+        ("f!=2024-03-05", ["2024-03-06", "spring", "2024-03-05 25:00"], [0]),
+        ("f=007", ["7", "007", 7], [1]),
+        ("f=7", ["7", "007", 7], [0, 2]),
+        ("f!=02134", ["2134", "02134", "SW1"], [0, 2]),
+        ("f=4.5", ["4.50", "3.25", "4.05"], [0]),
+        ("f<=4.5", ["4.25", "4.75", *["5"] * 20, "1.2.3"], [0]),
+        ("f=3.10", ["3.1", "3.10", "3.9"], [1]),
+        ("f!=3.10", ["3.1", "3.10", "3.9"], [2]),
+        ("f>=3.9", ["3.10", "3.8", "3.11.2", "v4"], [0, 2, 3]),
+        ("f>=v3.9", ["3.10", "3.8"], [0]),
+        ("f!=1.2.3", ["1.2.3", "v1.2.3", "1.2.4-beta"], [2]),
+        ("f<2025", ["20241231", "20250101"], [0]),
+        ("f<2025", ["20241231", "1500", "310", "99000"], [1, 2]),
+        ("f<2024.10", ["2024.9", "2024.11"], [0]),
+        (
+            "f>2024-03-05 14:00",
+            ["2024年3月5日 星期二 下午3:00", "2024年3月5日 9时30分", "3/15/2024 9:00 a.m. PST"],
+            [0, 2],
+        ),
+        (
+            "f=2024-03-05",
+            ["March 5, 2024 at 10:00 PM", "2024-03-05 10:00:00 GMT+8", "2024-03-05T23:00:00.5Z"],
+            [0, 1, 2],
+        ),
+    ],
+)
+def test_what_only_looks_like_a_number_or_cannot_be_compared(where, values, expected):
+    assert kept(values, where) == expected
+
+
+def test_a_field_that_is_called_a_version_needs_no_other_evidence():
+    rows = [{"text": "kiln", "App Version": value} for value in ("2.9", "2.10", "2.1")]
+    for where, expected in {"app version>2.9": "1", "app version!=2.1": "01"}.items():
+        assert [each.id for each in Corpus(texts=rows, where=where).keywords()] == [*expected]
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "---\ntitle: Plans\n  status: secret\n---",
+        "---\ntitle: Plans\nstatus：secret\n---",
+        "---\nstatus: secret\nstatus: open\n---",
+        "---\nstatus:secret # for now\ntitle: Plans\n---",
+        '---\ntitle: "Plans\nstatus: secret\n---',
+        "--\ntitle: Plans\nstatus: secret\n---",
+        "---\ntitle: Plans\n\nstatus: secret\n+++",
+        "<!-- a note -->\n---\nstatus: secret\n---",
+        "+++\nstatus = secret # for now\n+++",
+        '{"title": "Plans" "x": 1, "status": "secret"}',
+        "---\nparams:\n  page:\n    status: secret\n---",
+    ],
+)
+@pytest.mark.parametrize("name", ["b.md", "b.html"])
+def test_a_field_in_faulty_front_matter_keeps_its_post_out_and_is_counted(cli, head, name):
+    posts = {
+        "a.md": "---\ntitle: a: b\nstatus: open\n---\nA kiln.",
+        name: f"{head}\n\nA hive.",
+        "c.md": "A saw.",
+    }
+    write_files(Path(), posts)
+    done = cli("keywords", ".", "--where", "status!=secret", "-f", "jsonl")
+    assert ids(done) == ["a.md", "c.md"]
+    assert "left out 1 document whose status cannot be read" in done.stderr
+
+
+def test_a_pelican_header_has_fields(cli):
+    write_files(
+        Path(), {f"{name}.md": f"Title: A\nStatus: {name}\n\nA kiln." for name in ("draft", "published")}
+    )
+    assert ids(cli("keywords", ".", "--where", "status!=draft", "-f", "jsonl")) == ["published.md"]
+
+
+def test_a_folder_includes_its_subfolders_but_not_the_folders_above_the_input(cli, tmp_path):
+    write_files(Path("pots/site"), {"pots/old/a.txt": "A kiln.", "potsherds/b.txt": "A hive."})
+    site = tmp_path / "pots/site"
+    for folder in ("pots/old", "./pots/site/pots/", "site/pots", site / "pots"):
+        for sign, expected in (("=", "a.txt"), ("!=", "b.txt")):
+            found = ids(cli("keywords", site, "--where", f"folder{sign}{folder}", "-f", "jsonl"))
+            assert [Path(name).name for name in found] == [expected]

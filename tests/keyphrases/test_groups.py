@@ -150,3 +150,30 @@ def test_several_fields_make_a_group_of_each_combination(cli):
     assert records[2]["fields"] == {"shop": "b", "year": "2023"}
     lines = cli(*command, "-f", "csv", stdin=rows).stdout.splitlines()
     assert lines[0].endswith(",group_documents,shop,year") and lines[1].endswith(",2,a,2023")
+
+
+@pytest.mark.parametrize(
+    ("term", "texts", "count"),
+    [
+        (
+            "parking",
+            ["The parking is dear.", "Parking is tight.", "No parking here.", "It has no parking."],
+            4,
+        ),
+        ("屏幕", ["屏幕很差。", "屏幕碎了。", "螢幕？是屏幕。", "大屏幕太暗。"], 4),
+        ("和服", ["和服很美。", "这件和服太贵。", "产品和服务都好。"], 2),
+        ("WHO", ["The WHO met.", "A report by the WHO.", "Nobody knows who met."], 2),
+    ],
+)
+def test_a_themes_documents_are_those_that_a_reader_would_count(term, texts, count):
+    (theme,) = (each for each in Corpus(texts=texts).themes(20) if each.term.upper() == term.upper())
+    assert (theme.documents, theme.share) == (count, count / len(texts))
+
+
+def test_a_negated_mention_in_another_group_counts_as_outside():
+    rows = [{"text": "The sauna is hot.", "hotel": "a"}] * 3 + [{"text": "There is no sauna.", "hotel": "b"}]
+    rows += [{"text": "The lift is slow.", "hotel": "b"}] * 3
+    (sauna,) = (
+        each for each in Corpus(texts=rows, group_by="hotel").groups()[0].keywords if each.term == "sauna"
+    )
+    assert (sauna.documents, sauna.documents_outside) == (3, 1)

@@ -12,6 +12,8 @@ from typing import IO, Any
 from tfidf_cli.cli.cells import FieldValue, Percent, as_json, cell_text, delimited
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.files import write_atomically
+from tfidf_cli.readers.own_files import JSON_MARK
+from tfidf_cli.readers.short_paths import ShortPaths
 
 FORMATS = ("table", "tsv", "csv", "json", "jsonl", "xlsx")
 Record = dict[str, Any]
@@ -79,7 +81,14 @@ def text_output(path: str | None, mark_encoding: bool = False) -> Iterator[IO[st
             text.detach()
 
 
-def write(records: Iterable[Record], view: View, file_format: str, stream: IO[str], flush: bool) -> None:
+def write(
+    records: Iterable[Record],
+    view: View,
+    file_format: str,
+    stream: IO[str],
+    flush: bool,
+    marked: bool = False,
+) -> None:
     if file_format == "table":
         from tfidf_cli.cli.tables import show
 
@@ -87,7 +96,9 @@ def write(records: Iterable[Record], view: View, file_format: str, stream: IO[st
         return
     records = iter(records)
     groups = iter(lambda: list(islice(records, 1 if flush else _RECORDS_AT_ONCE)), [])
-    write_pieces((text_of(some, view, file_format) for some in groups), view, file_format, stream, flush)
+    write_pieces(
+        (text_of(some, view, file_format) for some in groups), view, file_format, stream, flush, marked
+    )
 
 
 def text_of(records: Iterable[Record], view: View, file_format: str) -> str:
@@ -101,12 +112,16 @@ def text_of(records: Iterable[Record], view: View, file_format: str) -> str:
     return "".join([delimited(some, _DELIMITERS[file_format]) for some in groups])
 
 
-def write_pieces(pieces: Iterable[str], view: View, file_format: str, stream: IO[str], flush: bool) -> None:
-    """The pieces of a table are written as they are."""
-    is_array = file_format == "json"
+def write_pieces(
+    pieces: Iterable[str], view: View, file_format: str, stream: IO[str], flush: bool, marked: bool = False
+) -> None:
+    """The pieces of a table are written as they are. `marked` JSON says that it is a result."""
+    is_array, mark = file_format == "json", JSON_MARK * marked
     if is_array or file_format in _DELIMITERS:
-        stream.write("[" if is_array else delimited([view.columns], _DELIMITERS[file_format]))
+        stream.write(f"[{mark}" if is_array else delimited([view.columns], _DELIMITERS[file_format]))
     for place, piece in enumerate(pieces):
+        if file_format == "jsonl" and not place:
+            piece = piece.replace("\n", f"{mark}\n", 1)
         stream.write(f",{piece}" if is_array and place else piece)
         if flush:
             stream.flush()
@@ -114,13 +129,15 @@ def write_pieces(pieces: Iterable[str], view: View, file_format: str, stream: IO
         stream.write("\n]\n")
 
 
-def write_workbook(records: Iterable[Record], view: View, path: str | None, name: str) -> list[str]:
+def write_workbook(
+    records: Iterable[Record], view: View, path: str | None, name: str, paths: ShortPaths
+) -> list[str]:
     """Returns notes on what Excel's limits changed. `name` is for a sheet that has none."""
     from tfidf_cli.cli import workbook
 
     records = list(records) if view.more_sheets else records
     sheets = [
-        workbook.Sheet(each.sheet or name, each.columns, each.all_rows(records), each.shares)
+        workbook.Sheet(each.sheet or name, each.columns, _with_short_paths(each, records, paths), each.shares)
         for each in (view, *view.more_sheets)
     ]
     with nullcontext(sys.stdout.buffer) if path is None else write_atomically(path) as file:
@@ -129,6 +146,15 @@ def write_workbook(records: Iterable[Record], view: View, path: str | None, name
         notes = workbook.write_workbook(sheets, file)
         file.flush()
     return notes
+
+
+def _with_short_paths(view: View, records: Iterable[Record], paths: ShortPaths) -> Iterable[Sequence[Any]]:
+    if not paths.has_outside:
+        return view.all_rows(records)
+    return (
+        [type(cell)(paths.shortened(cell)) if isinstance(cell, str) else cell for cell in row]
+        for row in view.all_rows(records)
+    )
 
 
 def _flushing(records: Iterable[Record], stream: IO[str]) -> Iterator[Record]:

@@ -19,6 +19,7 @@ from tfidf_cli.corpus import Corpus
 from tfidf_cli.documents import Problem, TfidfError
 from tfidf_cli.engine.ledger import NothingRead
 from tfidf_cli.options import Options
+from tfidf_cli.readers.short_paths import ShortPaths
 
 if TYPE_CHECKING:
     from tfidf_cli.cli.tables import Screen
@@ -43,6 +44,7 @@ class Run:
         self._quiet = bool(given.get("quiet"))
         self.progress = ProgressBar(not self._quiet)
         self._corpora: list[Corpus] = []
+        self._named_paths = [*self.paths, *filter(None, [str(given.get("queries") or "")])]
         self.problems = 0
 
     def corpus(self, paths: Sequence[str] | None = None, **changes: Any) -> Corpus:
@@ -52,6 +54,7 @@ class Run:
             paths or self.paths, on_problem=self.problem, on_progress=self.progress.update, **options
         )
         self._corpora.append(corpus)
+        self._named_paths += paths or ()
         return corpus
 
     def problem(self, problem: Problem) -> None:
@@ -100,19 +103,19 @@ class Run:
         """As `write`, for records that `output.text_of` has turned into text."""
         pieces = self._begun(pieces)
         with output.text_output(self.output, self.format == "csv") as stream:
-            output.write_pieces(pieces, view, self.format, stream, self._is_live)
+            output.write_pieces(pieces, view, self.format, stream, self._is_live, bool(self.keep_fields))
 
     def write(self, records: Iterable[output.Record], view: output.View) -> None:
         file_format, records = self.format, self._begun(records)
         if file_format == "xlsx":
             name = (click.get_current_context().command.name or "results").capitalize()
-            notes = output.write_workbook(records, view, self.output, name)
+            notes = output.write_workbook(records, view, self.output, name, ShortPaths(self._named_paths))
             self.progress.stop()
             for note in notes:
                 say(note)
             return
         with output.text_output(self.output, file_format == "csv") as stream:
-            output.write(records, view, file_format, stream, self._is_live)
+            output.write(records, view, file_format, stream, self._is_live, bool(self.keep_fields))
 
     def report_skipped(self) -> None:
         for ledger in (corpus.ledger for corpus in self._corpora):

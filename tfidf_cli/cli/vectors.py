@@ -7,9 +7,8 @@ from typing import Any
 import click
 
 from tfidf_cli.cli import options
-from tfidf_cli.cli.cells import as_json
 from tfidf_cli.cli.help import MAIN, command
-from tfidf_cli.cli.output import text_output, with_fields
+from tfidf_cli.cli.output import flat_view, text_output, with_fields, write
 from tfidf_cli.cli.run import started
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.vectors.matrix import MATRIX_EXTENSIONS, labels_path
@@ -50,6 +49,9 @@ def vectors(paths: Sequence[str], dimensions: int | None, **given: Any) -> None:
         if run.output and extension in MATRIX_EXTENSIONS:
             found.save(run.output)
             return
+        records = (
+            with_fields({"id": name, "vector": row}, fields)
+            for name, row, fields in zip(found.ids, found.rows(), found.fields, strict=True)
+        )
         with text_output(run.output) as stream:
-            for name, row, fields in zip(found.ids, found.rows(), found.fields, strict=True):
-                print(as_json(with_fields({"id": name, "vector": row}, fields)), file=stream)
+            write(records, flat_view((), lambda record: ()), "jsonl", stream, False, bool(run.keep_fields))

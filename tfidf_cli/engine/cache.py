@@ -95,19 +95,19 @@ def _connect(path: Path) -> sqlite3.Connection:
     return database
 
 
-def forget_deleted_files(spare: Path | None = None) -> None:
+def forget_removed_text(inputs: origins.Inputs, spare: Path | None = None) -> None:
     for path, size in _files():
         if path != spare and size > _PAGE_BYTES:  # a smaller one is being made
-            _forget_in(path)
+            _forget_in(path, inputs)
 
 
-def _forget_in(path: Path) -> None:
-    """Erase what one cache holds of files that are gone. If that fails, the whole cache goes."""
+def _forget_in(path: Path, inputs: origins.Inputs) -> None:
+    """Erase what one cache holds of files that are gone or edited. If that fails, the whole cache goes."""
     gone: list[int] = []
     try:
         used = path.stat()
         with closing(_connect(path)) as database:
-            gone, stamps = origins.check(database)
+            gone, stamps = origins.check(database, inputs)
             if not gone and not stamps:
                 return
             is_wanted = not gone or len(gone) < database.execute("SELECT count(*) FROM files").fetchone()[0]
@@ -161,9 +161,10 @@ def _batches(keys: Sequence[bytes]) -> Iterator[tuple[str, Sequence[bytes]]]:
 
 
 class Cache:
-    """With no name, it stores nothing."""
+    """With no name, it stores nothing. What any cache has of older versions of the `files` is erased."""
 
-    def __init__(self, name: str | None) -> None:
+    def __init__(self, name: str | None, files: Sequence[str] = ()) -> None:
+        self._inputs = origins.Inputs(files)
         self._path = Path(folder() or "", f"{name}{_SUFFIX}")
         self._database: sqlite3.Connection | None = None
         self._bound = bound()
@@ -171,8 +172,9 @@ class Cache:
             self._open()
             if not self._database:
                 self._open()  # a damaged file has just been deleted
-            # This cache's turn comes as it closes: by then a renamed file has claimed its record.
-            forget_deleted_files(spare=self._path)
+        if name or files:
+            # This cache's turn comes as it closes: by then the text that is left has claimed its records.
+            forget_removed_text(self._inputs, spare=self._path)
 
     def _open(self) -> None:
         with self._or_give_up():
@@ -228,7 +230,7 @@ class Cache:
         if not (database := self._database):
             return
         with self._or_give_up(), database:
-            for path, origin in origins.register(database, keys_by_path).items():
+            for path, origin in origins.register(database, self._inputs, keys_by_path).items():
                 keys = keys_by_path[path]
                 rows = [(key, origin, _checksum(key, new[key]), new[key]) for key in keys if key in new]
                 database.executemany(f"REPLACE INTO {RECORDS} VALUES (?, ?, ?, ?)", rows)
@@ -243,14 +245,18 @@ class Cache:
                     row for row in self._database.execute(f"SELECT key FROM {table}") if row[0] not in keys
                 ]
                 self._database.executemany(f"DELETE FROM {table} WHERE key = ?", gone)
-                if gone and table == RECORDS:  # printed output may quote them
+                if gone and table == RECORDS:  # the index and printed output may quote them
+                    self._database.execute(f"DELETE FROM {POSTINGS}")
                     self._database.execute(f"DELETE FROM {OUTPUTS}")
 
     def close(self) -> None:
         """Also drops the least recently used other corpora while the cache is over its bound."""
-        if self._database:
-            self._disconnect()
-            _forget_in(self._path)
+        was_open = self._database is not None
+        self._disconnect()
+        # A cache that was locked, and so given up, may still hold removed text.
+        if (was_open or self._inputs.places) and self._path.exists():
+            _forget_in(self._path, self._inputs)
+        if was_open:
             files = _files()
             excess = sum(size for _, size in files) - self._bound
             surplus = set([path for path, size in files if size < _SMALL_BYTES][:-_MOST_SMALL])

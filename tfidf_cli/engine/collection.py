@@ -14,11 +14,11 @@ from tfidf_cli.documents import Problem, Source, TfidfError
 from tfidf_cli.engine import ingest, outputs
 from tfidf_cli.engine.analysed import AnalysedChunks, counting
 from tfidf_cli.engine.cache import OUTPUTS, Cache
-from tfidf_cli.engine.filters import Filter
 from tfidf_cli.engine.ledger import Ledger
 from tfidf_cli.engine.named_fields import NamedFields
 from tfidf_cli.engine.parallel import Workers
 from tfidf_cli.engine.tasks import Chunk, Result, Settings, Task
+from tfidf_cli.engine.where.filter import Filter
 from tfidf_cli.engine.worker import Pass, Shelf
 from tfidf_cli.readers import InputFile, Skipped, Text, discover, given_sources, may_hold_rows, read_sources
 from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
@@ -46,6 +46,10 @@ class Collection:
     def open_cache(self) -> closing[Cache]:
         return closing(ingest.cache_for(self.paths, self.settings))
 
+    def _cache_for_reading(self) -> closing[Cache]:
+        files = [file.path for file in self.found if isinstance(file, InputFile) and file.path]
+        return closing(ingest.cache_for(self.paths, self.settings, files))
+
     def _read(self, fields: NamedFields) -> Iterator[Source | Skipped | Problem]:
         yield from given_sources(self._given, fields.reading)
         for file in self.found:
@@ -56,7 +60,7 @@ class Collection:
                 if isinstance(item, Source):
                     if item.format == "row":
                         self.ledger.without_rows.discard(file.id)
-                    fields.add_folder(item, file.id)
+                    fields.add_folder(item, file)
                 yield item
 
     def _sources(self, fields: NamedFields, live: bool) -> Iterator[Source | None]:
@@ -102,7 +106,7 @@ class Collection:
             settings, workers = self.settings, self._workers
             shelf = Shelf(0 if settings.scheduler else _UNPACKED_BYTES // settings.jobs)
             work = Pass(None) if phrases is None else counting(settings.idf_by, phrases)
-            with self.open_cache() as cache:
+            with self._cache_for_reading() as cache:
                 only_new = may_recall and not cache.is_empty(OUTPUTS)
                 arrivals = self._arrivals(
                     ingest.Intake(settings, cache, self.ledger, workers, shelf, work, only_new)
@@ -212,7 +216,7 @@ class Collection:
             yield from self.map(task, None, phrases)
             return
         work = Pass(task, self.doc_freqs, self.settings.idf_by, phrases)
-        with self.open_cache() as cache:
+        with self._cache_for_reading() as cache:
             intake = ingest.Intake(
                 self.settings, cache, self.ledger, self._workers, Shelf(0), work, keeps=False
             )

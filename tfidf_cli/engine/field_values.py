@@ -1,4 +1,4 @@
-"""Reads a field's value as a number, a date or a list, however an export wrote it."""
+"""Reads a field's value as a number, a version, a date, a truth value or a list."""
 
 import re
 import unicodedata
@@ -21,9 +21,15 @@ _NUMBER = re.compile(
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?P<m>{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
 _CLOCK = (
-    r"(?:[ t,]*(?P<h>\d\d?):(?P<min>\d\d)(?::(?P<s>\d\d)(?:\.\d+)?)? ?(?P<half>[ap]m)?"
-    r" ?(?:z|utc|gmt|[-+]\d\d(?::?\d\d)?)?)?"
+    r"(?:(?:[ t,_-]|at|@|(?:星期|周)[一二三四五六日天])*(?P<period>凌晨|早上|上午|中午|下午|晚上)? ?"
+    r"(?P<h>\d\d?)[:时点](?P<min>\d\d)分?(?::?(?P<s>\d\d)(?:[.,]\d+)?秒?)? ?(?:(?P<half>[ap])\.?m\b\.?)?"
+    r" ?(?:[a-z]{1,5})? ?(?:[-+]\d\d?(?::?\d\d)?)?(?: \(?[a-z ]{2,40}\)?)?)?"
 )
+_VERSION = re.compile(r"v?(\d{1,9}(?:\.\d{1,9})*)")
+_TRUTHS = {
+    **dict.fromkeys(("true", "t", "yes", "y", "on", "1", "是"), True),
+    **dict.fromkeys(("false", "f", "no", "n", "off", "0", "否"), False),
+}
 _DATES = [
     re.compile(day + _CLOCK)
     for day in (
@@ -36,9 +42,13 @@ _DATES = [
 ]
 
 
+def is_list(name: str, value: Any) -> bool:
+    return isinstance(value, list | tuple | set) or name.casefold() in _LIST_FIELDS
+
+
 def items_of(name: str, value: Any) -> list[str]:
     """The items of a list, or the one value of any other field. An empty value has none."""
-    if isinstance(value, str) and name.casefold() in _LIST_FIELDS:
+    if isinstance(value, str) and is_list(name, value):
         value = _ITEM_SEPARATOR.split(value)
     if not isinstance(value, list | tuple | set):
         return [text] if (text := as_text(value).strip()) else []
@@ -58,6 +68,17 @@ def number_in(text: str) -> Decimal | None:
     return Decimal(found["sign"] + digits)
 
 
+def version_in(text: str) -> tuple[int, ...] | None:
+    """The parts of a version such as v1.10.2, without zeros at the end."""
+    if not (found := _VERSION.fullmatch(text)):
+        return None
+    return tuple(map(int, re.sub(r"(?:\.0+)+\Z", "", found[1]).split(".")))
+
+
+def truth_in(text: str) -> bool | None:
+    return _TRUTHS.get(text)
+
+
 def dates_in(text: str) -> dict[bool | None, Moment]:
     """The valid readings of folded text. For 1/5/2024 the key says whether the day is first; else None."""
     found = next(filter(None, (pattern.fullmatch(text) for pattern in _DATES)), None)
@@ -71,8 +92,8 @@ def dates_in(text: str) -> dict[bool | None, Moment]:
         return {}
     if len(parts["y"]) == 2:
         numbers[0] += 1900 if numbers[0] >= 69 else 2000  # as POSIX strptime does
-    if parts["half"]:
-        numbers[3] = numbers[3] % 12 + 12 * (parts["half"] == "pm")
+    if parts["half"] or parts["period"] not in (None, "中午"):  # 中午, around noon, needs no correction
+        numbers[3] = numbers[3] % 12 + 12 * (parts["half"] == "p" or parts["period"] in ("下午", "晚上"))
     readings: dict[bool | None, Moment] = {None: tuple(numbers)}
     if parts.get("either"):
         readings = {False: tuple(numbers), True: (numbers[0], numbers[2], numbers[1], *numbers[3:])}

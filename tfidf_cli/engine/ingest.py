@@ -15,7 +15,7 @@ from tfidf_cli.analysis.languages import LANGUAGES
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.documents import Problem, Source
 from tfidf_cli.engine import parallel
-from tfidf_cli.engine.cache import RECORDS, Cache, forget_deleted_files
+from tfidf_cli.engine.cache import RECORDS, Cache
 from tfidf_cli.engine.ledger import Ledger
 from tfidf_cli.engine.tasks import Chunk, LeftOut, Settings
 from tfidf_cli.engine.worker import Analysed, Draft, Pass, Shelf, analyse_chunk, completed, languages_of
@@ -28,18 +28,20 @@ _UNCOMPRESSED_BYTES = 10_000_000  # of text whose records are neither stored nor
 _PAUSE_SECONDS = 0.05  # a stream that is silent this long is answered
 
 
-def cache_for(paths: Sequence[str] | None, settings: Settings) -> Cache:
-    """Only files and folders are cached: never stdin, a pipe or a program's strings."""
+def cache_for(paths: Sequence[str], settings: Settings, files: Sequence[str] = ()) -> Cache:
+    """Only files and folders are cached: never stdin, a pipe or a program's strings.
+
+    `files` are those that are about to be read. Their old text is erased even by a run that stores nothing.
+    """
     if settings.no_cache or not paths or any(map(is_stream, paths)):
-        return Cache(None)
+        return Cache(None, files)
     if not any(map(os.path.exists, paths)):
-        forget_deleted_files()
-        return Cache(None)
+        return Cache(None, paths)
     reading = replace(settings.reading, keep_fields=(), optional_fields=(), id_field=None)
     identity = ascii(
         (sorted(map(os.path.realpath, paths)), reading, settings.analysis.fingerprint, environment())
     )
-    return Cache(hashlib.sha256(identity.encode()).hexdigest()[:32])
+    return Cache(hashlib.sha256(identity.encode()).hexdigest()[:32], files)
 
 
 def is_stream(path: str) -> bool:

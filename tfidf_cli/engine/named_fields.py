@@ -1,13 +1,14 @@
 """The fields that --where, --group-by and --idf-by name: asks the readers for them, and checks for typos."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 
 from tfidf_cli.documents import Source, TfidfError
-from tfidf_cli.engine.filters import Condition
+from tfidf_cli.engine.folders import FOLDER, FolderPath
 from tfidf_cli.engine.ledger import Ledger, NothingRead
-from tfidf_cli.engine.tasks import FOLDER, FolderPath, Settings
+from tfidf_cli.engine.tasks import Settings
+from tfidf_cli.engine.where.condition import Condition
+from tfidf_cli.readers import InputFile
 
 
 class NamedFields:
@@ -29,13 +30,13 @@ class NamedFields:
         self._unseen = list(dict.fromkeys((*self._needed, *settings.reading.keep_fields)))
         self._has_documents = False
 
-    def add_folder(self, source: Source, file_id: str) -> None:
+    def add_folder(self, source: Source, file: InputFile) -> None:
         """A column or front-matter entry of that name comes first."""
         if self._wants_folder and source.fields.get(FOLDER) is None:
             is_empty_cell = source.format == "row" and FOLDER in source.fields
             source.fields = {
                 **source.fields,
-                FOLDER: "" if is_empty_cell else FolderPath(os.path.dirname(file_id) or "."),
+                FOLDER: "" if is_empty_cell else FolderPath.of(file),
             }
 
     def see(self, source: Source) -> None:

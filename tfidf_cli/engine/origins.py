@@ -1,4 +1,7 @@
-"""The files that a cache's records came from, so that the text of a deleted file can be erased."""
+"""The files that a cache's records came from, so that the text of a deleted or edited file can be erased.
+
+An origin is one version of one file. An edit makes a new origin, and the old one is then gone.
+"""
 
 import hashlib
 import os
@@ -8,23 +11,47 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 SCHEMA = (
-    "CREATE TABLE IF NOT EXISTS files (origin INTEGER PRIMARY KEY, folder BLOB, name BLOB);"
+    "CREATE TABLE IF NOT EXISTS files (origin INTEGER PRIMARY KEY, folder BLOB, name BLOB, version TEXT);"
     "CREATE TABLE IF NOT EXISTS folders (folder BLOB PRIMARY KEY, stamp TEXT) WITHOUT ROWID;"
 )
 _CLOCK_TICK_NS = 2_000_000_000  # the coarsest of common file systems
 
 
-def register(database: sqlite3.Connection, paths: Iterable[str]) -> dict[str, int]:
-    """Each path's origin: a number for the file, with links followed."""
-    origins, rows, real_folder = {}, [], cache(os.path.realpath)
+class Inputs:
+    """The files that a run is about to read. Versions are taken first, so none is newer than its text."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self.places: dict[str, tuple[bytes, bytes]] = {}  # the folder and the name, with links followed
+        self.versions: dict[tuple[bytes, bytes], str] = {}
+        real_folder = cache(os.path.realpath)
+        for path in paths:
+            folder, name = os.path.split(
+                os.fsencode(os.path.realpath(path) if os.path.islink(path) else path)
+            )
+            self.places[path] = place = real_folder(folder), name
+            self.versions[place] = _version(path)
+        self.folders = {folder for folder, _ in self.versions}
+
+
+def _version(path: str | bytes) -> str:
+    """Empty for a file that is not there."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return ""
+    return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def register(database: sqlite3.Connection, inputs: Inputs, paths: Iterable[str]) -> dict[str, int]:
+    """The number of each path's origin."""
+    origins, rows = {}, []
     for path in paths:
-        folder, name = os.path.split(os.fsencode(os.path.realpath(path) if os.path.islink(path) else path))
-        folder = real_folder(folder)
-        digest = hashlib.blake2b(folder + b"\0" + name, digest_size=8).digest()
-        origins[path] = int.from_bytes(digest, signed=True)
-        rows.append((origins[path], folder, name))
-    if database.executemany("INSERT OR IGNORE INTO files VALUES (?, ?, ?)", rows).rowcount > 0:
-        database.executemany("REPLACE INTO folders VALUES (?, NULL)", {(folder,) for _, folder, _ in rows})
+        folder, name = place = inputs.places[path]
+        digest = hashlib.blake2b(b"\0".join((*place, inputs.versions[place].encode())), digest_size=8)
+        origins[path] = int.from_bytes(digest.digest(), signed=True)
+        rows.append((origins[path], folder, name, inputs.versions[place]))
+    if database.executemany("INSERT OR IGNORE INTO files VALUES (?, ?, ?, ?)", rows).rowcount > 0:
+        database.executemany("REPLACE INTO folders VALUES (?, NULL)", {(folder,) for _, folder, _, _ in rows})
     return origins
 
 
@@ -40,18 +67,23 @@ def _stamp(folder: bytes) -> str | None:
     return f"{status.st_ino} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
-def check(database: sqlite3.Connection) -> tuple[list[int], dict[bytes, str]]:
-    """The origins that are gone, and new stamps. An unchanged folder costs one `stat`, whatever it holds."""
-    changed = {}
-    for folder, known in database.execute("SELECT folder, stamp FROM folders").fetchall():
-        if (stamp := _stamp(folder)) is None or stamp != known:
-            changed[folder] = stamp
-    files = database.execute("SELECT origin, folder, name FROM files").fetchall() if changed else []
-    gone = [
-        origin
-        for origin, folder, name in files
-        if folder in changed and not os.path.isfile(os.path.join(folder, name))
-    ]
+def check(database: sqlite3.Connection, inputs: Inputs) -> tuple[list[int], dict[bytes, str]]:
+    """The origins that are gone, and new stamps. An unchanged folder costs one `stat`, whatever it holds.
+
+    An edit in place leaves the folder unchanged, so it is noticed when a run has that file among its inputs.
+    """
+    folders = dict(database.execute("SELECT folder, stamp FROM folders").fetchall())
+    stamps = {folder: _stamp(folder) for folder in folders}
+    changed = {folder: stamp for folder, stamp in stamps.items() if stamp is None or stamp != folders[folder]}
+    is_concerned = changed or not inputs.folders.isdisjoint(folders)
+    gone = []
+    query = "SELECT origin, folder, name, version FROM files"
+    for origin, folder, name, version in database.execute(query) if is_concerned else ():
+        now = inputs.versions.get((folder, name))
+        if now is None and folder in changed:
+            now = _version(os.path.join(folder, name))
+        if now is not None and (now != version or not now):
+            gone.append(origin)
     return gone, {folder: stamp for folder, stamp in changed.items() if stamp}
 
 

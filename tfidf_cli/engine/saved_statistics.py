@@ -88,7 +88,7 @@ class _LargeStatistics(CorpusStatistics):
             return make()
         key = self._keys[section]
         with closing(
-            Cache(hashlib.sha256(b"statistics " + os.fsencode(self._path)).hexdigest()[:32])
+            Cache(hashlib.sha256(b"statistics " + os.fsencode(self._path)).hexdigest()[:32], [self._path])
         ) as cache:
             if stored := cache.get(RECORDS, [key]):
                 return _unpacked(stored[key])

@@ -10,17 +10,13 @@ from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.documents import Source, TfidfError
 from tfidf_cli.engine.field_values import items_of
+from tfidf_cli.engine.folders import FOLDER, FolderPath
 from tfidf_cli.readers import ReadOptions, as_text
 from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
 from tfidf_cli.statistics.frequencies import Frequencies
 from tfidf_cli.statistics.weighting import Weighting
 
-FOLDER = "folder"  # as a field: the folder that a document is in
 Result = TypeVar("Result")
-
-
-class FolderPath(str):
-    """The value of FOLDER where it is a file's folder, and not a column of that name."""
 
 
 class LeftOut(NamedTuple):

@@ -1,4 +1,4 @@
-"""The steps that find a shortlist of themes in a chunk: to count them exactly, and to describe them."""
+"""The steps that find a shortlist of themes in a chunk: to count them, and to describe them."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tfidf_cli.analysis.mentions import KeyFinder
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.sentences import sentence_spans
 from tfidf_cli.analysis.surface_forms import SurfaceForms
@@ -33,9 +34,13 @@ class Wanted:
 
     def mentions(self, chunk: Chunk, batch: Batch) -> tuple[Array, Array]:
         """The rows of `Batch.terms` that are wanted, and their rows in the shortlist."""
-        terms, groups = spread(self.numbers, chunk.groups(self.fields), batch.terms.document)
-        rows = find_hashes(self.salted, in_group(batch.terms.key[terms], groups))
-        return terms[rows >= 0], self.order[rows[rows >= 0]]
+        return self.rows_of(chunk, batch.terms.document, batch.terms.key)
+
+    def rows_of(self, chunk: Chunk, documents: Array, keys: Array) -> tuple[Array, Array]:
+        """Which of these pairs of a document and a key are wanted, and their rows in the shortlist."""
+        pairs, groups = spread(self.numbers, chunk.groups(self.fields), documents)
+        rows = find_hashes(self.salted, in_group(keys[pairs], groups))
+        return pairs[rows >= 0], self.order[rows[rows >= 0]]
 
 
 class Tally(NamedTuple):
@@ -61,6 +66,19 @@ def tally(wanted: Wanted, keys: Array, chunk: Chunk, batch: Batch) -> Tally:
             np.add.at(totals, which[holds], 1)
     names = batch.named(terms.token[at[first]], terms.size[at[first]])
     return Tally(rows, terms.count[inside], places, np.bincount(which), signals, names)
+
+
+class Recount(NamedTuple):
+    rows: Array  # of the shortlist, one for each document of the group that mentions the term
+    counts: Array  # (rows,)
+    documents: Array  # (keys,): in any group
+
+
+def recount(wanted: Wanted, finder: KeyFinder, chunk: Chunk, batch: Batch) -> Recount:
+    """As `tally`, but with the mentions that are no candidates: negated ones, and those in longer words."""
+    documents, places, counts = finder.counts(batch)
+    at, rows = wanted.rows_of(chunk, documents, finder.keys[places])
+    return Recount(rows, counts[at], np.bincount(places, minlength=len(finder.keys)))
 
 
 class Passage(NamedTuple):

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tfidf_cli.analysis.mentions import KeyFinder
 from tfidf_cli.arrays import Array
 from tfidf_cli.engine.collection import Collection
 from tfidf_cli.engine.tasks import group_name
 from tfidf_cli.keyphrases import opinions
 from tfidf_cli.keyphrases.scoring import Ranking
 from tfidf_cli.keyphrases.selection import ranks_within
-from tfidf_cli.keyphrases.theme_mentions import Passage, Wanted, descriptions, tally
+from tfidf_cli.keyphrases.theme_mentions import Passage, Wanted, descriptions, recount, tally
 from tfidf_cli.keyphrases.votes import VoteCounter, in_group, votes_of
 from tfidf_cli.statistics.term_counts import commonest_spelling
 
@@ -33,6 +34,7 @@ class Theme:
     key: int = field(repr=False)
     share: float = 0.0  # of the group's documents that mention it
     share_outside: float = 0.0
+    name: str = field(default="", repr=False)  # its normal form
 
 
 @dataclass(slots=True)
@@ -51,6 +53,7 @@ class _Counts(NamedTuple):
     inside: Array  # documents of the group
     everywhere: Array  # documents of the corpus
     signals: Array  # (rows, opinions.SIGNALS): the documents of the corpus in which each holds
+    sampled: Array  # the documents in which the signals were looked for
     names: list[str]
 
 
@@ -76,18 +79,14 @@ class _Shortlist:
         self._votes = votes[np.argsort(in_group(votes["key"], votes["group"]))]
 
     def groups(self, k: int) -> list[Group]:
-        votes, counter, counts = self._votes, self._counter, self._count()
-        total, sizes = counter.documents, np.array(counter.sizes, int)[votes["group"]]
-        outside = counts.everywhere - counts.inside
-        share, share_outside = counts.inside / sizes, outside / np.maximum(total - sizes, 1)
-        # How much of the term's share of the group the rest cannot account for.
-        contrast = np.maximum(share - share_outside, 0) / (share + share_outside)
-        # The last factor halves a term that only one document mentions.
-        scores = votes["vote"] / sizes * contrast**2 * counts.inside / (counts.inside + 1)
-        if self._opinion:
-            is_label = self._are_labels(counts.names)
-            evidence = counts.signals, counts.everywhere, counts.inside, sizes, contrast, is_label
-            scores *= opinions.statement_factor(*evidence) ** self._opinion
+        # Only the terms that may be chosen are worth a search for their every mention.
+        counts = self._count()
+        finalists = np.sort(self._best(self._scores(counts), k))
+        self._votes = self._votes[finalists]
+        counts = self._recount(counts, finalists)
+        votes, counter, total = self._votes, self._counter, self._counter.documents
+        scores, outside = self._scores(counts), counts.everywhere - counts.inside
+        _, share, share_outside = self._shares(counts)
         rows = self._choose(scores, counts, k)
         groups = [
             Group(group_name(values), size, total - size, [])
@@ -95,12 +94,47 @@ class _Shortlist:
         ]
         for group, values in zip(groups, counter.numbers, strict=True):
             group.fields = dict(zip(self._fields, values, strict=True))
-        columns = (votes["group"], votes["key"], scores, counts.occurrences, counts.inside, outside)
-        for (term, example), number, key, score, count, inside, others, *shares in zip(
+        columns = (
+            np.arange(len(votes)),
+            votes["group"],
+            votes["key"],
+            scores,
+            counts.occurrences,
+            counts.inside,
+            outside,
+        )
+        for (term, example), row, number, key, score, count, inside, others, *shares in zip(
             self._describe(rows), *(c[rows].tolist() for c in (*columns, share, share_outside)), strict=True
         ):
-            groups[number].keywords.append(Theme(term, score, count, inside, others, example, key, *shares))
+            theme = Theme(term, score, count, inside, others, example, key, *shares)
+            theme.name = counts.names[row]
+            groups[number].keywords.append(theme)
         return groups
+
+    def _shares(self, counts: _Counts) -> tuple[Array, Array, Array]:
+        """The size of each row's group, and the shares of it and of the rest that mention the term."""
+        sizes = np.array(self._counter.sizes, int)[self._votes["group"]]
+        others = np.maximum(self._counter.documents - sizes, 1)
+        return sizes, counts.inside / sizes, (counts.everywhere - counts.inside) / others
+
+    def _scores(self, counts: _Counts) -> Array:
+        sizes, share, share_outside = self._shares(counts)
+        # How much of the term's share of the group the rest cannot account for.
+        contrast = np.maximum(share - share_outside, 0) / (share + share_outside)
+        # The last factor halves a term that only one document mentions.
+        scores = self._votes["vote"] / sizes * contrast**2 * counts.inside / (counts.inside + 1)
+        if self._opinion:
+            is_label = self._are_labels(counts.names)
+            evidence = counts.signals, counts.sampled, counts.inside, sizes, contrast, is_label
+            scores *= opinions.statement_factor(*evidence) ** self._opinion
+        return scores
+
+    def _best(self, scores: Array, k: int) -> Array:
+        """The rows of each group's best terms, best first. There are spare ones, since some repeat others."""
+        groups = self._votes["group"]
+        order = np.lexsort((self._votes["key"], -scores, groups))
+        order = order[scores[order] > 0]
+        return order[ranks_within(groups[order]) < 4 * k + 20]
 
     def _wanted(self, votes: Array) -> Wanted:
         salted = in_group(votes["key"], votes["group"])
@@ -119,7 +153,24 @@ class _Shortlist:
             names[found.places[is_new]] = np.array(found.names, object)[is_new]
             everywhere[found.places] += found.documents
             signals[:, found.places] += found.signals
-        return _Counts(occurrences, inside, everywhere[which], signals.T[which], names[which].tolist())
+        return _Counts(
+            occurrences, inside, everywhere[which], signals.T[which], everywhere[which], names[which].tolist()
+        )
+
+    def _recount(self, counts: _Counts, rows: Array) -> _Counts:
+        """The counts of these rows, which are now the whole shortlist, as a reader would make them."""
+        names = [counts.names[row] for row in rows.tolist()]
+        finder = KeyFinder(dict(zip(self._votes["key"].tolist(), names, strict=True)))
+        keys, which = np.unique(self._votes["key"], return_inverse=True)
+        occurrences, inside = np.zeros((2, len(rows)), np.int64)
+        everywhere = np.zeros(len(keys), np.int64)
+        for found in self._documents.each(partial(recount, self._wanted(self._votes), finder)):
+            np.add.at(occurrences, found.rows, found.counts)
+            np.add.at(inside, found.rows, 1)
+            everywhere += found.documents
+        return _Counts(
+            occurrences, inside, everywhere[which], counts.signals[rows], counts.sampled[rows], names
+        )
 
     def _are_labels(self, names: list[str]) -> Array:
         """Whether a term is its group's own name. A stem may lack that name's last letters."""
@@ -133,10 +184,7 @@ class _Shortlist:
 
     def _choose(self, scores: Array, counts: _Counts, k: int) -> Array:
         """The rows of each group's best terms, best first, without those that repeat a better one."""
-        groups = self._votes["group"]
-        order = np.lexsort((self._votes["key"], -scores, groups))
-        order = order[scores[order] > 0]
-        order = order[ranks_within(groups[order]) < 4 * k + 20]
+        groups, order = self._votes["group"], self._best(scores, k)
         rows, current = [], -1
         chosen: list[tuple[str, int]] = []
         for row, group, inside in zip(

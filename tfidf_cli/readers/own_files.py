@@ -48,11 +48,14 @@ _TABLES = (
     "topic:number name documents:number share:number keywords",
     "topic:number name group documents:number group_documents:number share",
     "id topic:named name score:number",
-    "id score:number words:number",
+    "id score:share words:number",
     "k:number precision:number recall:number f1:number documents:number",
     "path documents:number before:number after:number",
     "name:overview term value",
 )
+# A short record with the user's text beside it is just like a row of the user's. So JSON that has kept fields
+# ends its first line with this white space, which every JSON parser ignores.
+JSON_MARK = " \t"
 # Files that say who wrote them, and text that no document resembles.
 _MARKS = re.compile(
     "|".join(
@@ -102,6 +105,8 @@ def likeness(head: bytes) -> Likeness | None:
         return Likeness(True)
     if not (start := _START.match(head)):
         return None
+    if start[1] and head.partition(b"\n")[0].removesuffix(b"\r").endswith(JSON_MARK.encode()):
+        return Likeness(True)
     text = head.decode("utf-8-sig", "ignore")
     try:
         fits = list(_fit_records(text) if start[1] else _fit_table(text, start[2].decode()))
@@ -143,6 +148,10 @@ def _holds(kind: str, place: int, rows: list[list[str]], is_cut: bool) -> bool:
     if kind == "named":  # each topic's number has one name, and the scores are cosines
         names = {(int(row[place]), row[place + 1]) for row in rows}
         return len(names) == len(set(cells)) and all(abs(float(row[3])) <= 1 for row in rows)
+    if kind == "share":  # from 0 to 1, and rounded to six digits, of which a few may be zeros
+        digits = [len(cell.partition("e")[0].replace(".", "").lstrip("0")) for cell in cells if float(cell)]
+        is_rounded = max(digits, default=6) <= 6 and 2 * sum(count >= 5 for count in digits) >= len(digits)
+        return is_rounded and all(0 <= float(cell) <= 1 for cell in cells)
     if kind == "overview":
         return cells[:2] == ["documents", "vocabulary"]
     # Groups of copies are numbered from 1, and the closest two in each share its highest cosine.

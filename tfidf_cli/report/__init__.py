@@ -1,25 +1,26 @@
 """One self-contained HTML page for browsing a corpus. This file gathers what it shows."""
 
 from collections import defaultdict
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 
-import numpy as np
-
 from tfidf_cli.analysis.languages import CODES
+from tfidf_cli.analysis.mentions import KeyFinder
 from tfidf_cli.analysis.records import Batch
-from tfidf_cli.arrays import Array
 from tfidf_cli.engine.collection import Collection
 from tfidf_cli.engine.tasks import Chunk
 from tfidf_cli.keyphrases.extraction import extract
 from tfidf_cli.keyphrases.scoring import Ranking
-from tfidf_cli.keyphrases.themes import groups_of
+from tfidf_cli.keyphrases.themes import Theme, groups_of
 from tfidf_cli.readers import InputFile
+from tfidf_cli.readers.short_paths import ShortPaths
 from tfidf_cli.report.content import Bar, Entry, Mark, Report, Spans
 from tfidf_cli.report.limits import MAX_DOCUMENTS
-from tfidf_cli.report.names import corpus_name, labels_of
+from tfidf_cli.report.names import conditions_shown, corpus_name, labels_of
 from tfidf_cli.report.page import render
 from tfidf_cli.topics.model import find_topics
+from tfidf_cli.topics.naming import TopicKeyword
 from tfidf_cli.vectors.matrix import VectorSpace
 from tfidf_cli.vectors.similarity import nearest
 
@@ -38,11 +39,12 @@ def report_of(
     vectors = space.vectors(documents, "l2")
     topics = find_topics(documents, ranking, vectors, topic_count)
     themes = [theme for group in groups_of(documents, ranking, (), _THEMES) for theme in group.keywords]
-    keys = [*(theme.key for theme in themes), *(each.key for topic in topics for each in topic.keywords)]
+    terms: list[Theme | TopicKeyword] = [*themes, *(each for topic in topics for each in topic.keywords)]
+    finder = KeyFinder({term.key: term.name for term in terms})
     listed = vectors.matrix[:MAX_DOCUMENTS]
     neighbours = nearest(listed, listed, _NEIGHBOURS, settings.jobs)
     found = list(islice(extract(documents, ranking, top_k, offsets=True), MAX_DOCUMENTS))
-    facts = chain.from_iterable(documents.each(partial(_facts, np.array(keys, np.uint64))))
+    facts = chain.from_iterable(documents.each(partial(_facts, finder)))
     files = [file for file in documents.found if isinstance(file, InputFile)]
     labels = labels_of([each.id for each in found], [each.text for each in found], documents.paths, files)
     entries = [
@@ -59,20 +61,19 @@ def report_of(
     ]
     bars = [Bar(theme.key, theme.term, theme.score, theme.documents) for theme in themes]
     name = (title or "").strip() or corpus_name(documents.paths)
-    return render(Report(name, len(vectors.ids), entries, bars, topics, settings.where, settings.analysis))
+    paths = ShortPaths(documents.paths)
+    topics = [
+        replace(topic, groups=[replace(each, group=paths.shortened(each.group)) for each in topic.groups])
+        for topic in topics
+    ]
+    where = conditions_shown(settings.where, paths)
+    return render(Report(name, len(vectors.ids), entries, bars, topics, where, settings.analysis))
 
 
-def _facts(keys: Array, chunk: Chunk, batch: Batch) -> list[tuple[str, dict[int, Spans]]]:
-    """Each document's language, and where it mentions the terms that have these keys."""
-    table = batch.candidates
-    wanted = np.isin(table["key"], keys)[table.rows]
-    rows, firsts = table.rows[wanted], table.firsts[wanted]
-    sizes = table.lasts[wanted] - firsts + 1
-    # A word is mentioned even in a document where it could not be a keyword.
-    tokens = np.flatnonzero(np.append(np.isin(batch.words["key"], keys), False)[batch.token_words])
-    found = np.concatenate((batch.candidates["key"][rows], batch.words["key"][batch.token_words[tokens]]))
-    firsts, sizes = np.concatenate((firsts, tokens)), np.concatenate((sizes, np.ones_like(tokens)))
-    columns = (batch.tokens.document[firsts], *batch.spans(firsts, sizes), found)
+def _facts(finder: KeyFinder, chunk: Chunk, batch: Batch) -> list[tuple[str, dict[int, Spans]]]:
+    """Each document's language, and where it mentions the themes and the topics' keywords."""
+    places, firsts, sizes = finder.mentions(batch)
+    columns = (batch.tokens.document[firsts], *batch.spans(firsts, sizes), finder.keys[places])
     mentions: list[dict[int, list[tuple[int, int]]]] = [defaultdict(list) for _ in chunk.ids]
     for document, start, end, key in sorted(set(zip(*(c.tolist() for c in columns), strict=True))):
         mentions[document][key].append((start, end))

@@ -1,4 +1,4 @@
-"""Names for the page and its documents that do not give away the folders above the input."""
+"""Names for the page that give away neither the folders above the input nor what was ruled out."""
 
 import os
 from collections import Counter
@@ -7,7 +7,10 @@ from hashlib import sha256
 from itertools import takewhile
 from pathlib import PurePath
 
+from tfidf_cli.engine.folders import FOLDER
+from tfidf_cli.engine.where.condition import Condition
 from tfidf_cli.readers import InputFile
+from tfidf_cli.readers.short_paths import ShortPaths, shortest_names
 from tfidf_cli.report.content import Label
 
 _PATHS_NAMED = 3
@@ -57,16 +60,27 @@ def _shared(paths: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
 def _relative_files(paths: Sequence[str], files: Sequence[InputFile]) -> dict[str, tuple[str, ...]]:
     """Each file's path by its id. It starts from the named paths, so that a new file changes no other's."""
     named = [PurePath(os.path.abspath(path)) for path in dict.fromkeys(paths) if path != "-"]
-    folders = {place for place in named if os.path.isdir(place)}
-    root = len(_shared((place if place in folders else place.parent).parts for place in named))
-    # Folders from different places go by their own names, where those tell them apart.
-    by_own_name = len({place.name for place in folders}) == len(named) > 1
-    relative = {}
+    names = shortest_names(place if os.path.isdir(place) else place.parent for place in named)
+    relative: dict[str, tuple[str, ...]] = {}
     for file in files:
-        place = PurePath(os.path.abspath(file.path)) if file.path else PurePath(file.id)
-        above = next((each for each in place.parents if each in folders), None) if by_own_name else None
-        relative[file.id] = place.parts[len(above.parts) - 1 if above else root if file.path else 0 :]
+        if file.path:
+            place = PurePath(os.path.abspath(file.path))
+            top = next(each for each in place.parents if each in names)
+            relative[file.id] = (*(names[top] if len(names) > 1 else ()), *place.relative_to(top).parts)
+        else:
+            relative[file.id] = (file.id,)
     return relative
+
+
+def conditions_shown(where: Sequence[str], paths: ShortPaths) -> list[str]:
+    """What `!=` rules out is just what the page must not name."""
+    shown = []
+    for condition in map(Condition, where):
+        value = "…" if condition.excludes and condition.value else paths.shortened(condition.value)
+        if os.path.isabs(value) and condition.field == FOLDER:
+            value = PurePath(value).name
+        shown.append(f"{condition.field}{condition.operator}{value}")
+    return shown
 
 
 def _located(document_id: str, relative: dict[str, tuple[str, ...]]) -> tuple[tuple[str, ...], str]:

@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 from tfidf_cli.analysis.languages import CODES
@@ -19,6 +20,8 @@ from tfidf_cli.documents import HAN
 from tfidf_cli.search.terms import IS_HAN, language_for, spaced_language, spelling_terms
 
 _WORD = re.compile(rf"(?<![^\W_{HAN}])[^\W\d_{HAN}][^\W_{HAN}]{{1,39}}(?![^\W_{HAN}])")
+# Each word of a spaced script, and each pair of Chinese characters.
+_PIECES = re.compile(rf"([^\W_{HAN}]+)|(?=([{HAN}]{{2}}))|(?<![{HAN}])([{HAN}])")
 _COMMON_HAN = range(ord(HAN[0]), ord(HAN[2]) + 1)  # the first range: the others are rare
 
 
@@ -28,15 +31,33 @@ def spellings_of(texts: Sequence[tuple[str, str]], settings: AnalysisSettings) -
     for code, text in texts:
         by_language[spaced_language(CODES.index(code))].append(text)
     families: list[str] = []
+    synonyms: set[str] = set()
     exact: set[str] = set()
     for number, own in sorted(by_language.items()):
         chunks = " ".join({chunk for text in own for chunk in text.split()})
         words = set(_WORD.findall(chunks))
         normal_form = language_for(settings, number).normal_form
-        families += _families(words, normal_form, CODES[number], settings.synonyms)
+        used = _synonyms_in(chunks, normal_form, settings.synonyms)
+        families += _families(words, normal_form, CODES[number], used)
+        synonyms.update(used)
         exact.update(word for word in words if word.isupper() and normal_form(word).strip() == word)
-    characters = set("".join(settings.synonyms)).union(*(text for _, text in texts if not text.isascii()))
+    characters = set("".join(synonyms)).union(*(text for _, text in texts if not text.isascii()))
     return {"words": families, "exact": sorted(exact), "characters": _variant_characters(characters)}
+
+
+def _synonyms_in(text: str, normal_form: Callable[[str], str], synonyms: Sequence[str]) -> list[str]:
+    """The lines that apply to the text. The others, such as a secret project's names, stay off the page."""
+
+    def pieces(text: str) -> set[str]:
+        return {
+            normal_form(piece).lower()
+            for piece in set(filter(None, chain(*_PIECES.findall(simplified(text)))))
+        }
+
+    if not synonyms:
+        return []
+    present = pieces(text) | set(simplified(text))
+    return [line for line in synonyms if any(pieces(each) <= present for each in synonym_group(line))]
 
 
 def _families(

@@ -8,6 +8,7 @@ from functools import partial
 
 import numpy as np
 
+from tfidf_cli.analysis.mentions import KeyFinder
 from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.surface_forms import SurfaceForms
 from tfidf_cli.analysis.word_classes import Kind, among
@@ -45,6 +46,7 @@ class TopicKeyword:
     documents: int  # of the topic that mention it
     documents_outside: int
     key: int = field(repr=False)
+    name: str = field(default="", repr=False)  # its normal form
 
 
 def votes_of(ranking: Ranking, batch: Batch, frequencies: Frequencies) -> Array:
@@ -103,7 +105,30 @@ def keywords_of(documents: Collection, mentions: Mentions, labels: Array, k: int
     for found in shortlists:
         for keyword in found:
             keyword.term = commonest_spelling("", spellings[keyword.key])
-    return [_without_overlap(found, words, k) for found in shortlists]
+            keyword.name = " ".join(words[keyword.key])
+    chosen = [_without_overlap(found, words, k) for found in shortlists]
+    _recount(documents, chosen, labels)
+    return chosen
+
+
+def _recount(documents: Collection, keywords: list[list[TopicKeyword]], labels: Array) -> None:
+    """Votes come only from candidates, but a document that says "no wifi" mentions wifi too."""
+    finder = KeyFinder({keyword.key: keyword.name for own in keywords for keyword in own})
+    counts, first = np.zeros((len(keywords) + 1, len(finder.keys)), int), 0  # the last row is for no topic
+    for size, rows, places in documents.each(partial(_mentioning, finder)):
+        np.add.at(counts, (labels[first + rows], places), 1)
+        first += size
+    everywhere = counts.sum(axis=0)
+    for topic, own in enumerate(keywords):
+        for keyword in own:
+            place = finder.keys.searchsorted(np.uint64(keyword.key))
+            keyword.documents = int(counts[topic, place])
+            keyword.documents_outside = int(everywhere[place]) - keyword.documents
+
+
+def _mentioning(finder: KeyFinder, chunk: Chunk, batch: Batch) -> tuple[int, Array, Array]:
+    documents, places, _ = finder.counts(batch)
+    return len(batch), documents, places
 
 
 def _shortlists(mentions: Mentions, labels: Array, length: int) -> list[list[TopicKeyword]]:

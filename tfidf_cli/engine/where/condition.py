@@ -1,0 +1,93 @@
+"""One --where expression, and what it has seen of its field in a pass over the input."""
+
+import operator
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from tfidf_cli.documents import TfidfError, Unreadable
+from tfidf_cli.engine.field_values import folded, is_list, items_of
+from tfidf_cli.engine.folders import FolderPath
+from tfidf_cli.engine.where.comparison import Comparison
+
+_SPELLINGS = str.maketrans({"＝": "=", "＜": "<", "＞": ">", "！": "!", "≤": "<=", "≥": ">=", "≠": "!="})
+_EXPRESSION = re.compile(r"(?s)(.*?)([!！]?[=＝<＜>＞≤≥≠]+)(.*)")
+_ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_EXAMPLES = "such as 'stars<=2', 'lang=zh' or 'date>=2024-01-01'"
+_VALUES_SHOWN = 6
+
+
+def _unquoted(text: str) -> str:
+    text = text.strip()
+    return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" else text
+
+
+class Condition:
+    def __init__(self, expression: str) -> None:
+        self.expression = expression
+        found = _EXPRESSION.fullmatch(expression)
+        self.operator = found[2].translate(_SPELLINGS) if found else ""
+        if not found or not found[1].strip() or self.operator not in ("=", "==", "!=", *_ORDERS):
+            raise TfidfError(
+                f"--where {expression!r} is not a field, one of = != < <= > >=, and a value; "
+                f"in a shell, put it in quotes, {_EXAMPLES}"
+            )
+        self.field, self.value = _unquoted(found[1]), _unquoted(found[3])
+        self.excludes, self._is_order = self.operator == "!=", self.operator in _ORDERS
+        self._is_quoted, self._folded = self.value != found[3].strip(), folded(self.value)
+        compare = _ORDERS.get(self.operator, operator.eq)
+        self.comparison = Comparison(self.field, compare, self._folded, self._is_order)
+        if self._is_order and self.comparison.kind in (None, "truth value"):
+            raise TfidfError(
+                f"--where {expression!r}: {self.operator} needs a number, a version, "
+                "or a date written as 2024-01-31"
+            )
+        self.passed = 0
+        self._values: dict[str, None] = {}  # the first few, for messages
+        self._doubts, self._doubtful_value = 0, ""
+
+    def learn(self, value: Any) -> None:
+        try:
+            for item in items_of(self.field, value) if self.comparison.kind else ():
+                self.comparison.learn(folded(item))
+        except TfidfError as error:
+            raise TfidfError(f"--where {self.expression!r}: {error}") from None
+
+    def verdict(self, value: Any) -> bool | None:
+        """Whether a document with this value passes, or None if that cannot be told."""
+        items = items_of(self.field, value)
+        if isinstance(value, Unreadable):
+            return True if self._folded and folded(value) == self._folded and not self.excludes else None
+        if not self._folded:
+            return bool(items) == self.excludes
+        if isinstance(value, FolderPath):
+            return value.lies_in(self.value) != self.excludes
+        answers = list(self._answers(items, is_list(self.field, value)))
+        return None if None in answers and not any(answers) else any(answers) != self.excludes
+
+    def _answers(self, items: list[str], is_of_list: bool) -> Iterable[bool | None]:
+        for item in map(folded, items):
+            answer = self.comparison.answer(item)
+            # The tag "rust" is plainly not the tag 2024. Quotes say the same of any field.
+            is_text = (is_of_list or self._is_quoted) and not self._is_order
+            yield bool(answer) if is_text else answer
+
+    def count(self, value: Any, verdict: bool | None) -> None:
+        self.passed += bool(verdict)
+        if len(self._values) <= _VALUES_SHOWN:
+            self._values.update(dict.fromkeys(items_of(self.field, value)))
+        if verdict is None:
+            self._doubts += 1
+            self._doubtful_value = self._doubtful_value or next(iter(items_of(self.field, value)), "")
+
+    def notes(self) -> list[str]:
+        kind = f" as a {self.comparison.kind}" if self.comparison.kind else ""
+        note = (
+            f"--where {self.expression!r} left out {self._doubts:,} document{'s' * (self._doubts > 1)} "
+            f"whose {self.field} cannot be read{kind}, such as {self._doubtful_value[:40]!r}"
+        )
+        return [note] if self._doubts else []
+
+    def values_seen(self) -> str:
+        values = [repr(value[:40]) for value in self._values]
+        return ", ".join(values[:_VALUES_SHOWN]) + ", ..." * (len(values) > _VALUES_SHOWN) or "always empty"
