@@ -105,7 +105,7 @@ def test_a_pickled_analyzer_keeps_its_options_and_word_lists():
     options = {"user_dict": ["窑变釉色"], "stopwords": ["Acme"], "synonyms": ["Kubernetes, k8s"]}
     options["language"] = "en"
     old = pickle.loads(STATISTICS.with_name("analyzer-v1.pickle").read_bytes())
-    assert old.__getstate__()["reading"] == {"html": "whole", "clean": True}
+    assert old.__getstate__()["reading"] == {"html": "whole", "clean": True, "read_hidden": False}
     assert (
         old.__getstate__() == Analyzer(max_words=2, html="whole", stemmer="porter", **options).__getstate__()
     )

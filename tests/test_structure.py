@@ -27,7 +27,7 @@ FEATURES = {
 }
 LAYERS = [
     {"version", "documents", "arrays"},
-    {"files", "readers"},
+    {"files", "readers", "option_types"},
     {"analysis", "sites"},
     {"statistics"},
     {"engine"},

@@ -5,14 +5,15 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Unpack, overload
+from typing import TYPE_CHECKING, Any, Unpack, overload
 
 from tfidf_cli.documents import Problem, TfidfError
 from tfidf_cli.engine.collection import Collection
 from tfidf_cli.engine.ledger import Ledger
 from tfidf_cli.files import FilePath
 from tfidf_cli.keyphrases.extraction import DocumentKeywords, extract, printed
-from tfidf_cli.options import Options, check_top_k, resolve
+from tfidf_cli.option_types import checked
+from tfidf_cli.options import Options, check_top_k, check_types, resolve
 from tfidf_cli.readers import Text, listed
 from tfidf_cli.statistics import formulas
 from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
@@ -52,7 +53,9 @@ class Corpus:
         on_progress: Callable[[Ledger], None] | None = None,
         **options: Unpack[Options],
     ) -> None:
+        paths = checked("paths", paths, FilePath | Iterable[FilePath])
         names = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+        check_types(Callable, on_problem=on_problem, on_progress=on_progress)
         given = listed(texts)
         if names and given:
             raise TfidfError("a corpus is built from paths or from texts, not from both")
@@ -60,11 +63,23 @@ class Corpus:
         self.ledger = Ledger(on_problem, on_progress)
         self._documents = Collection(names, given, self._settings, self.ledger)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy has the input and the options. It reads the documents again, and makes its own index."""
+        ledger = Ledger(self.ledger.on_problem, self.ledger.on_progress)
+        documents = self._documents.unread(ledger)
+        return {
+            "_settings": self._settings,
+            "_ranking": self._ranking,
+            "ledger": ledger,
+            "_documents": documents,
+        }
+
     def keywords(
         self, top_k: int = 10, *, explain: bool = False, offsets: bool = False
     ) -> Iterator[DocumentKeywords]:
         """Each document's best keywords, in input order."""
         check_top_k(top_k)
+        check_types(bool, explain=explain, offsets=offsets)
         return extract(self._documents, self._ranking, top_k, explain, offsets)
 
     def printed_keywords(
@@ -128,6 +143,8 @@ class Corpus:
     ) -> Hits:
         """The best documents for a query. `fuse` is another engine's hits for it, to blend with ours."""
         check_top_k(top_k)
+        checked("query", query, str)
+        check_types(float, k1=k1, b=b, fuse_weight=fuse_weight)
         return self._search_engine.search(query, top_k, scoring, k1, b, fuse, fuse_weight)
 
     @cached_property
@@ -144,6 +161,7 @@ class Corpus:
         """The sparse document-term matrix, or its LSA vectors. With `stats`, the columns are its terms."""
         from tfidf_cli.vectors.reduced import check_dimensions, reduced
 
+        check_types(int, dimensions=dimensions)
         if dimensions is not None:
             check_dimensions(dimensions, self._settings)
         whole = self._space.vectors(self._documents, self._settings.weighting.norm or "l2")
@@ -155,6 +173,7 @@ class Corpus:
 
         top_k = TOPIC_KEYWORDS if top_k is None else top_k
         check_top_k(top_k)
+        check_types(int, topics=topics)
         return find_topics(
             self._documents, self._ranking, self._space.vectors(self._documents, "l2"), topics, top_k
         )
@@ -170,6 +189,7 @@ class Corpus:
         from tfidf_cli.vectors import similarity
 
         check_top_k(top_k)
+        check_types(Corpus, to=to)
         own = queries = self._space.vectors(self._documents, "l2")
         itself = None
         if to is not None:
@@ -184,6 +204,7 @@ class Corpus:
         """Groups of documents linked by a cosine of at least `threshold`, which is 0.9 if not given."""
         from tfidf_cli.vectors import similarity
 
+        check_types(float, threshold=threshold)
         threshold = similarity.DUPLICATE_THRESHOLD if threshold is None else threshold
         if not 0 < threshold <= 1:
             raise TfidfError("--threshold must be above 0 and at most 1")
@@ -205,6 +226,9 @@ class Corpus:
         from tfidf_cli.tagging.suggestions import suggest
 
         check_top_k(1 if top_k is None else top_k)
+        check_types(Corpus, to=to)
+        check_types(str, tag_field=tag_field)
+        check_types(bool, include_tagged=include_tagged, explain=explain, write=write)
         posts = to._documents if to else None
         return suggest(
             self._documents, self._ranking, top_k, posts, tag_field, include_tagged, explain, write
@@ -229,6 +253,7 @@ class Corpus:
         """Precision, recall and F1 against each document's known keywords or tags."""
         from tfidf_cli.keyphrases import training
 
+        check_types(str, tag_field=tag_field)
         return training.evaluate(self._documents, self._ranking, tag_field)
 
     def tune(
@@ -241,7 +266,10 @@ class Corpus:
         """Fit the factors' weights to the known keywords of this corpus, and of any others."""
         from tfidf_cli.keyphrases import training
 
-        corpora = [corpus._documents for corpus in (self, *others)]
+        check_types(str, tag_field=tag_field)
+        check_types(bool, from_scratch=from_scratch)
+        check_types(Iterable[float], importance=importance)
+        corpora = [checked("tune", corpus, Corpus)._documents for corpus in (self, *others)]
         return training.tune(corpora, self._ranking, from_scratch, importance, tag_field)
 
     def report(self, top_k: int = 10, *, title: str | None = None, topics: int | None = None) -> str:
@@ -249,6 +277,8 @@ class Corpus:
         from tfidf_cli.report import report_of
 
         check_top_k(top_k)
+        check_types(str, title=title)
+        check_types(int, topics=topics)
         return report_of(self._documents, self._ranking, self._space, top_k, title, topics)
 
 

@@ -50,6 +50,12 @@ class Document:
     body: str
     lead: int = 0  # which line of the body is the first paragraph
     unread: str = ""  # what part of the file gave no text, and why
+    hidden: tuple[str, ...] = ()  # the kinds of text that the file does not show, and that were left out
+
+    @property
+    def omissions(self) -> str:
+        """`unread` and then `hidden`, one a line. Empty if the whole file was read."""
+        return "\n".join((self.unread, *self.hidden))
 
     @property
     def text(self) -> str:

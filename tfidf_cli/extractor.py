@@ -8,7 +8,7 @@ from tfidf_cli.documents import Problem, TfidfError
 from tfidf_cli.engine.named_fields import NamedFields
 from tfidf_cli.engine.tasks import Chunk
 from tfidf_cli.keyphrases.extraction import DocumentKeywords, Keyword, keywords_of, ranked
-from tfidf_cli.options import Options, check_top_k, resolve
+from tfidf_cli.options import Options, check_top_k, check_types, resolve
 from tfidf_cli.readers import Text, given_sources, parse
 from tfidf_cli.remembered import Remembered
 from tfidf_cli.statistics.frequencies import Frequencies
@@ -39,6 +39,7 @@ class Extractor:
     ) -> DocumentKeywords:
         """As `keywords`, together with the cleaned text that offsets refer to."""
         check_top_k(top_k)
+        check_types(bool, explain=explain, offsets=offsets)
         (source,) = given_sources([text], self._reading)
         if isinstance(source, Problem):
             raise TfidfError(source.reason)

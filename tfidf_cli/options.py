@@ -23,6 +23,7 @@ from tfidf_cli.engine.tasks import Settings
 from tfidf_cli.files import FilePath
 from tfidf_cli.keyphrases.model import Weights
 from tfidf_cli.keyphrases.scoring import RANKS, Ranking
+from tfidf_cli.option_types import checked
 from tfidf_cli.readers import HTML_MODES, INPUT_FORMATS, ReadOptions, normalise, read_text
 from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
 from tfidf_cli.statistics.formulas import DEFAULT_IDF, DEFAULT_TF, IDF, NORM, TF
@@ -59,6 +60,8 @@ class Options(TypedDict, total=False):
     input_format: Annotated[str, Option(INPUT_FORMATS, "Read input as", "by extension or content")]
     encoding: Annotated[str, Option("NAME", "The documents' encoding.", "detected")]
     html: Annotated[str, Option(HTML_MODES, "How much of a web page counts", "main")]
+    read_hidden: Annotated[bool, Option(
+        "", "Also read what a file does not show: notes, hidden slides, rows and text, quoted mail.")]
     text_fields: Annotated[Names, Option(
         "NAME", "The field of each row with its text. May repeat.", repeats=True, spelt="--text-field")]
     title_field: Annotated[str, Option("NAME", "The field with its title.")]
@@ -125,6 +128,7 @@ def resolve(options: Mapping[str, Any]) -> tuple[Settings, Ranking]:
     if unknown := sorted(given.keys() - DECLARED.keys()):
         raise TfidfError(f"unknown option {unknown[0]!r}")
     for name, value in given.items():
+        given[name] = value = checked(name, value, DECLARED[name][0])
         if DECLARED[name][0] is Names:
             given[name] = (value,) if isinstance(value, str) else tuple(value)
         elif DECLARED[name][0] is WordList:
@@ -151,8 +155,15 @@ def resolve(options: Mapping[str, Any]) -> tuple[Settings, Ranking]:
 
 
 def check_top_k(top_k: int) -> None:
-    if top_k < 1:
+    if checked("top_k", top_k, int) < 1:
         raise TfidfError("--top-k must be 1 or more")
+
+
+def check_types(kind: Any, **arguments: Any) -> None:
+    """For a method's own arguments. None stands for the default."""
+    for name, value in arguments.items():
+        if value is not None:
+            checked(name, value, kind)
 
 
 def _fields_of(kind: type, given: Mapping[str, Any]) -> dict[str, Any]:

@@ -3,9 +3,10 @@
 import os
 import stat
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from tfidf_cli.option_types import in_order, is_list_like
 from tfidf_cli.options import DECLARED
 
 Made = TypeVar("Made")
@@ -34,7 +35,7 @@ class Remembered(Generic[Made]):
         self._entries: list[_Entry] = []  # latest first. Replaced, never changed, so threads need no lock.
 
     def __call__(self, given: Mapping[str, Any]) -> Made:
-        options = {name: list(value) if _needs_listing(value) else value for name, value in given.items()}
+        options = {name: in_order(value) if _needs_listing(value) else value for name, value in given.items()}
         signature = _signature(options)
         entry = next((known for known in self._entries if known.signature == signature), None)
         others = [known for known in self._entries if known is not entry]
@@ -49,7 +50,8 @@ class Remembered(Generic[Made]):
 
 
 def _needs_listing(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, _PLAIN)
+    """An iterator can be read only once, and a set may be changed later."""
+    return is_list_like(value) and not isinstance(value, _PLAIN)
 
 
 def _signature(options: Mapping[str, Any]) -> dict[str, tuple[type, Any]]:

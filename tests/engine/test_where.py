@@ -229,7 +229,7 @@ def test_a_field_that_is_called_a_version_needs_no_other_evidence():
         "---\ntitle: Plans\nstatus：secret\n---",
         "---\nstatus: secret\nstatus: open\n---",
         "---\nstatus:secret # for now\ntitle: Plans\n---",
-        '---\ntitle: "Plans\nstatus: secret\n---',
+        '---\ntitle: "Plans\nstatus: secret"\n---',
         "--\ntitle: Plans\nstatus: secret\n---",
         "---\ntitle: Plans\n\nstatus: secret\n+++",
         "<!-- a note -->\n---\nstatus: secret\n---",

@@ -7,7 +7,7 @@ import pytest
 from reader_samples import CHINESE, open_document, parsed, pdf_file, pdf_page, read_file, word_file, workbook
 
 from tfidf_cli.documents import Source, TfidfError
-from tfidf_cli.readers import INPUT_FORMATS, ReadOptions, normalise, parse
+from tfidf_cli.readers import INPUT_FORMATS, Note, ReadOptions, normalise, parse
 
 WORDS = [
     "kiln",
@@ -75,7 +75,7 @@ def test_any_bytes_give_a_clean_document_or_a_clear_error(file_format, capfd):
     for _ in range(40 if file_format in PACKED else 400):
         for item in read_file("input", random_bytes(chance, file_format), input_format=file_format):
             if not isinstance(item, Source):
-                assert_one_line(item.reason)
+                assert_one_line(item.text if isinstance(item, Note) else item.reason)
                 continue
             try:
                 assert_clean(parse(item, options))

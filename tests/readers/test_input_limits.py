@@ -130,3 +130,38 @@ def test_one_long_string_shared_by_many_cells_is_refused():
         SHEET: lambda xml: xml.replace(b"</sheetData>", cells),
     }
     assert "text of a sheet" in read_file("a.xlsx", rezipped(workbook(Data=[[1]]), changes))[0].reason
+
+
+def lzw_spaces(codes, is_early=True):
+    """Each code stands for one more space than the last, so the size is a triangular number."""
+    listed = [32, *range(258, 257 + codes), 257]
+    bits = "".join(f"{code:0{(257 + is_early + place).bit_length()}b}" for place, code in enumerate(listed))
+    bits = f"{256:09b}{bits}".ljust(-(-(len(bits) + 9) // 8) * 8, "0")
+    return int(bits, 2).to_bytes(len(bits) // 8, "big")
+
+
+@pytest.mark.parametrize(
+    ("filters", "stream", "size"),
+    [
+        ("/Filter/LZWDecode", lzw_spaces(2000), 2000 * 2001 // 2),
+        ("/Filter/LZW/DecodeParms<</EarlyChange 0>>", lzw_spaces(2000, False), 2000 * 2001 // 2),
+        ("/Filter[/Fl/LZW]", zlib.compress(lzw_spaces(2000)), 2000 * 2001 // 2),
+        ("/Filter/RunLengthDecode", b"\x81 " * 10_000 + b"\x80", 1_280_000),
+        ("/Filter/RunL#65ngthDecode", b"\x81 " * 10_000 + b"\x80", 1_280_000),
+        ("/Filter 9 0 R", b"\x81 " * 10_000 + b"\x80", 1_280_000),
+    ],
+    ids=range(6),
+)
+def test_a_pdf_page_is_held_to_the_limit_whatever_its_filter(monkeypatch, filters, stream, size):
+    stand_in = "x" * len(stream)
+    data = (
+        pdf_file(stand_in)
+        .replace(stand_in.encode(), stream)
+        .replace(b"<</Length", f"<<{filters}/Length".encode())
+    )
+    data = data.replace(b"xref\n0", b"9 0 obj\n/RL\nendobj\nxref\n0")
+    monkeypatch.setattr(limits, "PDF_STREAM_BYTES", size)
+    assert parsed(data, "pdf").text == ""
+    monkeypatch.setattr(limits, "PDF_STREAM_BYTES", size - 1)
+    with pytest.raises(TfidfError, match="larger than the limit"):
+        parsed(data, "pdf")

@@ -112,7 +112,7 @@ def _analyse_together(documents: Sequence[Document], settings: AnalysisSettings)
         Table.of_columns(stream, record_format.TOKEN, positions.bounds),
         tokens.forms.points_of(words.forms),
         [document.text for document in documents],
-        [document.unread for document in documents],
+        [document.omissions for document in documents],
     )
     batch.token_words, batch.tokens.document = words.rows, tokens.document
     return batch

@@ -62,7 +62,7 @@ def _frame(compressor: Any, sizes: Sequence[int], sections: Sequence[bytes]) -> 
 
 
 def unread_part(record: bytes) -> str:
-    """`Document.unread`, without unpacking the rest."""
+    """`Document.omissions`, without unpacking the rest."""
     if is_compressed(record):
         return record[_UNREAD_START : _UNREAD_START + _SIZES.unpack_from(record)[0]].decode()
     return record[len(record) - Records.unread_size(record) :].decode()

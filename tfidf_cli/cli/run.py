@@ -121,6 +121,9 @@ class Run:
         for ledger in (corpus.ledger for corpus in self._corpora):
             for part in ledger.skipped_parts:
                 self.note(f"skipped {part}")
+            for kind, (count, first) in ledger.hidden.items():
+                others = f" and {count - 1:,} more" * (count > 1)
+                self.note(f"left out {kind} in {first}{others}; --read-hidden includes what is not shown")
             for note in ledger.notes:
                 self.note(note)
             if ledger.skipped and ledger.files_read:

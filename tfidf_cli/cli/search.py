@@ -15,7 +15,7 @@ from tfidf_cli.cli.options import FILE, SCORING, choice, option
 from tfidf_cli.cli.output import FORMATS, Record, View, kept_cells, kept_names, with_fields
 from tfidf_cli.cli.run import Run, say, started
 from tfidf_cli.documents import Problem, Source, TfidfError
-from tfidf_cli.readers import InputFile, ReadOptions, discover, read_sources, read_text
+from tfidf_cli.readers import InputFile, Note, ReadOptions, discover, read_sources, read_text
 from tfidf_cli.readers.decoding import decode
 from tfidf_cli.search.fusion import FUSE_WEIGHT, HitsFile
 from tfidf_cli.search.hits import Hit
@@ -169,6 +169,8 @@ def _queries(path: Path, run: Run) -> Iterator[tuple[str, str]]:
         for row in read_sources(file, reading) if isinstance(file, InputFile) else [file]:
             if isinstance(row, Problem):
                 run.problem(row)
+            elif isinstance(row, Note):
+                run.note(f"{row.id}: {row.text or 'left out ' + ' and '.join(row.hidden)}")
             elif isinstance(row, Source):
                 if not isinstance(row.content, str):
                     raise TfidfError(

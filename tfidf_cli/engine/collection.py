@@ -20,7 +20,17 @@ from tfidf_cli.engine.parallel import Workers
 from tfidf_cli.engine.tasks import Chunk, Result, Settings, Task
 from tfidf_cli.engine.where.filter import Filter
 from tfidf_cli.engine.worker import Pass, Shelf
-from tfidf_cli.readers import InputFile, Skipped, Text, discover, given_sources, may_hold_rows, read_sources
+from tfidf_cli.readers import (
+    InputFile,
+    Item,
+    Note,
+    Skipped,
+    Text,
+    discover,
+    given_table,
+    may_hold_rows,
+    read_sources,
+)
 from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
 from tfidf_cli.statistics.frequencies import DocFreqs
 from tfidf_cli.statistics.json_file import recorded
@@ -50,8 +60,8 @@ class Collection:
         files = [file.path for file in self.found if isinstance(file, InputFile) and file.path]
         return closing(ingest.cache_for(self.paths, self.settings, files))
 
-    def _read(self, fields: NamedFields) -> Iterator[Source | Skipped | Problem]:
-        yield from given_sources(self._given, fields.reading)
+    def _read(self, fields: NamedFields) -> Iterator[Item]:
+        yield from given_table(self._given, fields.reading)
         for file in self.found:
             if not isinstance(file, InputFile):
                 yield file
@@ -77,6 +87,9 @@ class Collection:
         for item in ingest.with_pauses(self._read(fields)) if live else self._read(fields):
             if isinstance(item, Problem):
                 ledger.problem(item)
+            elif isinstance(item, Note):
+                ledger.notes += [f"{item.id}: {item.text}"] * bool(item.text)
+                ledger.omitted(item.id, "", *item.hidden)
             elif isinstance(item, Skipped):
                 if item.id in file_ids:
                     ledger.skipped[item.reason] += 1
@@ -172,6 +185,14 @@ class Collection:
         settings = replace(corpus.settings, reading=own.reading, where=own.where, group_by=(), no_cache=True)
         reading = replace(settings.reading, clean=corpus.settings.reading.clean)
         return Collection(self.paths, self._given, replace(settings, reading=reading), self.ledger)
+
+    def unread(self, ledger: Ledger) -> "Collection":
+        """These documents, as they were before anything was read."""
+        if self.is_stream and self.ledger.files_found:
+            raise TfidfError(
+                "standard input or a pipe can be read only once, so this corpus cannot be copied"
+            )
+        return Collection(self.paths, self._given, self.settings, ledger)
 
     def carrying(
         self, names: Sequence[str], found: list[InputFile | Skipped | Problem] | None = None

@@ -129,7 +129,7 @@ class Intake:
             if digest in found.problems:
                 self.ledger.problem(Problem(document_id, found.problems[digest]))
             elif unread := unread_part(record) if record else found.unread.get(digest):
-                self.ledger.skipped_parts.append(f"part of {document_id}: {unread}")
+                self.ledger.omitted(document_id, *unread.split("\n"))
 
     def _store(self, paths: Sequence[str | None], digests: Sequence[bytes], found: Analysed) -> None:
         if self.cache.spool_folder:

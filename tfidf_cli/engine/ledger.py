@@ -7,7 +7,7 @@ from typing import Any
 
 from tfidf_cli.documents import Problem, TfidfError
 
-_SAVED = ("files_found", "skipped", "skipped_parts", "notes", "documents")
+_SAVED = ("files_found", "skipped", "skipped_parts", "notes", "hidden", "documents")
 
 
 class NothingRead(TfidfError):
@@ -23,7 +23,10 @@ class Ledger:
     files_found: int = 0
     skipped: Counter[str] = field(default_factory=Counter)  # files, by reason
     skipped_parts: list[str] = field(default_factory=list)  # sheets and pages of files that were read
-    notes: list[str] = field(default_factory=list)  # on documents that --where could not judge
+    notes: list[str] = field(default_factory=list)  # on what --where left out, and on what was guessed
+    hidden: dict[str, tuple[int, str]] = field(
+        default_factory=dict
+    )  # by kind: in how many, and the first one
     problems: list[Problem] = field(default_factory=list)
     documents: int = 0
     analysed: int = 0  # documents that were not in the cache
@@ -57,6 +60,14 @@ class Ledger:
             self.skipped["unreadable"] += 1
         self.problems.append(problem)
         self.on_problem(problem)
+
+    def omitted(self, name: str, unread: str, *hidden: str) -> None:
+        """Most web pages hide something, so hidden text is counted and not listed."""
+        if unread:
+            self.skipped_parts.append(f"part of {name}: {unread}")
+        for kind in hidden:
+            count, first = self.hidden.get(kind, (0, name))
+            self.hidden[kind] = count + 1, first
 
     def advance(self, documents: int = 0, analysed: int = 0, scored: int = 0) -> None:
         self.documents += documents

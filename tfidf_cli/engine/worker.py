@@ -105,7 +105,7 @@ def analyse_chunk(
         except TfidfError as error:
             problems[digest] = str(error)
     unpacked = batch_of(list(documents.values()), analysis)
-    unread = {key: document.unread for key, document in documents.items() if document.unread}
+    unread = {key: document.omissions for key, document in documents.items() if document.omissions}
     records = unpacked.compressed() if draft.compresses and documents else unpacked.packed()
     made = dict(zip(documents, records, strict=True))
     chunk, result = completed(draft.chunk, made, problems), None

@@ -1,10 +1,11 @@
 """From paths to clean text: `discover` finds files, `read_sources` splits them, `parse` cleans them."""
 
 from tfidf_cli.readers.decoding import detect_encoding, read_text
-from tfidf_cli.readers.discovery import InputFile, Skipped, discover
+from tfidf_cli.readers.discovery import InputFile, discover
 from tfidf_cli.readers.fields import as_text
 from tfidf_cli.readers.formats import INPUT_FORMATS, may_hold_rows
-from tfidf_cli.readers.given import Text, given_sources, listed
+from tfidf_cli.readers.given import Text, given_sources, given_table, listed
+from tfidf_cli.readers.items import Item, Note, Skipped
 from tfidf_cli.readers.options import HTML_MODES, ReadOptions
 from tfidf_cli.readers.own_files import written_by_tfidf
 from tfidf_cli.readers.sources import parse, read_sources
@@ -14,6 +15,8 @@ __all__ = [
     "HTML_MODES",
     "INPUT_FORMATS",
     "InputFile",
+    "Item",
+    "Note",
     "ReadOptions",
     "Skipped",
     "Text",
@@ -21,6 +24,7 @@ __all__ = [
     "detect_encoding",
     "discover",
     "given_sources",
+    "given_table",
     "listed",
     "may_hold_rows",
     "normalise",

@@ -10,6 +10,7 @@ from fnmatch import fnmatchcase
 from tfidf_cli.documents import Problem
 from tfidf_cli.readers.decoding import reason_of
 from tfidf_cli.readers.formats import BY_CONTENT, BY_EXTENSION
+from tfidf_cli.readers.items import Skipped
 from tfidf_cli.readers.options import ReadOptions
 from tfidf_cli.readers.text.characters import printable
 
@@ -30,14 +31,6 @@ class InputFile:
     path: str | None  # None is stdin
     format: str  # one of INPUT_FORMATS, or "auto" where only the content can tell
     folder: str | None = None  # the named folder in which it was found; None if the user named the file
-
-
-@dataclass(frozen=True, slots=True)
-class Skipped:
-    """A file, a folder or a part of a file that was found and passed over on purpose."""
-
-    id: str
-    reason: str
 
 
 _Found = Iterator[InputFile | Skipped | Problem]

@@ -36,7 +36,7 @@ _MAIL = r"(?=(?:.+\n){0,200}(?:From: .*@|MIME-Version:))(?:[A-Z][\w-]*+:.*+\n(?:
 _MARKDOWN = r"#{1,6} \S|(?s:.*?)(?:\n```|\n#{2,6} \S|\]\((?:https?://|\.{0,2}/))"
 _TABLE = (
     Format("text", "txt text", "text.plain:read_text_file", TEXT_BYTES, fields=_PAGE_FIELDS),
-    Format("eml", "eml", "text.mail:read_mail", TEXT_BYTES, start=_MAIL, own_encoding=True),
+    Format("eml", "eml", "mail.message:read_mail", TEXT_BYTES, start=_MAIL, own_encoding=True),
     Format("subtitles", "srt vtt ass ssa", "text.subtitles:read_subtitles", MARKUP_BYTES, start=_SUBTITLES),
     Format(
         "markdown",
@@ -55,7 +55,7 @@ _TABLE = (
     Format("pptx", "pptx pptm ppsx", _CONVERTED, PACKED_BYTES, ZIP),
     Format("ppt", "ppt pps", _CONVERTED, PACKED_BYTES, OLE),
     Format("odp", "odp", _CONVERTED, PACKED_BYTES, ZIP),
-    Format("epub", "epub", _CONVERTED, PACKED_BYTES, ZIP),
+    Format("epub", "epub", "office.ebooks:read_epub", PACKED_BYTES, ZIP),
     Format("jsonl", "jsonl ndjson", "rows.json_rows:read_jsonl", rows=True),
     Format("json", "json", "rows.json_rows:read_json", rows=True),
     Format("csv", "csv", "rows.delimited:read_csv", rows=True),

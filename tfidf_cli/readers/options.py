@@ -23,6 +23,7 @@ class ReadOptions:
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     clean: bool = True  # False leaves plain text and rows exactly as decoded
+    read_hidden: bool = False
 
     def __post_init__(self) -> None:
         if self.input_format is not None and self.input_format not in INPUT_FORMATS:

@@ -1,5 +1,6 @@
 """Tell a format from its content, for stdin and for files whose names do not say."""
 
+import csv
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,6 +14,7 @@ from tfidf_cli.readers.formats import FORMATS, OLE, UNREADABLE, ZIP, Format
 from tfidf_cli.readers.front_matter.finding import find_front_matter
 from tfidf_cli.readers.html.tags import is_page
 from tfidf_cli.readers.options import ReadOptions
+from tfidf_cli.readers.rows import prose
 
 _SIGNATURES = [(re.compile(row.signature), row) for row in FORMATS.values() if row.signature]
 _JSON_START = re.compile(
@@ -130,7 +132,19 @@ def _text_format(start: str, options: ReadOptions) -> str:
         return "jsonl"
     if options.text_fields and not _is_prose(start, options):
         return "csv"  # so that a misspelt field is reported, with the columns
-    return "csv" if _has_header(start, options) else "text"
+    return "csv" if _has_header(start, options) or _is_table_of_prose(start, options) else "text"
+
+
+def _is_table_of_prose(start: str, options: ReadOptions) -> bool:
+    """A header of bare names, over several rows that all have as many cells."""
+    lines = start[:50_000].split("\n")[:20]
+    for delimiter in dict.fromkeys(_DELIMITER.findall(lines[0])):
+        header, *rows = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter)
+        rows = [row for row in rows[:-1] if row]  # the last may be cut short
+        is_regular = len(rows) > 1 and all(len(row) == len(header) for row in rows)
+        if is_regular and not any(name.startswith(" ") for name in header):
+            return prose.header_and_column([header, *rows], options) is not None
+    return False
 
 
 def _is_prose(start: str, options: ReadOptions) -> bool:

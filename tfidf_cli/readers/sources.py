@@ -9,10 +9,12 @@ from itertools import chain
 from tfidf_cli.documents import Document, Problem, Source, TfidfError
 from tfidf_cli.readers import limits, sniffing
 from tfidf_cli.readers.decoding import decode, decode_stream, reason_of
-from tfidf_cli.readers.discovery import InputFile, Skipped
+from tfidf_cli.readers.discovery import InputFile
 from tfidf_cli.readers.formats import BY_CONTENT, FORMATS, PLAIN_TEXT, load_reader
+from tfidf_cli.readers.items import Item, Skipped
 from tfidf_cli.readers.options import ReadOptions
 from tfidf_cli.readers.own_files import written_by_tfidf
+from tfidf_cli.readers.text.gutenberg import without_licence
 from tfidf_cli.readers.text.plain import read_plain_text
 
 _CHUNK_BYTES = limits.MB
@@ -30,10 +32,11 @@ def parse(source: Source, options: ReadOptions) -> Document:
         content = decode(content, options.encoding)
     if source.format == "row" and isinstance(content, str):
         return read_plain_text(content, options, source.title)
-    return load_reader(kind.reader)(content, options)
+    document = load_reader(kind.reader)(content, options)
+    return without_licence(document) if options.clean else document
 
 
-def read_sources(file: InputFile, options: ReadOptions) -> Iterator[Source | Skipped | Problem]:
+def read_sources(file: InputFile, options: ReadOptions) -> Iterator[Item]:
     """Bad input is yielded as a Problem, never raised."""
     try:
         for item in _read(file, options):
@@ -44,7 +47,7 @@ def read_sources(file: InputFile, options: ReadOptions) -> Iterator[Source | Ski
         yield Problem(file.id, reason_of(error))
 
 
-def _read(file: InputFile, options: ReadOptions) -> Iterator[Source | Skipped | Problem]:
+def _read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
     chunks = read_chunks(file.path)
     if file.format == BY_CONTENT:
         head, kind = sniffing.read_head(chunks, options)

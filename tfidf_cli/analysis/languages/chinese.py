@@ -10,7 +10,13 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from tfidf_cli.analysis.languages.language import UNLISTED_RARITY, Description, Language, general_rarity
+from tfidf_cli.analysis.languages.language import (
+    UNLISTED_RARITY,
+    Description,
+    Language,
+    general_rarity,
+    package_folder,
+)
 from tfidf_cli.analysis.tokens import Tokens
 from tfidf_cli.analysis.word_classes import Kind, among
 from tfidf_cli.arrays import Array, where_true
@@ -75,7 +81,8 @@ def is_han(points: Array) -> Array:
 def _converter() -> Any:
     import opencc
 
-    return opencc.OpenCC("t2s")
+    # Given only its name, OpenCC would prefer a t2s.json in the working directory.
+    return opencc.OpenCC(str(next(package_folder("opencc").rglob("t2s.json"))))
 
 
 def simplified(text: str) -> str:

@@ -9,9 +9,11 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from tfidf_cli.documents import HAN, Document
 from tfidf_cli.readers.front_matter.entries import title_and_body
 from tfidf_cli.readers.front_matter.finding import find_fenced
+from tfidf_cli.readers.hidden import Hidden
 from tfidf_cli.readers.html.clutter import without_clutter
 from tfidf_cli.readers.html.tags import escape_stray_brackets
-from tfidf_cli.readers.html.tree import blocks_of, parse_tree, raw_blocks
+from tfidf_cli.readers.html.tree import blocks_of, raw_blocks
+from tfidf_cli.readers.html.visibility import visible_tree
 from tfidf_cli.readers.options import ReadOptions
 from tfidf_cli.readers.text.blocks import Block, assemble, flowed
 from tfidf_cli.readers.text.plain import parse_plain_text
@@ -45,22 +47,26 @@ def read_html(html: str, options: ReadOptions, title: str = "") -> Document:
     title = title or stated_title
     if not _PAGE_TAG.search(html):
         return read_fragment(html, options, title)
-    tree = parse_tree(html)
+    hidden = Hidden(options)
+    tree = visible_tree(html, hidden)
     title = title or page_title(tree)
     blocks = _main_blocks(tree, title, html.count("<")) if options.html == "main" else []
-    return assemble(title, blocks or blocks_of(tree.body))
+    return hidden.noted_in(assemble(title, blocks or blocks_of(tree.body)))
 
 
 def read_fragment(text: str, options: ReadOptions, title: str = "") -> Document:
-    body = parse_tree(escape_stray_brackets(text)).body
+    hidden = Hidden(options)
+    body = visible_tree(escape_stray_brackets(text), hidden).body
     if text.lstrip().startswith("<") and _LAYOUT_TAG.search(text):
-        return assemble(title, blocks_of(body))
+        return hidden.noted_in(assemble(title, blocks_of(body)))
     # Plain text with some tags in it: its own line ends still count.
-    return parse_plain_text("\n\n".join(block.text for block in raw_blocks(body)), title)
+    return hidden.noted_in(parse_plain_text("\n\n".join(block.text for block in raw_blocks(body)), title))
 
 
 def _main_blocks(tree: LexborHTMLParser, title: str, tags: int) -> list[Block]:
     is_extractable = tags <= _ARTICLE_TAGS and not _is_too_deep(tree.root)
+    # Trafilatura would take text from ruby, templates and the data in scripts, none of which is drawn.
+    tree.strip_tags(["script", "template", "noscript", "rp", "rt"])
     html = (tree.html or "") if is_extractable else ""
     links = {_letters(block) for block in blocks_of(tree.body) if _is_link(block)} if html else set()
     blocks = blocks_of(tree.body, skip=_is_around_article)

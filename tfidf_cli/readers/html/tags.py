@@ -17,7 +17,7 @@ BLOCK_TAGS = tag_names(
 )
 # Whatever follows these is not text until they are closed.
 HIDING_TAGS = tag_names(
-    "audio canvas head iframe noembed noframes noscript object rp rt script select style svg template "
+    "audio canvas head iframe noembed noframes noscript object rp rt rtc script select style svg template "
     "textarea title video"
 )
 _OTHER_TAGS = tag_names(

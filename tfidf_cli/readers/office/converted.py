@@ -1,5 +1,6 @@
-"""Slides, e-books and word processors' files other than DOCX, through anydoc's document model.
+"""Slides, and word processors' files other than DOCX, through anydoc's document model.
 
+anydoc reads all of a file's text, so it is given a copy without what the file does not show.
 Only `to_document` is called: it works offline, whereas anydoc's Markdown functions can upload a file.
 """
 
@@ -10,25 +11,29 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 import anydoc
+import olefile
 
 from tfidf_cli.documents import Document, TfidfError
 from tfidf_cli.readers import limits
-from tfidf_cli.readers.formats import ZIP
-from tfidf_cli.readers.office.archive import ENCRYPTED, library_errors, office_file, unpack
+from tfidf_cli.readers.formats import OLE, ZIP
+from tfidf_cli.readers.hidden import Hidden
+from tfidf_cli.readers.office import binary_slides, binary_word, open_document, rich_text, slides
+from tfidf_cli.readers.office.archive import ENCRYPTED, library_errors, office_file
+from tfidf_cli.readers.office.package import Package
 from tfidf_cli.readers.options import ReadOptions
 from tfidf_cli.readers.text.blocks import Block, assemble, could_be_title
 from tfidf_cli.readers.text.characters import one_line
 
 _KIND = "the kind of document that its name says"
+_SLIDES = "PowerPoint Document"
 _MEDIA = re.compile(r"^ppt/(?:media|embeddings)/|\.(?:jpe?g|png|gif|tiff?|webp|[ew]mf|mp[34]|ttf|otf)$", re.I)
-# anydoc would splice an OpenDocument comment into the sentence that it is on.
-_COMMENT = re.compile(rb"<office:annotation(?: [^<>]*)?(?<!/)>.*?(?:</office:annotation>|\Z)", re.S)
 
 
 def read_converted(data: bytes, options: ReadOptions) -> Document:
+    hidden = Hidden(options)
     with library_errors(_KIND):
         try:
-            document = anydoc.to_document(_text_parts(data) if data.startswith(ZIP) else data)
+            document = anydoc.to_document(_shown(data, hidden))
         except anydoc.EncryptedError:
             raise TfidfError(ENCRYPTED) from None
         except anydoc.ResourceLimitError as error:
@@ -39,19 +44,49 @@ def read_converted(data: bytes, options: ReadOptions) -> Document:
         raise limits.too_large("its text", limits.TEXT_BYTES)
     # The Title style is no heading to anydoc, so the first line is the title unless one heading leads all.
     is_title = len(blocks) > 1 and sum(block.heading == 1 for block in blocks) != 1
-    return assemble(blocks[0].text if is_title and could_be_title(blocks[0].text) else "", blocks)
+    title = blocks[0].text if is_title and could_be_title(blocks[0].text) else ""
+    return hidden.noted_in(assemble(title, blocks))
 
 
-def _text_parts(data: bytes) -> bytes:
-    """A copy of a zipped file without its pictures, which anydoc would hold in memory, or its comments."""
+def _shown(data: bytes, hidden: Hidden) -> bytes:
+    if data.startswith(ZIP):
+        return _shown_in_zip(data, hidden)
+    return _shown_in_streams(data, hidden) if data.startswith(OLE) else rich_text.shown(data, hidden)
+
+
+def _shown_in_zip(data: bytes, hidden: Hidden) -> bytes:
+    """The copy also lacks the pictures, which anydoc would hold in memory."""
     copy = io.BytesIO()
     with office_file(data, _KIND) as archive, zipfile.ZipFile(copy, "w") as rewritten:
-        for name, member in {member.filename: member for member in archive.infolist()}.items():
+        package = Package(archive)
+        is_open_document = "content.xml" in package.members
+        if package.tree("META-INF/manifest.xml").find(".//{*}encryption-data") is not None:
+            raise TfidfError(ENCRYPTED)
+        parts = (open_document if is_open_document else slides).shown_parts(package, hidden)
+        for name, member in package.members.items():
             if not _MEDIA.search(name):
-                if member.file_size > limits.XML_BYTES:
-                    raise limits.too_large("the unpacked text", limits.XML_BYTES)
-                rewritten.writestr(name, _COMMENT.sub(b"", b"".join(unpack(archive, member))))
+                rewritten.writestr(member.filename, parts.get(name) or package.data(name))
     return copy.getvalue()
+
+
+def _shown_in_streams(data: bytes, hidden: Hidden) -> bytes:
+    copy = io.BytesIO(data)
+    with olefile.OleFileIO(copy, write_mode=True) as container:
+
+        def stream(name: str) -> bytes:
+            if container.get_size(name) > len(data):
+                raise ValueError("the stream is longer than its file")
+            return container.openstream(name).read()
+
+        if container.exists("WordDocument"):
+            document = stream("WordDocument")
+            if binary_word.is_encrypted(document):
+                raise TfidfError(ENCRYPTED)
+            tables = stream(binary_word.table_stream_of(document))
+            container.write_stream("WordDocument", binary_word.shown(document, tables, hidden))
+        elif not container.exists("EncryptedSummary"):
+            container.write_stream(_SLIDES, binary_slides.shown(stream(_SLIDES), hidden))
+        return copy.getvalue()
 
 
 def _blocks(found: Iterable[anydoc.Block]) -> Iterator[Block]:

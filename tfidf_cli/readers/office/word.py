@@ -3,22 +3,21 @@
 The XML is walked here because anydoc keeps hidden text and tables of contents, and loses ruby text.
 """
 
-import posixpath
 import re
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element, XMLParser
-from zipfile import ZipFile
 
 from tfidf_cli.documents import Document, TfidfError
-from tfidf_cli.readers import limits
-from tfidf_cli.readers.office.archive import office_file, unpack
+from tfidf_cli.readers import hidden as kinds
+from tfidf_cli.readers.hidden import Hidden
+from tfidf_cli.readers.office.archive import office_file
+from tfidf_cli.readers.office.package import Element, Package, name_of, text_in
 from tfidf_cli.readers.options import ReadOptions
 from tfidf_cli.readers.text.blocks import Block, assemble, metadata_title
 from tfidf_cli.readers.text.characters import one_line
 
 _CHARACTERS = {"br": "\n", "cr": "\n", "tab": " ", "noBreakHyphen": "-"}
 # Fallback holds a second copy of a text box.
-_NOT_SHOWN = {"pPr", "rPr", "del", "moveFrom", "rt", "oMath", "Fallback"}
+_NOT_TEXT = {"pPr", "rPr", "rt", "oMath", "Fallback"}
 _HEADING_STYLE = re.compile(r"heading (\d)")
 _CONTENTS_STYLE = re.compile(r"(?:toc|contents) \d")
 _STYLE_DEPTH = 20
@@ -26,7 +25,7 @@ _STYLE_DEPTH = 20
 
 def read_docx(data: bytes, options: ReadOptions) -> Document:
     with office_file(data, "a Word document") as archive:
-        package = _Package(archive)
+        package = Package(archive)
         top = package.related("")
         root, parts = package.tree(top["officeDocument"]), package.related(top["officeDocument"])
         if not root.tag.endswith("}document"):
@@ -34,8 +33,12 @@ def read_docx(data: bytes, options: ReadOptions) -> Document:
         if root.find("{*}body/{*}altChunk") is not None:
             raise TfidfError("its text is an embedded web page or file; open it in Word and save it again")
         styles = _Styles(package.tree(parts.get("styles")), root.tag.removesuffix("document"))
-        roots = [root, package.tree(parts.get("footnotes")), package.tree(parts.get("endnotes"))]
-        paragraphs = [paragraph for root in roots for paragraph in _paragraphs(root, styles)]
+        walk = _Walk(styles, hidden := Hidden(options))
+        paragraphs = list(walk.paragraphs(root))
+        for kind in ("footnote", "endnote"):
+            for note in package.tree(parts.get(f"{kind}s")):
+                if (kind, note.get(styles.attribute("id"))) not in walk.unseen_notes:
+                    paragraphs += walk.paragraphs(note)
         stated_title = package.tree(top.get("core-properties")).findtext("{*}title", "")
     title = ""
     blocks: list[Block] = []
@@ -46,48 +49,17 @@ def read_docx(data: bytes, options: ReadOptions) -> Document:
             blocks.append(Block(one_line(text), int(heading[1])))
         elif not _CONTENTS_STYLE.fullmatch(style):
             blocks += [Block(one_line(line)) for line in text.split("\n")]
-    return assemble(title or metadata_title(stated_title, (block.text for block in blocks)), blocks)
-
-
-class _Package:
-    """The XML parts of a file (ECMA-376 part 2), parsed within the limits."""
-
-    def __init__(self, archive: ZipFile) -> None:
-        self._archive = archive
-        self._members = {member.filename.lower().replace("\\", "/"): member for member in archive.infolist()}
-        self._size = self._tags = 0
-
-    def tree(self, name: str | None) -> Element:
-        """A part that is not there is empty."""
-        if name not in self._members:
-            return Element("")
-        parser = XMLParser()
-        for chunk in unpack(self._archive, self._members[name]):
-            self._size += len(chunk)
-            self._tags += chunk.count(b"<") + chunk.count(b'="')  # memory grows with these
-            if b"<!ENTITY" in chunk:  # would expand past the limits; the standard forbids them
-                raise ValueError
-            if self._size > limits.XML_BYTES:
-                raise limits.too_large("the unpacked text", limits.XML_BYTES)
-            if self._tags > limits.DOCX_TAGS:
-                raise TfidfError(f"it has more than the limit of {limits.DOCX_TAGS:,} tags and attributes")
-            parser.feed(chunk)
-        return parser.close()
-
-    def related(self, name: str) -> dict[str, str]:
-        """The parts that a part links to, by the last word of the link's type."""
-        folder, file = posixpath.split(name)
-        return {
-            link.get("Type", "").rpartition("/")[2]: posixpath.normpath(target).lstrip("/").lower()
-            for link in self.tree(posixpath.join(folder, "_rels", f"{file}.rels"))
-            for target in [posixpath.join(folder, link.get("Target", ""))]
-        }
+    title = title or metadata_title(stated_title, (block.text for block in blocks))
+    return hidden.noted_in(assemble(title, blocks))
 
 
 class _Styles:
     def __init__(self, styles: Element, namespace: str) -> None:
         self._w = namespace  # Strict files have another one
         self._by_id = {style.get(f"{namespace}styleId"): style for style in styles.iter(f"{namespace}style")}
+
+    def attribute(self, name: str) -> str:
+        return self._w + name
 
     def _setting(self, element: Element | None, *path: str, default: str = "") -> str | None:
         for tag in path:
@@ -112,27 +84,48 @@ class _Styles:
         return otherwise
 
 
-def _paragraphs(element: Element, styles: _Styles) -> Iterator[tuple[str, str]]:
-    """The style's name and the text of each paragraph in or under an element."""
-    tag = element.tag.rpartition("}")[2]
-    children = [] if tag in _NOT_SHOWN else list(element)
-    if tag == "p":
-        style = styles.of(element, "pPr", "pStyle")
-        children = []  # the paragraphs of its text boxes
-        if text := "".join(_text(element, styles, styles.hides(style, False), children)):
-            yield styles.name(style), text
-    for child in children:
-        yield from _paragraphs(child, styles)
+class _Walk:
+    def __init__(self, styles: _Styles, hidden: Hidden) -> None:
+        self._styles, self._hidden = styles, hidden
+        self.unseen_notes: set[tuple[str, str]] = set()  # the kind and id of those whose mark is not shown
 
+    def paragraphs(self, element: Element) -> Iterator[tuple[str, str]]:
+        """The style's name and the text of each paragraph in or under an element."""
+        tag = name_of(element)
+        children = [] if self._is_left_out(element, tag, False) else list(element)
+        if tag == "p":
+            style = self._styles.of(element, "pPr", "pStyle")
+            children = []  # the paragraphs of its text boxes
+            if text := "".join(self._text(element, self._styles.hides(style, False), children)):
+                yield self._styles.name(style), text
+        for child in children:
+            yield from self.paragraphs(child)
 
-def _text(element: Element, styles: _Styles, is_hidden: bool, boxed: list[Element]) -> Iterator[str]:
-    for child in element:
-        tag = child.tag.rpartition("}")[2]
-        if tag == "t":
-            yield child.text or ""
-        elif tag in _CHARACTERS:
-            yield _CHARACTERS[tag]
-        elif tag == "p":
-            boxed.append(child)
-        elif tag not in _NOT_SHOWN and not (tag == "r" and styles.hides(child, is_hidden)):
-            yield from _text(child, styles, is_hidden, boxed)
+    def _text(self, element: Element, is_hidden: bool, boxed: list[Element]) -> Iterator[str]:
+        for child in element:
+            tag = name_of(child)
+            if tag in ("t", "delText"):
+                yield child.text or ""
+            elif tag in _CHARACTERS:
+                yield _CHARACTERS[tag]
+            elif tag == "p":
+                boxed.append(child)
+            elif not self._is_left_out(child, tag, is_hidden):
+                yield from self._text(child, is_hidden, boxed)
+
+    def _is_left_out(self, element: Element, tag: str, in_hidden_paragraph: bool) -> bool:
+        if tag in ("del", "moveFrom") or (tag == "tr" and element.find("{*}trPr/{*}del") is not None):
+            kind = kinds.DELETIONS
+        elif (tag == "r" and self._styles.hides(element, in_hidden_paragraph)) or (
+            tag == "anchor" and element.xpath("*[local-name()='docPr'][@hidden='1' or @hidden='true']")
+        ):
+            kind = kinds.TEXT
+        else:
+            return tag in _NOT_TEXT
+        if not self._hidden.leaves_out(kind, "".join(map(text_in, element.iter("{*}t", "{*}delText")))):
+            return False
+        for mark in element.iter("{*}footnoteReference", "{*}endnoteReference"):
+            self.unseen_notes.add(
+                (name_of(mark).removesuffix("Reference"), mark.get(self._styles.attribute("id")))
+            )
+        return True

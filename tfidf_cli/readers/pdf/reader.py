@@ -1,6 +1,7 @@
 """A PDF's positioned lines, through pdfium."""
 
 import ctypes
+import io
 import math
 import re
 import threading
@@ -12,10 +13,13 @@ import pypdfium2
 from pypdfium2 import raw
 
 from tfidf_cli.documents import HAN, Document, TfidfError
+from tfidf_cli.readers import hidden as kinds
 from tfidf_cli.readers import limits
+from tfidf_cli.readers.hidden import Hidden
 from tfidf_cli.readers.options import ReadOptions
 from tfidf_cli.readers.pdf.layout import Line, Page, lay_out, without_running_lines
-from tfidf_cli.readers.pdf.streams import check_streams
+from tfidf_cli.readers.pdf.streams import check_streams, may_disguise_streams
+from tfidf_cli.readers.pdf.visibility import shown_text
 from tfidf_cli.readers.text.blocks import metadata_title
 from tfidf_cli.readers.text.characters import one_line
 
@@ -28,9 +32,13 @@ _SIDE_MARGIN = 0.1  # of the page's width
 
 def read_pdf(data: bytes, options: ReadOptions) -> Document:
     check_streams(data)
+    hidden = Hidden(options)
     try:
         with _PDFIUM_LOCK, closing(pypdfium2.PdfDocument(data)) as pdf:
-            pages = list(_pages(pdf))
+            if may_disguise_streams(data):
+                pdf.save(copy := io.BytesIO(), flags=raw.FPDF_REMOVE_SECURITY)  # this unpacks no stream
+                check_streams(copy.getvalue())
+            pages = list(_pages(pdf, hidden, b"/OCProperties" in data))
             title = metadata_title(_stated_title(pdf), (line.text for page in pages for line in page.lines))
             pages = without_running_lines(pages)
             scanned = _scanned_pages(pdf, pages)
@@ -39,7 +47,7 @@ def read_pdf(data: bytes, options: ReadOptions) -> Document:
             raise TfidfError("encrypted; save a copy without the password") from None
         raise TfidfError("corrupt, or not a PDF") from None
     pages, garbled = _without_garbled_lines(pages)
-    return replace(lay_out(pages, title), unread="; ".join(filter(None, (scanned, garbled))))
+    return hidden.noted_in(replace(lay_out(pages, title), unread="; ".join(filter(None, (scanned, garbled)))))
 
 
 def _stated_title(pdf: pypdfium2.PdfDocument) -> str:
@@ -49,7 +57,7 @@ def _stated_title(pdf: pypdfium2.PdfDocument) -> str:
         return ""
 
 
-def _pages(pdf: pypdfium2.PdfDocument) -> Iterator[Page]:
+def _pages(pdf: pypdfium2.PdfDocument, hidden: Hidden, has_layers: bool) -> Iterator[Page]:
     if len(pdf) > limits.PDF_PAGES:
         raise TfidfError(f"it has more than the limit of {limits.PDF_PAGES:,} pages")
     size = 0
@@ -58,12 +66,19 @@ def _pages(pdf: pypdfium2.PdfDocument) -> Iterator[Page]:
             size += text_page.count_chars()
             if size > limits.TEXT_BYTES:
                 raise limits.too_large("its text", limits.TEXT_BYTES)
-            yield _visible_page(list(_lines(text_page)), *page.get_bbox())
+            lines = list(_lines(text_page, shown_text(page, text_page, hidden, has_layers)))
+            yield _visible_page(lines, hidden, *page.get_bbox())
 
 
-def _visible_page(lines: list[Line], left: float, bottom: float, right: float, top: float) -> Page:
+def _visible_page(
+    lines: list[Line], hidden: Hidden, left: float, bottom: float, right: float, top: float
+) -> Page:
     """Without what lies off the page, as printers' marks do, or is stamped sideways in the margin."""
-    lines = [line for line in lines if bottom <= line.y <= top or not line.is_upright]
+    lines = [
+        line
+        for line in lines
+        if not line.is_upright or bottom <= line.y <= top or not hidden.leaves_out(kinds.TEXT, line.text)
+    ]
     upright = [line.size for line in lines if line.is_upright]
     if len(lines) / 2 <= len(upright) < len(lines):
         margin = (right - left) * _SIDE_MARGIN
@@ -89,8 +104,7 @@ def _without_garbled_lines(pages: list[Page]) -> tuple[list[Page], str]:
     return kept, f"{share:.0%} of the text {reason}" if share > 0.1 else ""  # less is mostly formulas
 
 
-def _lines(text_page: pypdfium2.PdfTextPage) -> Iterator[Line]:
-    text = text_page.get_text_range()
+def _lines(text_page: pypdfium2.PdfTextPage, text: str) -> Iterator[Line]:
     for mark in _HYPHEN_MARKS:  # each stands for a hyphen and the line end after it
         text = text.replace(mark, "\ufffe\n")
     x, y, matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()

@@ -3,14 +3,15 @@
 import csv
 from collections import deque
 from collections.abc import Iterator
-from itertools import islice
+from dataclasses import replace
+from itertools import chain, islice
 
 from tfidf_cli.documents import Problem, Source, TfidfError
 from tfidf_cli.readers import limits
 from tfidf_cli.readers.decoding import UNDECODED, UNDECODED_REASON, split_lines
 from tfidf_cli.readers.fields import FieldMap
 from tfidf_cli.readers.options import ReadOptions
-from tfidf_cli.readers.rows import headers
+from tfidf_cli.readers.rows import headers, prose
 from tfidf_cli.readers.rows.headers import filled
 from tfidf_cli.readers.rows.tables import Items, Rows, prose_sources, table_sources
 
@@ -58,9 +59,13 @@ def read_csv(name: str, texts: Iterator[str], options: ReadOptions, delimiters: 
     # Prose that was typed without quotes splits at its commas, but not regularly.
     has_names = len(table[0]) > 1 and all(map(headers.is_column_name, table[0]))
     is_one_column = not has_names and 2 * _regularity(table) <= len(table)
-    if is_one_column and headers.prose_column([[" ".join(row)] for row in table], options) is not None:
+    if is_one_column and prose.only_column([[" ".join(row)] for row in table], options) is not None:
         lines.returned.extendleft(reversed(top))
         yield from prose_sources(name, 0, _rows(lines, 0, delimiters[0], 1), options)
+    elif not is_one_column and (guess := prose.header_and_column(table, options)):
+        yield prose.note_on(name, guess[1])
+        again = (f"{line}\n" for line in chain(top, lines.returned, lines.unread))
+        yield from read_csv(name, again, replace(options, text_fields=(guess[1],)), delimiter)
     else:
         raise headers.no_header(table, options)
 

@@ -25,8 +25,13 @@ def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell.strip()))
 
 
+def word_count(cell: str) -> int:
+    """Of its start, which is enough to tell a label from prose."""
+    return len(_WORD.findall(cell[:200]))
+
+
 def is_column_name(cell: str) -> bool:
-    return len(_WORD.findall(cell[:200])) <= _WORDS_IN_NAME and not _SENTENCE_MARK.search(cell)
+    return word_count(cell) <= _WORDS_IN_NAME and not _SENTENCE_MARK.search(cell)
 
 
 def header_fields(cells: Row, above: Row, options: ReadOptions) -> FieldMap | None:
@@ -64,20 +69,6 @@ def is_title(cells: Row, below: Iterable[Row], options: ReadOptions) -> bool:
         under = rows[place + 1 :]
         return bool(fields.text) or (len(under) > 1 and all(filled(each) == filled(row) for each in under))
     return False
-
-
-def prose_column(rows: Sequence[Row], options: ReadOptions) -> int | None:
-    """The only column in use, if it is mostly prose and the user has named no other."""
-    used = {(index, cell) for row in rows for index, cell in enumerate(row) if cell.strip()}
-    columns = {index for index, _ in used}
-    if len(columns) != 1 or options.text_fields:
-        return None
-    # An address or a file name has several words, but no spaces between them.
-    prose = sum(
-        len(_WORD.findall(cell[:200])) >= _WORDS_IN_NAME and (" " in cell.strip() or not cell.isascii())
-        for _, cell in used
-    )
-    return columns.pop() if prose and 2 * prose >= len(used) - 1 else None
 
 
 def no_header(rows: Iterable[Row], options: ReadOptions) -> TfidfError:

@@ -4,15 +4,19 @@ import json
 import math
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from tfidf_cli.documents import Problem, Source, TfidfError
 from tfidf_cli.readers import limits
 from tfidf_cli.readers.decoding import UNDECODED, UNDECODED_REASON, split_lines
 from tfidf_cli.readers.fields import FieldMap, missing_fields, too_deep
+from tfidf_cli.readers.items import Item
 from tfidf_cli.readers.options import ReadOptions
+from tfidf_cli.readers.rows import prose
+from tfidf_cli.readers.rows.headers import HEADER_ROWS
 
 _DECODER = json.JSONDecoder(strict=False)  # raw tabs inside strings are common, and harmless
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
@@ -24,7 +28,7 @@ Numbered = Iterator[tuple[int, Any]]  # a row's number, and its value or the Tfi
 
 def read_json(
     name: str, texts: Iterator[str], options: ReadOptions, expects_lines: bool = False
-) -> Iterator[Source | Problem]:
+) -> Iterator[Item]:
     """The first line decides between JSONL and JSON, as either is often saved under the other's name."""
     head = ""
     for text in texts:
@@ -150,13 +154,21 @@ class _Values:
         return added > 0
 
 
-def _sources(name: str, rows: Numbered, options: ReadOptions) -> Iterator[Source | Problem]:
+def _sources(name: str, numbered: Numbered, options: ReadOptions) -> Iterator[Item]:
+    rows = _unwrapped(name, numbered, options)
+    top = list(islice(rows, 1))
+    # Rows in a pipe are kept waiting only if the first has no text field.
+    if top and isinstance(top[0][1], dict) and not FieldMap(list(top[0][1]), options).text:
+        top += islice(rows, HEADER_ROWS)
+        if column := prose.unusual_text_field([row for _, row in top], options):
+            yield prose.note_on(name, column)
+            options = replace(options, text_fields=(column,))
     field_maps: dict[tuple[str, ...], FieldMap] = {}
     columns: dict[str, None] = {}
     never_seen: list[str] | None = None  # named fields that no row has had; None until a row is read
     first_textless: Problem | None = None  # held back: if no row has text, one line says so
     textless = 0
-    for place, row in _unwrapped(name, rows, options):
+    for place, row in chain(top, rows):
         if isinstance(row, str):
             yield Source(place, "row", row, fields=dict.fromkeys(options.keep_fields))
             continue
@@ -220,7 +232,7 @@ def _rows_inside(envelope: dict[str, Any], options: ReadOptions) -> list[Any]:
         if isinstance(value, list)
         and value
         and isinstance(value[0], dict)
-        and FieldMap(list(value[0]), options).text
+        and (FieldMap(list(value[0]), options).text or prose.unusual_text_field(value[:HEADER_ROWS], options))
     ]
     return tables[0] if len(tables) == 1 else []
 

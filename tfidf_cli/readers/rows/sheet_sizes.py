@@ -4,6 +4,7 @@ Calamine allocates the whole rectangle around a sheet's cells, and copies a shar
 every cell that uses it, so a file of a few kilobytes can ask for gigabytes and abort the process.
 """
 
+import posixpath
 import re
 from array import array
 from functools import lru_cache
@@ -12,13 +13,15 @@ from xml.parsers import expat
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.readers import limits
 from tfidf_cli.readers.office.archive import ENCRYPTED, office_file, unpack
+from tfidf_cli.readers.rows.hidden_cells import HiddenCells
 
 _XML_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<|\xff\xfe|\xfe\xff")
 _XML_DEPTH = 256
 
 
-def check_zipped(data: bytes) -> None:
-    """XLSX and ODS."""
+def check_zipped(data: bytes) -> dict[str, HiddenCells]:
+    """XLSX and ODS. Returns what each sheet hides, by its name."""
+    parts: dict[str, _Part] = {}
     with office_file(data, "a workbook") as archive:
         names = {name.lower() for name in archive.namelist()}
         if "xl/workbook.bin" in names:
@@ -37,6 +40,18 @@ def check_zipped(data: bytes) -> None:
                     part = part or _XlsxPart(string_sizes)
                 if part:
                     part.parser.Parse(chunk)
+                    parts[member.filename.lower()] = part
+    if isinstance(content := parts.get("content.xml"), _OdsContent):
+        return content.sheets
+    links = {name: part for name, part in parts.items() if isinstance(part, _XlsxPart)}
+    found = {}
+    for name, book in links.items():
+        folder, file = posixpath.split(name)
+        for sheet, link in book.sheet_links.items():
+            target = links[posixpath.join(folder, "_rels", f"{file}.rels")].targets.get(link, "")
+            if own := parts.get(posixpath.normpath(posixpath.join(folder, target)).lstrip("/").lower()):
+                found[sheet] = own.hidden
+    return found
 
 
 class SheetSize:
@@ -80,7 +95,7 @@ class _Part:
         self.parser.StartElementHandler = self._enter
         self.parser.EndElementHandler = self._leave
         self.parser.CharacterDataHandler = self._text
-        self._size = SheetSize()
+        self._size, self.hidden = SheetSize(), HiddenCells()
         self._depth = self._row = self._column = 0
 
     def _enter(self, tag: str, attributes: dict[str, str]) -> None:
@@ -107,6 +122,11 @@ def _column_number(letters: str) -> int:
     return number
 
 
+def _is_hidden(attributes: dict[str, str], size: str) -> bool:
+    """A filter hides rows in the same way as the Hide command does."""
+    return attributes.get("hidden") in ("1", "true") or float(attributes.get(size) or 1) == 0
+
+
 class _XlsxPart(_Part):
     """A sheet, the shared strings, or something of no concern."""
 
@@ -114,6 +134,8 @@ class _XlsxPart(_Part):
         super().__init__()
         self._string_sizes = string_sizes
         self._in_string = self._is_shared = False
+        self.sheet_links: dict[str, str] = {}  # the id of the link to each sheet, by the sheet's name
+        self.targets: dict[str, str] = {}  # of links, by their ids
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         if tag == "c":
@@ -127,6 +149,15 @@ class _XlsxPart(_Part):
             self._size.reach(self._row, self._column)
         elif tag == "row":
             self._row, self._column = int(attributes.get("r", self._row + 1)), 0
+            if _is_hidden(attributes, "ht"):
+                self.hidden.rows.add(self._row, self._row)
+        elif tag == "col" and _is_hidden(attributes, "width"):
+            self.hidden.columns.add(int(attributes["min"]), int(attributes["max"]))
+        elif tag == "sheet" and "sheetId" in attributes:
+            links = (value for name, value in attributes.items() if name.endswith(":id"))
+            self.sheet_links[attributes.get("name", "")] = next(links, "")
+        elif tag == "Relationship":
+            self.targets[attributes.get("Id", "")] = attributes.get("Target", "")
         elif tag == "si":
             self._in_string = True
             self._string_sizes.append(0)
@@ -142,12 +173,17 @@ class _XlsxPart(_Part):
 class _OdsContent(_Part):
     """Rows, cells and spaces repeat by a count. Sheets often end with a million repeats of an empty row."""
 
-    _row_copies = _copies = 1
+    def __init__(self) -> None:
+        super().__init__()
+        self._row_copies = self._copies = 1
+        self._declared_columns = 0
+        self.sheets: dict[str, HiddenCells] = {}
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         def count(name: str) -> int:
             return max(int(attributes.get(name, 1)), 1)
 
+        is_hidden = attributes.get("table:visibility") in ("collapse", "filter")
         if tag in ("table-cell", "covered-table-cell"):
             self._column += count("table:number-columns-repeated")
             values = [value for name, value in attributes.items() if "value" in name or "formula" in name]
@@ -158,9 +194,17 @@ class _OdsContent(_Part):
         elif tag == "table-row":
             self._row_copies = count("table:number-rows-repeated")
             self._row, self._column = self._row + self._row_copies, 0
+            if is_hidden:
+                self.hidden.rows.add(self._row - self._row_copies + 1, self._row)
+        elif tag == "table-column":
+            first = self._declared_columns + 1
+            self._declared_columns += count("table:number-columns-repeated")
+            if is_hidden:
+                self.hidden.columns.add(first, self._declared_columns)
         elif tag == "table":
             self._size.next_sheet()
-            self._row = 0
+            self._row = self._declared_columns = 0
+            self.hidden = self.sheets[attributes.get("table:name", "")] = HiddenCells()
         elif tag == "s":
             self._size.add_text(self._copies * count("text:c"))
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 
 from tfidf_cli.documents import Problem, Source, TfidfError
-from tfidf_cli.readers.discovery import Skipped
 from tfidf_cli.readers.fields import FieldMap, field_key, missing_fields
+from tfidf_cli.readers.items import Item, Skipped
 from tfidf_cli.readers.options import ReadOptions
 from tfidf_cli.readers.rows.headers import filled, is_column_name, is_number
 
 Rows = Iterable[tuple[int, list[str] | TfidfError]]  # each with its line number
-Items = Iterator[Source | Skipped | Problem]
+Items = Iterator[Item]
 
 _TOTAL = r"(?:(?:grand|sub)[ -]?)?totals?|sum|average|[合总總小共累] *[计計]|汇总|匯總|总和|總和|平均值?"
 _COUNT = r"共? ?[\d,.]+ ?[^\W\d]{0,12}"  # "25 reviews"

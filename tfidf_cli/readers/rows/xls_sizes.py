@@ -7,16 +7,17 @@ from struct import unpack_from
 
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.readers.office.archive import ENCRYPTED
+from tfidf_cli.readers.rows.hidden_cells import HiddenCells
 from tfidf_cli.readers.rows.sheet_sizes import SheetSize, check_string_count
 
 _EOF, _FILE_PASS, _CONTINUE, _BOUND_SHEET, _SST, _DIMENSIONS = 0x0A, 0x2F, 0x3C, 0x85, 0xFC, 0x200
-_MUL_RK, _LABEL_SST, _BOF = 0xBD, 0xFD, 0x809
+_MUL_RK, _LABEL_SST, _BOF, _ROW, _COLUMNS = 0xBD, 0xFD, 0x809, 0x208, 0x7D
 _CELLS = {0x06, 0xD6, 0x203, 0x204, 0x205, 0x27E, _MUL_RK, _LABEL_SST}  # each starts with its row and column
 _MOST_ROWS, _MOST_COLUMNS = 65_536, 256
 
 
-def check_xls(data: bytes) -> None:
-    """A fault in the file may be raised as any exception."""
+def check_xls(data: bytes) -> list[HiddenCells]:
+    """Returns what each sheet hides. A fault in the file may be raised as any exception."""
     import olefile
 
     with olefile.OleFileIO(io.BytesIO(data), raise_defects=olefile.DEFECT_INCORRECT) as container:
@@ -35,6 +36,7 @@ def check_xls(data: bytes) -> None:
         elif owner == _SST:
             table.append(stream[start:end])
     string_sizes, size = list(_string_sizes(table)), SheetSize()
+    hidden = {first: HiddenCells() for first in starts}
     for first in sorted(starts):
         if first < end:
             raise ValueError("sheets overlap")
@@ -49,6 +51,14 @@ def check_xls(data: bytes) -> None:
                 top, bottom, left, right = unpack_from("<IIHH" if end - start > 10 else "<4H", stream, start)
                 if not (top <= bottom <= _MOST_ROWS and left <= right <= _MOST_COLUMNS + 1):
                     raise ValueError("impossible dimensions")
+            elif kind == _ROW and stream[start + 12] & 0x20:
+                row = unpack_from("<H", stream, start)[0]
+                hidden[first].rows.add(row + 1, row + 1)
+            elif kind == _COLUMNS:
+                left, right, width, _, flags = unpack_from("<5H", stream, start)
+                if flags & 1 or not width:
+                    hidden[first].columns.add(left + 1, right + 1)
+    return [hidden[first] for first in starts]
 
 
 def _records(stream: bytes, start: int) -> Iterator[tuple[int, int, int]]:

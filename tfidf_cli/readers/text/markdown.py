@@ -9,8 +9,10 @@ from selectolax.lexbor import LexborNode
 from tfidf_cli.documents import HAN, Document
 from tfidf_cli.readers.front_matter.entries import title_and_body
 from tfidf_cli.readers.front_matter.finding import find_in_markdown
+from tfidf_cli.readers.hidden import Hidden
 from tfidf_cli.readers.html.tags import escape_stray_brackets
-from tfidf_cli.readers.html.tree import parse_tree, raw_blocks
+from tfidf_cli.readers.html.tree import raw_blocks
+from tfidf_cli.readers.html.visibility import visible_tree
 from tfidf_cli.readers.options import ReadOptions
 from tfidf_cli.readers.text.blocks import Block, assemble, flowed
 from tfidf_cli.readers.text.characters import normalise, one_line
@@ -63,8 +65,10 @@ def read_markdown(text: str, options: ReadOptions) -> Document:
     title, text = title_and_body(text, find_in_markdown(text))
     text = _GENERATOR_SYNTAX.sub(lambda match: match["code"] or "", normalise(text))
     html = _MATHS.sub(_in_place_of_maths, _FOOTNOTE_MARK.sub("", pyromark.html(text, options=_EXTENSIONS)))
-    blocks = raw_blocks(parse_tree(escape_stray_brackets(html)).body, skip=_is_code)
-    return assemble(title, [line for block in blocks if not block.text.isspace() for line in _lines(block)])
+    hidden = Hidden(options)
+    blocks = raw_blocks(visible_tree(escape_stray_brackets(html), hidden).body, skip=_is_code)
+    lines = [line for block in blocks if not block.text.isspace() for line in _lines(block)]
+    return hidden.noted_in(assemble(title, lines))
 
 
 def _in_place_of_maths(match: re.Match[str]) -> str:

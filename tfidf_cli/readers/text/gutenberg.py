@@ -1,0 +1,24 @@
+"""Project Gutenberg wraps each book in a licence, and marks where the book starts and ends."""
+
+import re
+from dataclasses import replace
+
+from tfidf_cli.documents import Document
+from tfidf_cli.readers.text.blocks import first_paragraph
+
+_MARK = r"\*\*\* ?{} OF (?:THE|THIS) (?:COPYRIGHTED )?PROJECT GUTENBERG E[^*]{{0,500}}+\*\*\*"
+_START, _END = re.compile(_MARK.format("START")), re.compile(_MARK.format("END"))
+_OLDER_END = re.compile(r"\nEnd of (?:the |this )?Project Gutenberg[^\n]*\s*\Z", re.I)
+_IN_TITLE = re.compile(
+    r"^(?:The )?Project Gutenberg(?:'s| e-?(?:book|text),? of) | \| Project Gutenberg$", re.I
+)
+
+
+def without_licence(document: Document) -> Document:
+    start, end = _START.search(document.body), _END.search(document.body)
+    if not start and not end:
+        return document
+    body = document.body[start.end() if start else 0 : end.start() if end else None]
+    body = _OLDER_END.sub("", body).strip()
+    title = "" if _START.match(document.title) else _IN_TITLE.sub("", document.title)
+    return replace(document, title=title, body=body, lead=first_paragraph(body.split("\n", 50)))
