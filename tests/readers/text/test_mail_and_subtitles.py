@@ -69,6 +69,8 @@ OWN = "The roofer comes on Friday."
         ),
         ("html", '<blockquote type="cite">The <blockquote type="cite">zeppelin</blockquote></blockquote>'),
         ("html", "<hr><b>From:</b> Omar<br><b>Sent:</b> Monday<br><b>To:</b> Dana<p>The zeppelin.</p>"),
+        ("html", "<p>--&nbsp;<br>Dana<br>Acme</p><blockquote type=cite>The zeppelin.</blockquote>"),
+        ("plain", "4.3.2024 Омар <o@example.com> написал:\n> The zeppelin is late."),
         ("html", '<div style="display:none">The zeppelin.</div>'),
     ],
 )
@@ -106,6 +108,11 @@ def test_notices_and_footers_are_left_out(tail):
 )
 def test_the_writers_own_words_and_a_forwarded_message_stay(subject, text):
     assert "zeppelin" in parsed(bytes(mail(text, subject)), "eml").body
+
+
+def test_an_answer_below_a_flowed_quotation_is_not_joined_to_it():
+    data = f"Content-Type: text/plain; format=flowed\n\n> When? \n{OWN}"
+    assert parsed(data, "eml").body == OWN
 
 
 def test_the_body_is_what_a_mail_program_shows():

@@ -43,7 +43,7 @@ _QUOTED_HTML = (
     ".protonmail_quote, #isReplyContent"
 )
 _SIGNATURE_HTML = ".gmail_signature, .moz-signature, div#Signature"
-_FLOWED_BREAK = re.compile(r"(?<!^--) \n(?!>|\n|-- \n) ?", re.M)
+_FLOWED_BREAK = re.compile(r"^(?!>|-- $) ?(.*) \n(?!>|\n|-- \n)", re.M)
 
 
 class _Policy(email.policy.EmailPolicy):
@@ -88,21 +88,23 @@ def read_mail(data: bytes, options: ReadOptions) -> Document:
 
 
 def _is_attached(part: MIMEPart) -> bool:
-    return part.is_attachment() or bool(part.get_filename()) or part.get_content_maintype() == "message"
+    return part.is_attachment() or bool(part.get_filename())
 
 
 def _attached_files(part: Any) -> int:
     if _is_attached(part):
         return part.get_content_maintype() != "image"
-    return sum(map(_attached_files, part.iter_parts()))
+    return sum(map(_attached_files, part.get_payload())) if part.is_multipart() else 0
 
 
 def _texts(part: Any, hidden: Hidden, options: ReadOptions) -> Iterator[str]:
     """A mail program shows every inline part of mixed mail, and the richest of alternatives (RFC 2046)."""
-    if _is_attached(part):
+    if _is_attached(part) or (
+        part.get_content_maintype() == "message" and part.get_content_subtype() != "rfc822"
+    ):
         return
     if part.is_multipart() and part.get_content_subtype() not in ("alternative", "related"):
-        for inner in part.iter_parts():
+        for inner in part.get_payload():  # or the one message that is forwarded inline
             yield from _texts(inner, hidden, options)
         return
     for subtype in ("html", "plain"):
@@ -121,7 +123,7 @@ def _text_of(part: MIMEPart, hidden: Hidden, options: ReadOptions) -> str:
     if part.get_content_subtype() == "html":
         return _from_html(text, hidden)
     if str(part.get_param("format")).lower() == "flowed":  # RFC 3676: a line that ends in a space goes on
-        return _FLOWED_BREAK.sub("" if str(part.get_param("delsp")).lower() == "yes" else " ", text)
+        return _FLOWED_BREAK.sub(r"\1" if str(part.get_param("delsp")).lower() == "yes" else r"\1 ", text)
     return text
 
 
@@ -139,7 +141,9 @@ def _from_html(html: str, hidden: Hidden) -> str:
         return node.mem_id in signatures or node.mem_id in quotes
 
     blocks = blocks_of(tree.body, skip=is_set_aside)
-    own = "\n\n".join(block.text for block in blocks)
+    # A signature's mark has lost the space after it, and its lines must follow it directly.
+    above, mark, signature = "\n\n".join(block.text for block in blocks).partition("\n\n--\n\n")
+    own = above + ("\n\n-- \n" + signature.replace("\n\n", "\n") if mark else "")
     quoted = [f"> {block.text}" for node in outermost for block in blocks_of(node)]
     # The quotations move to the end, so the lines that introduced them would now lead into other words.
     return "\n\n".join([without_attributions(own), *quoted]) if quoted else own

@@ -11,7 +11,7 @@ _WROTE = r"\bwrote|\ba écrit ?|\bschrieb[^\n]{0,100}|\bescribió|\bescreveu|\bh
 # The line above a quotation. It names a date or an address, which tells it from "On this, Darwin wrote:".
 _ATTRIBUTION = (
     rf"(?:(?:On|Le|Am|El|Em|Il|Op) (?=.{{0,40}}\d).{{1,200}}(?:\n.{{0,100}})?(?:{_WROTE})"
-    r"|(?=.{0,200}[\d@]).{0,400}(?:写道|寫道)|.{0,100}@.{0,100} wrote)[:：] *$"
+    r"|(?=.{0,200}[\d@]).{0,400}(?:写道|寫道)|.{0,100}(?:@.{0,100} wrote|<[\w.+-]+@[\w.-]+> \w+))[:：] *$"
 )
 _HEADER = (
     r"\*?(?:From|To|Cc|Sent|Date|Subject|Reply-To|Von|An|Gesendet|Betreff|De|Envoyé|Objet"
