@@ -130,3 +130,12 @@ FRENCH = "Les bagnoles sont dans la rue, et il y a une bagnole qui est sur le po
 def test_a_synonym_is_shown_as_the_user_spelt_it_in_any_language():
     found = terms(keywords(FRENCH, synonyms=["Voitures électriques, bagnole"]))
     assert "Voitures électriques" in found and not any("bagnole" in term for term in found)
+
+
+@pytest.mark.parametrize("entry", ["Windows 11", "Area 51", "华为 Mate 60"])
+def test_a_dictionary_term_may_end_in_a_number(entry):
+    assert entry in [each.term for each in keywords(f"We tried {entry} at work.", user_dict=[entry])]
+
+
+def test_a_frequency_after_a_latin_term_is_still_a_frequency():
+    assert keywords("We use of note daily.", 1, user_dict=["of note 300"])[0].term == "of note"

@@ -18,7 +18,7 @@ from tfidf_cli.analysis.languages.language import UNLISTED_RARITY
 from tfidf_cli.analysis.settings import AnalysisSettings, Prepared
 from tfidf_cli.analysis.tokens import Tokens
 from tfidf_cli.analysis.word_classes import IS_CONTENT, IS_WORD, Drop, Kind
-from tfidf_cli.analysis.word_lists import dictionary_entry, synonym_group
+from tfidf_cli.analysis.word_lists import dictionary_terms, synonym_group
 from tfidf_cli.arrays import Array, bounds_of, code_points, find_hashes, ranges, run_starts
 
 
@@ -85,7 +85,7 @@ def word_lists_of(settings: AnalysisSettings) -> WordLists:
     def final_name(name: str) -> str:
         return merged_into.get(name, name)
 
-    terms = list(map(dictionary_entry, settings.user_dict))
+    terms = [term for line in settings.user_dict for term in dictionary_terms(line)]
     terms += [(term, None) for group in (*groups, settings.vocabulary) for term in group]
     shown = [*settings.vocabulary, *(group[0] for group in groups)]
     return WordLists(

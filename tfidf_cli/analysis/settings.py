@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 from tfidf_cli.documents import TfidfError
 
 # Raise this when the same text and settings give other terms: it is stored in statistics files.
-ANALYSIS_VERSION = 2
+ANALYSIS_VERSION = 3
 
 PRESETS = ("textbook", "sklearn", "jieba", "lucene")
 STEMMERS = ("snowball", "porter", "lemma", "none")

@@ -27,6 +27,16 @@ def dictionary_entry(line: str) -> tuple[str, int | None]:
     return term, int(frequency) if frequency else None
 
 
+def dictionary_terms(line: str) -> list[tuple[str, int | None]]:
+    """`Windows 11` is either a term, or Windows with a frequency. Both are kept whole where a text has them.
+
+    Only a Latin word is followed by a number of its own, which Chinese would write with no space.
+    """
+    term, frequency = dictionary_entry(line)
+    is_ambiguous = line == f"{term} {frequency}" and term[-1].isascii()
+    return [(term, frequency), *[(line, None)] * is_ambiguous]
+
+
 def synonym_group(line: str) -> list[str]:
     """The spellings of `Kubernetes, k8s` or `k8s => Kubernetes`, with the one to show first."""
     variants, arrow, shown = line.replace("->", "=>").partition("=>")

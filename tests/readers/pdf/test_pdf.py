@@ -96,6 +96,7 @@ def test_scanned_pages_among_typed_ones_are_reported_from_the_cache_too(cli):
 def test_a_cover_picture_is_not_reported():
     typed = [pdf_page((400, 10, f"The {word} is on this page.")) for word in "abcdefghij"]
     assert parsed(pdf_file(PICTURE, *typed), "pdf").unread == ""
+    assert parsed(pdf_file(*typed, PICTURE, *typed), "pdf").unread.startswith("1 of 21 pages")
 
 
 def test_a_blank_pdf_is_an_empty_document():

@@ -70,3 +70,9 @@ def test_the_library_notes_its_choice():
 def test_where_no_column_is_plainly_the_text_the_user_must_choose(cli, table):
     Path("a.csv").write_text(delimited(table))
     assert_refused(cli("keywords", "a.csv"), "--text-field")
+
+
+def test_a_faulty_first_line_costs_no_other_row(cli):
+    Path("a.jsonl").write_text("// exported\n" + jsonl(as_rows(ENGLISH)))
+    done = cli("keywords", "a.jsonl", "-f", "jsonl")
+    assert len(done.records) == 3 and "a.jsonl:1: not valid JSON" in done.stderr

@@ -101,7 +101,7 @@ def _without_garbled_lines(pages: list[Page]) -> tuple[list[Page], str]:
     if share >= 0.8:
         raise TfidfError(f"its text cannot be read: it {reason}; run OCR on it first")
     kept = [page._replace(lines=[line for line in page.lines if line.is_mapped]) for page in pages]
-    return kept, f"{share:.0%} of the text {reason}" if share > 0.1 else ""  # less is mostly formulas
+    return kept, f"{f'{share:.0%}' if share >= 0.01 else 'under 1%'} of the text {reason}"
 
 
 def _lines(text_page: pypdfium2.PdfTextPage, text: str) -> Iterator[Line]:
@@ -162,12 +162,13 @@ def _units(text: str) -> int:
 
 def _scanned_pages(pdf: pypdfium2.PdfDocument, pages: list[Page]) -> str:
     """Report pages that are only pictures. A scan may have a typed cover, so their share decides."""
-    drawn = 0
+    drawn = []
     for index in (index for index, page in enumerate(pages) if not page.lines):
         with closing(pdf[index]) as page:
-            kinds = (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_TEXT)
-            drawn += next(page.get_objects(filter=kinds), None) is not None
-    reason = f"{drawn} of {len(pages)} pages are pictures with no text"
-    if drawn and drawn * 5 >= len(pages) * 4:
+            drawings = (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_TEXT)
+            drawn += [index] * (next(page.get_objects(filter=drawings), None) is not None)
+    reason = f"{len(drawn)} of {len(pages)} pages are pictures with no text"
+    if drawn and len(drawn) * 5 >= len(pages) * 4:
         raise TfidfError(f"scanned: {reason}; run OCR on it first")
-    return reason if drawn * 10 > len(pages) else ""  # up to a tenth are taken for covers and figures
+    are_covers = set(drawn) <= {0, len(pages) - 1} and len(drawn) * 10 <= len(pages)
+    return "" if are_covers else reason

@@ -158,9 +158,12 @@ def _sources(name: str, numbered: Numbered, options: ReadOptions) -> Iterator[It
     rows = _unwrapped(name, numbered, options)
     top = list(islice(rows, 1))
     # Rows in a pipe are kept waiting only if the first has no text field.
-    if top and isinstance(top[0][1], dict) and not FieldMap(list(top[0][1]), options).text:
+    first = top[0][1] if top else None
+    if isinstance(first, TfidfError) or (isinstance(first, dict) and not FieldMap(list(first), options).text):
         top += islice(rows, HEADER_ROWS)
-        if column := prose.unusual_text_field([row for _, row in top], options):
+        if column := prose.unusual_text_field(
+            [row for _, row in top if not isinstance(row, TfidfError)], options
+        ):
             yield prose.note_on(name, column)
             options = replace(options, text_fields=(column,))
     field_maps: dict[tuple[str, ...], FieldMap] = {}
