@@ -161,6 +161,7 @@ def test_several_fields_make_a_group_of_each_combination(cli):
             4,
         ),
         ("屏幕", ["屏幕很差。", "屏幕碎了。", "螢幕？是屏幕。", "大屏幕太暗。"], 4),
+        ("快递", ["快递很慢。", "快递员不错。", "快递给我打了电话。"], 3),
         ("和服", ["和服很美。", "这件和服太贵。", "产品和服务都好。"], 2),
         ("WHO", ["The WHO met.", "A report by the WHO.", "Nobody knows who met."], 2),
     ],

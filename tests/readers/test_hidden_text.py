@@ -106,6 +106,10 @@ def test_hidden_html_inside_other_text(file_format):
     assert_hidden("The ferry <span hidden>zeppelin </span>runs.", file_format)
 
 
+def test_prose_that_mentions_a_dialog_element_hides_nothing():
+    assert parsed("Use <b>a</b> <dialog> for the ferry.", "row").text == "Use a <dialog> for the ferry."
+
+
 def epub(pages, guide=""):
     items = "".join(f'<item id="{name}" href="text/{name}%20a.xhtml"/>' for name in pages)
     order = "".join(f'<itemref idref="{name}"/>' for name in pages)

@@ -165,3 +165,8 @@ def test_a_pdf_page_is_held_to_the_limit_whatever_its_filter(monkeypatch, filter
     monkeypatch.setattr(limits, "PDF_STREAM_BYTES", size - 1)
     with pytest.raises(TfidfError, match="larger than the limit"):
         parsed(data, "pdf")
+
+
+def test_a_mail_of_too_many_parts_is_refused():
+    with pytest.raises(TfidfError, match="limit of 10,000 parts"):
+        parsed("Content-Type: multipart/mixed; boundary=c\n\n" + "--c\n\na\n" * 10_001, "eml")

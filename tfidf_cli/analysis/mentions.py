@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.word_classes import Drop
 from tfidf_cli.arrays import Array, after, before, find, find_hashes, ranges, tallied
 from tfidf_cli.documents import HAN
 
@@ -119,7 +120,10 @@ class KeyFinder:
         is_spaced = np.array([not re.match(f"[{HAN}]", unit) for unit in self._finder.units])[
             units.numbers[firsts]
         ]
-        is_meant = is_whole | is_spaced | (lengths > 2) | ((lengths == 2) & (sizes == 1))
+        # But a character that is left alone, and is no stop word, was most likely cut from its word: 快/递给.
+        is_stranded = starts_token & ends_token & (batch.tokens["drop"][units.tokens] != Drop.STOP_WORD)
+        is_pair = (lengths == 2) & ((sizes == 1) | is_stranded[firsts] | is_stranded[lasts])
+        is_meant = is_whole | is_spaced | is_pair | (lengths > 2)
         found = [np.array((self._key_of[patterns], units.tokens[firsts], sizes))[:, is_meant]]
 
         # A key also stands for spellings with other units, as "data base" does for "database".

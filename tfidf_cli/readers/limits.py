@@ -18,6 +18,7 @@ HTML_TAGS = 1_000_000
 HTML_ATTRIBUTES = 1_000  # of one tag
 HTML_RULES_BY_TAGS = 200_000_000  # the style rules that show or hide something, times the tags
 FRONT_MATTER_CHARACTERS = 1_000_000
+MAIL_PARTS = 10_000
 MAIL_HEADER_CHARACTERS = 10_000  # the rest of a header is not read
 JSON_DEPTH = 100
 JSON_VALUES = 5_000_000  # in one row

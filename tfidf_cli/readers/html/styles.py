@@ -8,6 +8,7 @@ _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.S)
 _BLOCK_EDGE = re.compile(r"([^{}]*+)([{}]|\Z)")
 _DECLARATION = re.compile(r"(?:^|;)\s*+(display|visibility)\s*+:\s*+([\w-]++)\s*+(!\s*important)?", re.I)
 _SELECTOR = re.compile(r"(?:[^,()\[\]]++|\([^()]*+\)|\[[^\[\]]*+\])++")
+_LONGEST_SELECTOR = 1000  # characters
 _HIDING_VALUES = ("none", "hidden", "collapse")
 # These say what happens under the pointer, or to a part of an element that is not its text.
 _PASSING_STATE = re.compile(r"::|:(?:hover|focus|active|target|before|after|first-l)")
@@ -50,7 +51,7 @@ def rules_in(sheet: str, media: str = "") -> Iterator[Rule]:
 
 def _for_each_selector(selectors: str, rule: Rule) -> Iterator[Rule]:
     for selector in map(str.strip, _SELECTOR.findall(selectors)):
-        if selector and not _PASSING_STATE.search(selector):
+        if 0 < len(selector) <= _LONGEST_SELECTOR and not _PASSING_STATE.search(selector):
             # Its specificity: the numbers of ids, of classes and their like, and of tag names.
             counts = (
                 len(re.findall(pattern, selector)) for pattern in ("#", r"[.\[:]", r"(?:^|[\s>+~])[a-zA-Z]")

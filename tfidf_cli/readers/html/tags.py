@@ -57,7 +57,7 @@ def escape_stray_brackets(text: str) -> str:
         if match[0] == "<!--":
             next_mark = _COMMENT_MARK.search(text, match.end())
             is_markup = next_mark is not None and next_mark[0] == "-->"
-        elif name in HIDING_TAGS and not match[0].startswith("</"):
+        elif (name in HIDING_TAGS or name == "dialog") and not match[0].startswith("</"):
             # Prose may mention <script> long before an example that closes one.
             next_tag = _same_tag(name).search(text, match.end())
             is_markup = next_tag is not None and next_tag[1] == "/"

@@ -68,6 +68,8 @@ def read_mail(data: bytes, options: ReadOptions) -> Document:
             r"""(?i)(?<=charset=)["']?[\w-]+["']?""", "unknown", decode(data, options.encoding)
         ).encode()
         options = replace(options, encoding=None)
+    if data.count(b"\n--") > limits.MAIL_PARTS and b"boundary" in data.lower():
+        raise TfidfError(f"it has more than the limit of {limits.MAIL_PARTS:,} parts")
     hidden = Hidden(options)
     try:
         policy: Any = _Policy().clone(encoding=options.encoding)  # type: ignore[call-arg]

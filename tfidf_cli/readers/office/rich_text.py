@@ -11,6 +11,8 @@ _TOKEN = re.compile(
     rb"|\\(?P<word>[a-zA-Z]++)(?P<number>-?\d{1,10})? ?|\\?.",
     re.S,
 )
+_MAY_HIDE = re.compile(rb"\\(?:v|deleted)(?![a-zA-Z])|EQ")
+_MOST_DEPTH, _LONGEST_RUBY = 10_000, 2000
 # Groups whose text is a definition or a picture's data. Word marks index entries as hidden, too.
 _NOT_TEXT = (
     b"stylesheet",
@@ -38,6 +40,8 @@ class _Group:
 
 
 def shown(data: bytes, hidden: Hidden) -> bytes:
+    if not _MAY_HIDE.search(data):  # most files do not, and walking one costs far more than converting it
+        return data
     groups, kept, position = [_Group()], list[bytes](), 0
     while token := _TOKEN.match(data, position):
         group, piece, position = groups[-1], token[0], token.end()
@@ -46,9 +50,11 @@ def shown(data: bytes, hidden: Hidden) -> bytes:
         elif token["text"] and _is_left_out(group, piece, hidden):
             piece = b" " * (kept[-1][-1:].isalnum() and kept[-1].startswith(b"\\"))  # ends a control word
         elif piece == b"{":
+            if len(groups) > _MOST_DEPTH:
+                raise ValueError("groups are nested too deeply")
             groups.append(replace(group, field=None))
         elif piece == b"}" and len(groups) > 1:
-            ruby = _RUBY.fullmatch(b"".join(groups.pop().field or ()))
+            ruby = _RUBY.fullmatch(b"".join(groups.pop().field or ())[:_LONGEST_RUBY])
             if ruby and not _is_left_out(group, ruby[1], hidden):
                 piece += b"{" + ruby[1] + b"}"
         elif token["word"] == b"bin":
