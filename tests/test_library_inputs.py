@@ -62,7 +62,7 @@ def test_a_missing_value_is_empty(missing):
         ("0", ""),
         ("1", "A kiln."),
     ]
-    assert keywords({"text": missing}) == []
+    assert keywords({"text": missing}) == Analyzer()(missing) == []
 
 
 def test_a_mapping_may_give_a_row_for_each_id():

@@ -4,12 +4,12 @@ from typing import Unpack
 
 from tfidf_cli.analysis.analyzer import batch_of
 from tfidf_cli.analysis.surface_forms import SurfaceForms
-from tfidf_cli.documents import Problem, TfidfError
+from tfidf_cli.documents import TfidfError
 from tfidf_cli.engine.named_fields import NamedFields
 from tfidf_cli.engine.tasks import Chunk
 from tfidf_cli.keyphrases.extraction import DocumentKeywords, Keyword, keywords_of, ranked
 from tfidf_cli.options import Options, check_top_k, check_types, resolve
-from tfidf_cli.readers import Text, given_sources, parse
+from tfidf_cli.readers import Text, one_source, parse
 from tfidf_cli.remembered import Remembered
 from tfidf_cli.statistics.frequencies import Frequencies
 
@@ -40,9 +40,7 @@ class Extractor:
         """As `keywords`, together with the cleaned text that offsets refer to."""
         check_top_k(top_k)
         check_types(bool, explain=explain, offsets=offsets)
-        (source,) = given_sources([text], self._reading)
-        if isinstance(source, Problem):
-            raise TfidfError(source.reason)
+        source = one_source(text, self._reading)
         batch = batch_of([parse(source, self._reading)], self._analysis)
         chunk = Chunk([source.id], [source.fields])
         parts, doc_freqs = chunk.parts(self._idf_by), self._doc_freqs

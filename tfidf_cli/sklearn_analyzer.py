@@ -9,9 +9,8 @@ import numpy as np
 
 from tfidf_cli.analysis.analyzer import batch_of
 from tfidf_cli.analysis.settings import AnalysisSettings
-from tfidf_cli.documents import Source
 from tfidf_cli.options import Options, resolve
-from tfidf_cli.readers import ReadOptions, parse
+from tfidf_cli.readers import ReadOptions, one_source, parse
 
 _PARAMETERS = (*(field.name for field in fields(AnalysisSettings)), "html", "read_hidden", "stats")
 
@@ -85,7 +84,7 @@ class Analyzer:
 
     def __call__(self, text: str) -> list[str]:
         """The terms of the text's vector in their normal forms, each as often as it occurs."""
-        batch = batch_of([parse(Source("", "row", text), self._reading)], self._analysis)
+        batch = batch_of([parse(one_source(text, self._reading), self._reading)], self._analysis)
         terms = batch.terms if self._phrases else batch.word_terms
         rows = np.flatnonzero(terms.in_vectors(self._phrases))
         rows = rows[np.argsort(terms.token[rows], kind="stable")]

@@ -62,3 +62,8 @@ def test_the_report_names_neither_a_value_that_was_ruled_out_nor_an_unused_synon
     page = content_of("a.html")
     assert "zeppelin" not in page and "齐柏林" not in page
     assert "client!=…" in page and "kubernetes" in page
+
+
+def test_the_report_starts_at_the_named_folder_also_under_a_relative_path(cli, notes):
+    assert cli("report", "zeppelin/notes", "--group-by", "folder", "-o", "a.html").returncode == 0
+    assert "zeppelin" not in content_of("a.html") and "notes/a" in content_of("a.html")

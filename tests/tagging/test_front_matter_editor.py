@@ -200,6 +200,10 @@ def test_a_file_without_a_style_takes_the_sites(example, before, after):
     assert add(before, ["x"], [example]) == after
 
 
+def test_one_labelled_line_is_prose_and_not_a_header():
+    assert add("Source: a talk\n\nText", ["x"]) == "---\ntags: [x]\n---\nSource: a talk\n\nText"
+
+
 def test_a_string_of_words_becomes_a_list_only_for_a_tag_with_a_space():
     assert add("---\ntags: a b\n---\n", ["x"], at_spaces=True) == "---\ntags: a b x\n---\n"
     assert add("---\ntags: a b\n---\n", ["x y"], at_spaces=True) == "---\ntags: [a, b, x y]\n---\n"

@@ -149,7 +149,7 @@ def write_workbook(
 
 
 def _with_short_paths(view: View, records: Iterable[Record], paths: ShortPaths) -> Iterable[Sequence[Any]]:
-    if not paths.has_outside:
+    if paths.is_empty:
         return view.all_rows(records)
     return (
         [type(cell)(paths.shortened(cell)) if isinstance(cell, str) else cell for cell in row]

@@ -19,7 +19,7 @@ from tfidf_cli.corpus import Corpus
 from tfidf_cli.documents import Problem, TfidfError
 from tfidf_cli.engine.ledger import NothingRead
 from tfidf_cli.options import Options
-from tfidf_cli.readers.short_paths import ShortPaths
+from tfidf_cli.readers.short_paths import ShortPaths, leads_outside
 
 if TYPE_CHECKING:
     from tfidf_cli.cli.tables import Screen
@@ -109,7 +109,9 @@ class Run:
         file_format, records = self.format, self._begun(records)
         if file_format == "xlsx":
             name = (click.get_current_context().command.name or "results").capitalize()
-            notes = output.write_workbook(records, view, self.output, name, ShortPaths(self._named_paths))
+            notes = output.write_workbook(
+                records, view, self.output, name, ShortPaths(filter(leads_outside, self._named_paths))
+            )
             self.progress.stop()
             for note in notes:
                 say(note)

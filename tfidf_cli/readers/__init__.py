@@ -4,7 +4,7 @@ from tfidf_cli.readers.decoding import detect_encoding, read_text
 from tfidf_cli.readers.discovery import InputFile, discover
 from tfidf_cli.readers.fields import as_text
 from tfidf_cli.readers.formats import INPUT_FORMATS, may_hold_rows
-from tfidf_cli.readers.given import Text, given_sources, given_table, listed
+from tfidf_cli.readers.given import Text, given_table, listed, one_source
 from tfidf_cli.readers.items import Item, Note, Skipped
 from tfidf_cli.readers.options import HTML_MODES, ReadOptions
 from tfidf_cli.readers.own_files import written_by_tfidf
@@ -23,11 +23,11 @@ __all__ = [
     "as_text",
     "detect_encoding",
     "discover",
-    "given_sources",
     "given_table",
     "listed",
     "may_hold_rows",
     "normalise",
+    "one_source",
     "parse",
     "read_sources",
     "read_text",

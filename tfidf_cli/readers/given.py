@@ -38,14 +38,21 @@ def _row_with_id(key: Any, text: Any) -> Text:
 
 
 def given_table(texts: Sequence[Text], options: ReadOptions) -> Iterator[Item]:
-    """As `given_sources`, for rows that are enough to show which of their fields is the text."""
+    """A corpus's texts. Its rows together may show which of their fields is the text."""
     if column := prose.unusual_text_field(texts[:HEADER_ROWS], options):
         yield prose.note_on("texts", column)
         options = replace(options, text_fields=(column,))
-    yield from given_sources(texts, options)
+    yield from _sources(texts, options)
 
 
-def given_sources(texts: Iterable[Text], options: ReadOptions) -> Iterator[Source | Problem]:
+def one_source(text: Text, options: ReadOptions) -> Source:
+    (source,) = _sources([text], options)
+    if isinstance(source, Problem):
+        raise TfidfError(source.reason)
+    return source
+
+
+def _sources(texts: Iterable[Text], options: ReadOptions) -> Iterator[Source | Problem]:
     """A text without an id is known by its position, from 0. NaN, which marks an empty cell, is empty."""
     map_of = lru_cache(maxsize=100)(lambda columns: FieldMap(columns, options))
     for position, text in enumerate(texts):

@@ -23,13 +23,18 @@ def shortest_names(folders: Iterable[PurePath]) -> dict[PurePath, tuple[str, ...
     return {folder: tuple(name for name in own if name != folder.anchor) for folder, own in names.items()}
 
 
+def leads_outside(path: str) -> bool:
+    """Whether a path names folders above the working folder."""
+    return os.path.isabs(path) or os.path.normpath(path).startswith(os.pardir)
+
+
 class ShortPaths:
-    """Shortens the named paths that lead outside the working folder. The others stay as typed."""
+    """Makes ids and folders start at the last name of whichever of these paths they lie in."""
 
     def __init__(self, paths: Iterable[str]) -> None:
-        outside = [path for path in paths if os.path.isabs(path) or os.path.normpath(path).startswith("..")]
-        folders = {path.rstrip(os.sep) for path in outside if os.path.isdir(path)}
-        typed = {*folders, *(os.path.dirname(path) for path in outside if not os.path.isdir(path))}
+        paths = list(paths)
+        folders = {path.rstrip(os.sep) for path in paths if os.path.isdir(path)}
+        typed = {*folders, *(os.path.dirname(path) for path in paths if not os.path.isdir(path))}
         places = {folder: PurePath(os.path.abspath(folder)) for folder in typed if folder.strip(os.sep)}
         names = shortest_names(places.values())
         self._short = {}
@@ -38,13 +43,13 @@ class ShortPaths:
             # Files that lie in one folder need no name for it.
             start = names[top] if folders or len(names) > 1 else ()
             self._short[printable(folder)] = "/".join((*start, *place.relative_to(top).parts))
-        self.has_outside = bool(self._short)
+        self.is_empty = not self._short
         longest_first = sorted(self._short, key=len, reverse=True)
         self._folder = re.compile(rf"(?<!\S)({'|'.join(map(re.escape, longest_first))})([/\\]+|(?!\S))")
 
     def shortened(self, text: str) -> str:
         """An id, a folder, or a text that lists several."""
-        return self._folder.sub(self._replacement, text) if self.has_outside else text
+        return text if self.is_empty else self._folder.sub(self._replacement, text)
 
     def _replacement(self, found: re.Match[str]) -> str:
         short, goes_on = self._short[found[1]], bool(found[2])

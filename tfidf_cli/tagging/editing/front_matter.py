@@ -18,7 +18,11 @@ from tfidf_cli.tagging.editing.yaml_block import YamlBlock
 _BLOCKS: dict[str, type[YamlBlock] | type[TomlBlock]] = {"yaml": YamlBlock, "toml": TomlBlock}
 _FENCES = {"yaml": "---", "toml": "+++"}
 # A fence that is never closed, or header lines: new front matter above them would hide them.
-_OTHER_METADATA = re.compile(r"\ufeff?\s*(?:---|\+\+\+|;;;|\{\s*\"|[A-Za-z][\w-]*[ \t]*[:=](?!//))")
+_OTHER_METADATA = re.compile(
+    r"\ufeff?\s*(?:---|\+\+\+|;;;|\{\s*\"|(?:title|date|tags|author|slug) *[:=]"
+    r"|(?:[a-z][\w-]* *[:=](?!//).*\n){2})",
+    re.I,
+)
 
 
 class Editor:
