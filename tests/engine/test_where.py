@@ -216,6 +216,12 @@ def test_what_only_looks_like_a_number_or_cannot_be_compared(where, values, expe
     assert kept(values, where) == expected
 
 
+@pytest.mark.parametrize("name", ["conversion", "CONVERSION", "build time", "version share", "turnover"])
+def test_a_name_that_only_has_such_a_word_in_it_is_a_number(name):
+    rows = [{"text": "kiln", name: value} for value in ("0.25", "0.6")]
+    assert [each.id for each in Corpus(texts=rows, where=f"{name}<0.5").keywords()] == ["0"]
+
+
 def test_a_field_that_is_called_a_version_needs_no_other_evidence():
     rows = [{"text": "kiln", "App Version": value} for value in ("2.9", "2.10", "2.1")]
     for where, expected in {"app version>2.9": "1", "app version!=2.1": "01"}.items():

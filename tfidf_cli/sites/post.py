@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from tfidf_cli.readers.front_matter.entries import metadata
 from tfidf_cli.readers.front_matter.finding import FrontMatter, find_in_markdown
 
 Location = tuple[str, ...]  # a key, after the keys of the tables that it is in
+_key_of = lru_cache(maxsize=1000)(field_key)  # a site's posts all have the same few keys
 
 
 @dataclass
@@ -37,7 +38,7 @@ class Post:
         """The post's locations that differ from this one at most in case, spaces, `_` and `-`."""
         for table in self.spellings_of(location[:-1]) if location[1:] else [()]:
             if isinstance(entries := self.value_at(table), dict):
-                yield from ((*table, key) for key in entries if field_key(key) == field_key(location[-1]))
+                yield from ((*table, key) for key in entries if _key_of(key) == _key_of(location[-1]))
 
 
 def value_at(entries: Any, location: Location) -> Any:

@@ -63,9 +63,9 @@ class Sites:
     def _site_of(self, file: InputFile) -> Generator | None:
         path = absolute(str(file.path))
         sites = self._candidates(path.parent, path.parent if file.folder is None else absolute(file.folder))
-        # A project that has moved to another generator may still have the old one's settings.
-        same_root = [site for site in sites if site.root == sites[0].root]
-        return next((site for site in same_root if site.is_post(path)), sites[0] if sites else None)
+        if len(sites) > 1:  # a project that has moved to another generator may keep the old one's settings
+            sites = [site for site in sites if site.is_post(path)] or sites
+        return sites[0] if sites else None
 
     def _sites_around(self, folder: Path, named: Path) -> list[Generator]:
         """The nearest site at or above the named folder, or else the outermost one inside it.

@@ -13,7 +13,11 @@ from typing import Any
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.engine.field_values import dates_in, number_in, padded, truth_in, version_in
 
-_VERSION_FIELD = re.compile(r"(?i:version|firmware|版本|(?<![a-z])(?:ver|release|build|sdk)$)")
+# The last word of the name, as in app_version or appVersion, but not in "conversion" or "build time".
+_VERSION_FIELD = re.compile(
+    r"(?:(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:versions?|ver|release|build|firmware|sdk)|版本)"
+    r"(?i:[ _.-]?(?:no|number|name|号))?\W*$"
+)
 _CODE = re.compile(r"0\d+")
 _DECIMAL = re.compile(r"\d+\.\d*[1-9]\d*")
 # A field is of the kind that fits most of its values. Nearly every number could be a version, so one slip
