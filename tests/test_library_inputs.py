@@ -55,7 +55,7 @@ def test_the_labels_of_pandas_are_the_ids_unless_a_column_has_them():
 
 
 @pytest.mark.parametrize(
-    "missing", [float("nan"), np.float32("nan"), pandas.NA, pandas.NaT, np.datetime64("NaT")]
+    "missing", [float("nan"), np.float32("nan"), pandas.NA, pandas.NaT, np.datetime64("NaT", "ns")]
 )
 def test_a_missing_value_is_empty(missing):
     assert read([missing, {"title": missing, "text": "A kiln.", "id": missing}]) == [
