@@ -53,6 +53,13 @@ def test_the_column_is_read_and_named(cli, name, table):
     assert done.returncode == 0 and f"took the column {table[0][1]!r}" in done.stderr
 
 
+def test_a_long_title_is_no_rival():
+    rows = [{"title": row[1], "detail": row[1] + " again"} for row in ENGLISH[1:]]
+    assert [each.text for each in Corpus(texts=rows).keywords()] == [
+        f"{row['title']}\n{row['detail']}" for row in rows
+    ]
+
+
 def test_the_library_notes_its_choice():
     corpus = Corpus(texts=as_rows(CHINESE))
     assert len(list(corpus.keywords())) == 3 and "用户反馈" in corpus.ledger.notes[0]

@@ -37,7 +37,15 @@ def text_field(rows: Iterable[Mapping[str, Any]], options: ReadOptions) -> str |
         for name, cell in row.items():
             if isinstance(cell, str) and cell.strip():
                 cells[str(name)].add(cell)
-    sizes = Counter({name: sum(map(_words_of_prose, own)) for name, own in cells.items()})
+    # A column that is called the title is read as that, and so is no rival for the text.
+    names = list(cells)
+    if (title := FieldMap(names, options).title) is not None and (rest := _plain_prose(cells, names[title])):
+        return rest
+    return _plain_prose(cells, None)
+
+
+def _plain_prose(cells: Mapping[str, set[str]], left_out: str | None) -> str | None:
+    sizes = Counter({name: sum(map(_words_of_prose, own)) for name, own in cells.items() if name != left_out})
     prose = [name for name, size in sizes.most_common() if size >= _AVERAGE_WORDS * len(cells[name])]
     if not prose or any(sizes[prose[0]] < _LEAD * sizes[other] for other in prose[1:]):
         return None
