@@ -14,6 +14,7 @@ from tfidf_cli.documents import Problem, Source, TfidfError
 from tfidf_cli.engine import ingest, outputs
 from tfidf_cli.engine.analysed import AnalysedChunks, counting
 from tfidf_cli.engine.cache import OUTPUTS, Cache
+from tfidf_cli.engine.folders import FolderPath
 from tfidf_cli.engine.ledger import Ledger
 from tfidf_cli.engine.named_fields import NamedFields
 from tfidf_cli.engine.parallel import Workers
@@ -66,11 +67,12 @@ class Collection:
             if not isinstance(file, InputFile):
                 yield file
                 continue
+            folder = FolderPath.of(file)
             for item in read_sources(file, fields.reading):
                 if isinstance(item, Source):
                     if item.format == "row":
                         self.ledger.without_rows.discard(file.id)
-                    fields.add_folder(item, file)
+                    fields.add_folder(item, folder)
                 yield item
 
     def _sources(self, fields: NamedFields, live: bool) -> Iterator[Source | None]:

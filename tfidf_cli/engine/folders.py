@@ -16,8 +16,9 @@ class FolderPath(str):
 
     @classmethod
     def of(cls, file: InputFile) -> "FolderPath":
-        folder = cls(os.path.dirname(file.id) or ".")
-        folder.named = folder if file.folder is None else file.folder
+        path = os.path.dirname(file.id) or "."
+        folder = cls(path)
+        folder.named = path if file.folder is None else file.folder
         return folder
 
     def lies_in(self, other: str) -> bool:

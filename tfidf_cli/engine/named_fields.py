@@ -8,7 +8,6 @@ from tfidf_cli.engine.folders import FOLDER, FolderPath
 from tfidf_cli.engine.ledger import Ledger, NothingRead
 from tfidf_cli.engine.tasks import Settings
 from tfidf_cli.engine.where.condition import Condition
-from tfidf_cli.readers import InputFile
 
 
 class NamedFields:
@@ -30,14 +29,11 @@ class NamedFields:
         self._unseen = list(dict.fromkeys((*self._needed, *settings.reading.keep_fields)))
         self._has_documents = False
 
-    def add_folder(self, source: Source, file: InputFile) -> None:
+    def add_folder(self, source: Source, folder: FolderPath) -> None:
         """A column or front-matter entry of that name comes first."""
         if self._wants_folder and source.fields.get(FOLDER) is None:
             is_empty_cell = source.format == "row" and FOLDER in source.fields
-            source.fields = {
-                **source.fields,
-                FOLDER: "" if is_empty_cell else FolderPath.of(file),
-            }
+            source.fields = {**source.fields, FOLDER: "" if is_empty_cell else folder}
 
     def see(self, source: Source) -> None:
         self._has_documents = True

@@ -39,6 +39,13 @@ class Comparison:
         self._number = None if is_version else number_in(wanted)
         self._date = dates_in(wanted).get(None)
         self._truth = {"true": True, "false": False}.get(wanted)
+        parsed = {
+            "number": self._number,
+            "date": self._date,
+            "version": self._version,
+            "truth value": self._truth,
+        }
+        self.kinds = [kind for kind, value in parsed.items() if value is not None]  # that `wanted` can be
         self._readings = lru_cache(maxsize=10_000)(self._read)
         self._fits: Counter[str] = Counter()  # how many values can be read as each kind
         self._spellings: set[str] = set()  # of the wanted decimal, such as 1.1 and 1.10
@@ -48,20 +55,14 @@ class Comparison:
     @property
     def kind(self) -> str | None:
         """What a value must be for it to be compared. None where any text will do."""
-        wanted = {
-            "number": self._number,
-            "date": self._date,
-            "version": self._version,
-            "truth value": self._truth,
-        }
-        kinds = [kind for kind, value in wanted.items() if value is not None]
-        return max(kinds, key=lambda kind: self._fits[kind] * _WEIGHTS.get(kind, 1), default=None)
+        return max(self.kinds, key=lambda kind: self._fits[kind] * _WEIGHTS.get(kind, 1), default=None)
 
     def learn(self, text: str) -> None:
         """A date such as 25/12/2024 also tells how the field's other dates are written."""
         readings = self._readings(text)
         if not self.is_settled:
-            self._fits.update(readings.keys())
+            for kind in readings:
+                self._fits[kind] += 1
             if not self._is_order and readings.get("number", {}).get(None) and _DECIMAL.fullmatch(text):
                 self._spellings.add(text)
         if len(orders := list(readings.get("date", ()))) == 1 and orders != [None]:
@@ -77,10 +78,10 @@ class Comparison:
         if not self._is_order:
             if text == self._wanted:
                 return True
-            if _CODE.fullmatch(text) or _CODE.fullmatch(self._wanted) or self.kind is None:
+            if _CODE.fullmatch(text) or _CODE.fullmatch(self._wanted) or not self.kinds:
                 return False
         readings = self._readings(text)
-        if len({answer for own in readings.values() for answer in own.values()}) > 1 and len(readings) > 1:
+        if len(readings) > 1 and len({answer for own in readings.values() for answer in own.values()}) > 1:
             if not self.is_settled:
                 raise Undecided
             kind = max(readings, key=lambda kind: self._fits[kind] * _WEIGHTS[kind])

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from tfidf_cli.documents import TfidfError, Unreadable
@@ -42,35 +42,42 @@ class Condition:
                 f"--where {expression!r}: {self.operator} needs a number, a version, "
                 "or a date written as 2024-01-31"
             )
+        # A table's rows repeat the same few values, and all lie in one folder.
+        self._items_of_text = lru_cache(maxsize=10_000)(self._fold_items)
+        self._in_folder: dict[tuple[str, str], bool] = {}
         self.passed = 0
         self._values: dict[str, None] = {}  # the first few, for messages
         self._doubts, self._doubtful_value = 0, ""
 
+    def _fold_items(self, value: Any) -> list[str]:
+        return [folded(item) for item in items_of(self.field, value)]
+
+    def _items(self, value: Any) -> list[str]:
+        return self._items_of_text(value) if type(value) is str else self._fold_items(value)
+
     def learn(self, value: Any) -> None:
         try:
-            for item in items_of(self.field, value) if self.comparison.kind else ():
-                self.comparison.learn(folded(item))
+            for item in self._items(value) if self.comparison.kinds else ():
+                self.comparison.learn(item)
         except TfidfError as error:
             raise TfidfError(f"--where {self.expression!r}: {error}") from None
 
     def verdict(self, value: Any) -> bool | None:
         """Whether a document with this value passes, or None if that cannot be told."""
-        items = items_of(self.field, value)
         if isinstance(value, Unreadable):
             return True if self._folded and folded(value) == self._folded and not self.excludes else None
         if not self._folded:
-            return bool(items) == self.excludes
+            return bool(self._items(value)) == self.excludes
         if isinstance(value, FolderPath):
-            return value.lies_in(self.value) != self.excludes
-        answers = list(self._answers(items, is_list(self.field, value)))
-        return None if None in answers and not any(answers) else any(answers) != self.excludes
-
-    def _answers(self, items: list[str], is_of_list: bool) -> Iterable[bool | None]:
-        for item in map(folded, items):
-            answer = self.comparison.answer(item)
-            # The tag "rust" is plainly not the tag 2024. Quotes say the same of any field.
-            is_text = (is_of_list or self._is_quoted) and not self._is_order
-            yield bool(answer) if is_text else answer
+            if (place := (value, value.named)) not in self._in_folder:
+                self._in_folder[place] = value.lies_in(self.value)
+            return self._in_folder[place] != self.excludes
+        answers = [self.comparison.answer(item) for item in self._items(value)]
+        if any(answers) or None not in answers:
+            return any(answers) != self.excludes
+        # The tag "rust" is plainly not the tag 2024. Quotes say the same of any field.
+        is_text = (is_list(self.field, value) or self._is_quoted) and not self._is_order
+        return self.excludes if is_text else None
 
     def count(self, value: Any, verdict: bool | None) -> None:
         self.passed += bool(verdict)
