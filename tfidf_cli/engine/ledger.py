@@ -24,9 +24,8 @@ class Ledger:
     skipped: Counter[str] = field(default_factory=Counter)  # files, by reason
     skipped_parts: list[str] = field(default_factory=list)  # sheets and pages of files that were read
     notes: list[str] = field(default_factory=list)  # on what --where left out, and on what was guessed
-    hidden: dict[str, tuple[int, str]] = field(
-        default_factory=dict
-    )  # by kind: in how many, and the first one
+    # For each kind of hidden text, this has how many documents hide it, and the first of them.
+    hidden: dict[str, tuple[int, str]] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
     documents: int = 0
     analysed: int = 0  # documents that were not in the cache

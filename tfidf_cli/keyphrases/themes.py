@@ -94,21 +94,14 @@ class _Shortlist:
         ]
         for group, values in zip(groups, counter.numbers, strict=True):
             group.fields = dict(zip(self._fields, values, strict=True))
-        columns = (
-            np.arange(len(votes)),
-            votes["group"],
-            votes["key"],
-            scores,
-            counts.occurrences,
-            counts.inside,
-            outside,
-        )
-        for (term, example), row, number, key, score, count, inside, others, *shares in zip(
-            self._describe(rows), *(c[rows].tolist() for c in (*columns, share, share_outside)), strict=True
+        names = np.array(counts.names, object)
+        columns = (votes["group"], votes["key"], scores, counts.occurrences, counts.inside, outside)
+        for (term, example), number, key, score, count, inside, others, *rest in zip(
+            self._describe(rows),
+            *(c[rows].tolist() for c in (*columns, share, share_outside, names)),
+            strict=True,
         ):
-            theme = Theme(term, score, count, inside, others, example, key, *shares)
-            theme.name = counts.names[row]
-            groups[number].keywords.append(theme)
+            groups[number].keywords.append(Theme(term, score, count, inside, others, example, key, *rest))
         return groups
 
     def _shares(self, counts: _Counts) -> tuple[Array, Array, Array]:

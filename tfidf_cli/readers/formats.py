@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from tfidf_cli.readers.limits import MARKUP_BYTES, PACKED_BYTES, TEXT_BYTES
 
 BY_CONTENT = "auto"  # in place of a format's name, where only the content can tell
+MAY_BE_MARKDOWN = ("markdown", BY_CONTENT)
 OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"  # the container of old or encrypted Office files
 ZIP = b"PK\x03\x04"
 

@@ -27,5 +27,4 @@ class Hidden:
         return not self.is_read
 
     def noted_in(self, document: Document) -> Document:
-        kinds = tuple(sorted(self._kinds.union(document.hidden)))
-        return replace(document, hidden=kinds) if kinds else document
+        return replace(document, hidden=self.kinds) if self._kinds else document

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tfidf_cli.documents import Problem
 from tfidf_cli.readers import InputFile, Skipped
-from tfidf_cli.readers.formats import BY_CONTENT
+from tfidf_cli.readers.formats import MAY_BE_MARKDOWN
 from tfidf_cli.readers.text.characters import printable
 from tfidf_cli.sites.astro import Astro
 from tfidf_cli.sites.docusaurus import Docusaurus
@@ -49,7 +49,7 @@ class Sites:
     """For one run: it remembers what it has seen of each folder."""
 
     def __init__(self) -> None:
-        self.unknown = UnknownGenerator(Path(os.path.abspath(os.sep)))
+        self.unknown = UnknownGenerator(absolute(os.sep))
         self._made: Callable[..., Generator] = cache(lambda kind, root: kind(root))
         self._is_at: Callable[..., bool] = cache(lambda kind, folder: kind.is_at(folder))
         self._candidates = cache(self._sites_around)
@@ -108,5 +108,5 @@ class Sites:
 
 
 def _is_post(file: InputFile, site: Generator) -> bool:
-    has_format = file.format in ("markdown", BY_CONTENT) or (file.format == "html" and site.reads_html_posts)
+    has_format = file.format in MAY_BE_MARKDOWN or (file.format == "html" and site.reads_html_posts)
     return has_format and site.is_post(absolute(str(file.path)))

@@ -12,7 +12,7 @@ from tfidf_cli.documents import TfidfError
 from tfidf_cli.engine.collection import Collection
 from tfidf_cli.readers import InputFile, discover
 from tfidf_cli.readers.decoding import decode
-from tfidf_cli.readers.formats import BY_CONTENT
+from tfidf_cli.readers.formats import MAY_BE_MARKDOWN
 from tfidf_cli.sites.generator import Generator
 from tfidf_cli.sites.post import Post
 from tfidf_cli.sites.recognition import Sites, absolute
@@ -20,8 +20,6 @@ from tfidf_cli.sites.tag_values import separates_at_spaces, split
 from tfidf_cli.sites.unknown import UnknownGenerator
 from tfidf_cli.tagging import fields
 from tfidf_cli.tagging.results import Tag
-
-_EDITABLE = ("markdown", BY_CONTENT)
 
 
 class Site:
@@ -50,7 +48,7 @@ class Site:
         self.files = {
             document: files[name] for document, name in enumerate(self.ids[: self.size]) if name in files
         }
-        self.posts = {document for document, file in self.files.items() if file.format in _EDITABLE}
+        self.posts = {document for document, file in self.files.items() if file.format in MAY_BE_MARKDOWN}
 
         known = {document: sites.generator_of(file) for document, file in self.files.items()}
         # A post on stdin is meant for the site, so it follows the rules of most of the site's posts.
@@ -75,7 +73,7 @@ class Site:
     def post(self, document: int) -> Post | None:
         """None for a document that has no file with front matter, or one that cannot be read twice."""
         file = self.files.get(document)
-        if file and file.format in (*_EDITABLE, "html") and os.path.isfile(str(file.path)):
+        if file and file.format in (*MAY_BE_MARKDOWN, "html") and os.path.isfile(str(file.path)):
             with suppress(OSError, TfidfError):
                 data = Path(str(file.path)).read_bytes()
                 return Post(

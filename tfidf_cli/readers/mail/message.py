@@ -52,9 +52,8 @@ class _Policy(email.policy.EmailPolicy):
     encoding: str | None = None
 
     def header_fetch_parse(self, name: str, value: str) -> Any:
-        value = value[
-            : limits.MAIL_HEADER_CHARACTERS
-        ].strip()  # a space after "base64" would stop its decoding
+        # A space after "base64" would stop its decoding.
+        value = value[: limits.MAIL_HEADER_CHARACTERS].strip()
         if not value.isascii():
             with suppress(TfidfError):
                 value = decode(value.encode("utf-8", "surrogateescape"), self.encoding)

@@ -1,13 +1,18 @@
-"""The zip container of office files, checked before a library unpacks it."""
+"""The containers of office files, zip and the older OLE, checked before a library unpacks them."""
 
 import copy
 import io
+import posixpath
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.readers import limits
+
+if TYPE_CHECKING:
+    from olefile import OleFileIO
 
 ENCRYPTED = "encrypted; save a copy without the password"
 
@@ -44,3 +49,21 @@ def unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]
             if size > member.file_size:
                 raise zipfile.BadZipFile
             yield chunk
+
+
+def links_of(part: str) -> str:
+    """The name of the part that lists what an Office Open XML part links to."""
+    folder, file = posixpath.split(part)
+    return posixpath.join(folder, "_rels", f"{file}.rels")
+
+
+def linked_part(part: str, target: str) -> str:
+    """The name, in lower case, of the part that a link from `part` leads to."""
+    return posixpath.normpath(posixpath.join(posixpath.dirname(part), target)).lstrip("/").lower()
+
+
+def read_stream(container: "OleFileIO", name: str, file_size: int) -> bytes:
+    """A stream that claims to be longer than its file is corrupt, and reading it could fill memory."""
+    if container.get_size(name) > file_size:
+        raise ValueError("the stream is longer than its file")
+    return container.openstream(name).read()

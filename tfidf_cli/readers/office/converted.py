@@ -8,6 +8,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 
 import anydoc
@@ -18,7 +19,7 @@ from tfidf_cli.readers import limits
 from tfidf_cli.readers.formats import OLE, ZIP
 from tfidf_cli.readers.hidden import Hidden
 from tfidf_cli.readers.office import binary_slides, binary_word, open_document, rich_text, slides
-from tfidf_cli.readers.office.archive import ENCRYPTED, library_errors, office_file
+from tfidf_cli.readers.office.archive import ENCRYPTED, library_errors, office_file, read_stream
 from tfidf_cli.readers.office.package import Package
 from tfidf_cli.readers.options import ReadOptions
 from tfidf_cli.readers.text.blocks import Block, assemble, could_be_title
@@ -72,12 +73,7 @@ def _shown_in_zip(data: bytes, hidden: Hidden) -> bytes:
 def _shown_in_streams(data: bytes, hidden: Hidden) -> bytes:
     copy = io.BytesIO(data)
     with olefile.OleFileIO(copy, write_mode=True) as container:
-
-        def stream(name: str) -> bytes:
-            if container.get_size(name) > len(data):
-                raise ValueError("the stream is longer than its file")
-            return container.openstream(name).read()
-
+        stream = partial(read_stream, container, file_size=len(data))
         if container.exists("WordDocument"):
             document = stream("WordDocument")
             if binary_word.is_encrypted(document):

@@ -1,6 +1,5 @@
 """The XML parts of a zipped document, parsed within the limits."""
 
-import posixpath
 import re
 from typing import TypeAlias
 from zipfile import ZipFile
@@ -9,7 +8,7 @@ from lxml import etree
 
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.readers import limits
-from tfidf_cli.readers.office.archive import unpack
+from tfidf_cli.readers.office.archive import linked_part, links_of, unpack
 
 Element: TypeAlias = etree._Element
 
@@ -38,14 +37,13 @@ class Package:
                 raise ValueError
             if self._size > limits.XML_BYTES:
                 raise limits.too_large("the unpacked text", limits.XML_BYTES)
-            if self._tags > limits.DOCX_TAGS:
-                raise TfidfError(f"it has more than the limit of {limits.DOCX_TAGS:,} tags and attributes")
+            if self._tags > limits.XML_TAGS:
+                raise TfidfError(f"it has more than the limit of {limits.XML_TAGS:,} tags and attributes")
             try:
                 parser.feed(chunk)
             except etree.XMLSyntaxError as error:
-                if re.search(
-                    "depth|limit|huge", str(error), re.I
-                ):  # libxml2 gives these no code of their own
+                # libxml2 gives these errors no code of their own.
+                if re.search("depth|limit|huge", str(error), re.I):
                     raise TfidfError(
                         "its XML is past the limit on nesting or on the length of one text"
                     ) from None
@@ -54,11 +52,9 @@ class Package:
 
     def related(self, name: str) -> dict[str, str]:
         """The parts that an Office Open XML part links to, by the last word of the link's type."""
-        folder, file = posixpath.split(name)
         return {
-            link.get("Type", "").rpartition("/")[2]: posixpath.normpath(target).lstrip("/").lower()
-            for link in self.tree(posixpath.join(folder, "_rels", f"{file}.rels"))
-            for target in [posixpath.join(folder, link.get("Target", ""))]
+            link.get("Type", "").rpartition("/")[2]: linked_part(name, link.get("Target", ""))
+            for link in self.tree(links_of(name))
         }
 
 

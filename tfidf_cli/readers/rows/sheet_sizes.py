@@ -4,7 +4,6 @@ Calamine allocates the whole rectangle around a sheet's cells, and copies a shar
 every cell that uses it, so a file of a few kilobytes can ask for gigabytes and abort the process.
 """
 
-import posixpath
 import re
 from array import array
 from functools import lru_cache
@@ -12,7 +11,7 @@ from xml.parsers import expat
 
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.readers import limits
-from tfidf_cli.readers.office.archive import ENCRYPTED, office_file, unpack
+from tfidf_cli.readers.office.archive import ENCRYPTED, linked_part, links_of, office_file, unpack
 from tfidf_cli.readers.rows.hidden_cells import HiddenCells
 
 _XML_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<|\xff\xfe|\xfe\xff")
@@ -46,10 +45,9 @@ def check_zipped(data: bytes) -> dict[str, HiddenCells]:
     links = {name: part for name, part in parts.items() if isinstance(part, _XlsxPart)}
     found = {}
     for name, book in links.items():
-        folder, file = posixpath.split(name)
         for sheet, link in book.sheet_links.items():
-            target = links[posixpath.join(folder, "_rels", f"{file}.rels")].targets.get(link, "")
-            if own := parts.get(posixpath.normpath(posixpath.join(folder, target)).lstrip("/").lower()):
+            target = links[links_of(name)].targets.get(link, "")
+            if own := parts.get(linked_part(name, target)):
                 found[sheet] = own.hidden
     return found
 

@@ -52,11 +52,15 @@ def _sheets(
     nameless: dict[str, list[_Numbered]] = {}  # the top rows of sheets that name no text column
     has_table = False
 
+    def prefix_of(title: str) -> str:
+        """The first table is named after the file alone."""
+        return sheet_id(title) if has_table else name
+
     def table(
         title: str, top: list[_Numbered], rest: Iterator[_Numbered], fields: FieldMap, place: int
     ) -> Items:
         nonlocal has_table
-        prefix, has_table = sheet_id(title) if has_table else name, True
+        prefix, has_table = prefix_of(title), True
         try:
             yield from table_sources(prefix, fields, chain(top[place + 1 :], rest), options, place)
         except TfidfError as error:
@@ -77,7 +81,7 @@ def _sheets(
     for title in [] if has_table else list(nameless):
         if guess := prose.header_and_column([row for _, row in nameless[title]], options):
             top, (place, column) = _top_of(rows := rows_of(title)), guess
-            yield prose.note_on(sheet_id(title) if has_table else name, column)
+            yield prose.note_on(prefix_of(title), column)
             yield from table(
                 title, top, rows, FieldMap(top[place][1], replace(options, text_fields=(column,))), place
             )
@@ -87,7 +91,7 @@ def _sheets(
     )
     for title in list(nameless) if is_all_prose else ():
         if (only := prose.only_column([row for _, row in nameless[title]], options)) is not None:
-            prefix, has_table = sheet_id(title) if has_table else name, True
+            prefix, has_table = prefix_of(title), True
             yield from prose_sources(prefix, only, rows_of(title), options)
             del nameless[title]
     if nameless and not has_table:

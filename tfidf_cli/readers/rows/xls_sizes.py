@@ -6,7 +6,7 @@ from itertools import accumulate
 from struct import unpack_from
 
 from tfidf_cli.documents import TfidfError
-from tfidf_cli.readers.office.archive import ENCRYPTED
+from tfidf_cli.readers.office.archive import ENCRYPTED, read_stream
 from tfidf_cli.readers.rows.hidden_cells import HiddenCells
 from tfidf_cli.readers.rows.sheet_sizes import SheetSize, check_string_count
 
@@ -22,9 +22,7 @@ def check_xls(data: bytes) -> list[HiddenCells]:
 
     with olefile.OleFileIO(io.BytesIO(data), raise_defects=olefile.DEFECT_INCORRECT) as container:
         entry = "Workbook" if container.exists("Workbook") else "Book"
-        if container.get_size(entry) > len(data):
-            raise ValueError("the stream is longer than its file")
-        stream = container.openstream(entry).read()
+        stream = read_stream(container, entry, len(data))
     starts: list[int] = []
     table, owner = [], 0
     for kind, start, end in _records(stream, 0):
