@@ -16,8 +16,9 @@ import numpy as np
 
 import tfidf_cli
 from tfidf_cli import Corpus
-from tfidf_cli.keyphrases.training import gold_set, tuning
-from tfidf_cli.keyphrases.training.neutral import neutral_weights
+from tfidf_cli.training import tuning
+from tfidf_cli.training.labelled import gold_set
+from tfidf_cli.training.neutral import neutral_weights
 
 IMPORTANCE = {
     "reader/zh": 1.0,
@@ -42,7 +43,7 @@ Lists = dict[str, list[str]]
 
 
 def fit(folder: Path) -> None:
-    target = Path(tfidf_cli.__file__).parent / "keyphrases" / "weights.json"
+    target = Path(tfidf_cli.__file__).parent / "keyphrases" / "model" / "weights.json"
     command = [sys.executable, "-m", "tfidf_cli", "tune", "--from-scratch", "-o", str(target)]
     for name, importance in IMPORTANCE.items():
         command += [str(folder / f"{name}.jsonl"), f"--importance={importance}"]

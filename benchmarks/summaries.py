@@ -10,7 +10,7 @@ from statistics import mean
 
 from tfidf_cli import Corpus
 from tfidf_cli.analysis.sentences import sentence_spans
-from tfidf_cli.keyphrases.training.gold import comparable
+from tfidf_cli.training.gold import comparable
 
 SENTENCES = 3
 

@@ -26,7 +26,6 @@ from measure import TFIDF, measure
 from tfidf_cli import Corpus
 from tfidf_cli.engine.collection import Collection
 from tfidf_cli.engine.ledger import Ledger
-from tfidf_cli.keyphrases.training.gold import accuracy, answers_of, comparable
 from tfidf_cli.options import resolve
 from tfidf_cli.tagging import model
 from tfidf_cli.tagging.features import NAMES, Features
@@ -34,6 +33,7 @@ from tfidf_cli.tagging.mentions import Mentions
 from tfidf_cli.tagging.ridge import Ridge
 from tfidf_cli.tagging.tag_set import TagNames, TagSet
 from tfidf_cli.tagging.texts import Texts
+from tfidf_cli.training.gold import accuracy, answers_of, comparable
 
 SITES = ("zh_blog", "zh_cosx", "zh_hknews", "en_chen", "en_se_cooking", "en_18f")
 DRAWS = 3  # of 30 tagged documents

@@ -25,7 +25,8 @@ REFERENCE = ROOT / "docs" / "cli.md"
 PAGES = sorted({*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")} - {REFERENCE})
 WIDTH = 100
 _BLOCK = re.compile(r"(?<=^```console\n).*?(?=^```$)", re.DOTALL | re.MULTILINE)
-_STYLE = re.compile(r"\x1b\[[0-9;]*m")
+# The manual shows no colours, and no note that only a machine's first run prints.
+_LEFT_OUT = re.compile(r"\x1b\[[0-9;]*m|tfidf: building the \w+ lexicon.*\n")
 
 
 def reference() -> str:
@@ -63,7 +64,7 @@ def _on_a_terminal(command: str, folder: Path) -> str:
     os.close(reader)
     if process.returncode:
         raise RuntimeError(f"{command} failed: {shown.decode()}")
-    return "".join(f"{line.rstrip()}\n" for line in _STYLE.sub("", shown.decode()).splitlines())
+    return "".join(f"{line.rstrip()}\n" for line in _LEFT_OUT.sub("", shown.decode()).splitlines())
 
 
 def with_real_output(page: Path) -> str:

@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -9,6 +10,9 @@ from dataclasses import dataclass
 
 import pytest
 from samples import POSTS, write_files
+
+from tfidf_cli.analysis.analyzer import open_lexicons
+from tfidf_cli.analysis.settings import AnalysisSettings
 
 
 @dataclass
@@ -20,6 +24,22 @@ class Finished:
     @property
     def records(self):
         return [json.loads(line) for line in self.stdout.split("\n") if line]
+
+
+@pytest.fixture(autouse=True, scope="session")
+def lexicon_dir(tmp_path_factory):
+    """One folder with the usual lexicons, which all the processes of pytest-xdist share."""
+    own = tmp_path_factory.getbasetemp()
+    folder = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "lexicons"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TFIDF_LEXICON_DIR", str(folder))
+        open_lexicons(AnalysisSettings())
+        yield folder
+
+
+def without_announcements(stderr):
+    """Which test is the first to need another lexicon depends on their order."""
+    return re.sub(r"tfidf: building the \w+ lexicon; this is done once\n", "", stderr)
 
 
 @pytest.fixture(autouse=True)
@@ -51,7 +71,7 @@ def tfidf(tmp_path):
             timeout=120,
             **popen,
         )
-        return Finished(done.returncode, done.stdout.decode(), done.stderr.decode())
+        return Finished(done.returncode, done.stdout.decode(), without_announcements(done.stderr.decode()))
 
     return run
 
@@ -75,7 +95,7 @@ def cli(tmp_path, monkeypatch):
             except SystemExit as ending:
                 code = ending.code
         signal.signal(signal.SIGTERM, handler)
-        return Finished(code, out.getvalue(), err.getvalue())
+        return Finished(code, out.getvalue(), without_announcements(err.getvalue()))
 
     return run
 

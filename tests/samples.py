@@ -5,7 +5,8 @@ import random
 import sys
 
 from tfidf_cli import Corpus
-from tfidf_cli.analysis.analyzer import batch_of
+from tfidf_cli.analysis.analyzer import analyzer_for
+from tfidf_cli.analysis.settings import AnalysisSettings
 
 COMMAND = [sys.executable, "-m", "tfidf_cli"]
 FRUIT = ["apple apple pear plum", "pear fig", "fig kiwi lime"]
@@ -76,5 +77,9 @@ def assert_refused(done, *words):
         assert word in done.stderr
 
 
-def records_of(documents, settings):
-    return batch_of(documents, settings).packed()
+def batch_of(documents, settings=None):
+    return analyzer_for(settings or AnalysisSettings()).analyze(documents)
+
+
+def records_of(documents, settings=None):
+    return batch_of(documents, settings).pack()

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import tfidf_cli
-from tfidf_cli.keyphrases.features import MEASUREMENTS
-from tfidf_cli.keyphrases.selection import OVERLAPS
+from tfidf_cli.keyphrases.measuring.measurements import MEASUREMENTS
+from tfidf_cli.keyphrases.overlaps import OVERLAPS
 from tfidf_cli.statistics.formulas import IDF, TF
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -1,14 +1,16 @@
 """One text at a time: Extractor, and keywords() in a loop."""
 
+import io
 import os
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from samples import TEXTS, many_texts
 
 from tfidf_cli import Corpus, Extractor, TfidfError, extractor, keywords
-from tfidf_cli.analysis.glossary import Glossary
+from tfidf_cli.analysis.tokenizing.user_lists import UserLists
 
 ROWS = [*TEXTS, "", "the of", {"title": "The kiln", "text": "Clay goes into kilns.  It is ＨＯＴ."}]
 LISTS = {"user_dict": ["沸水冲泡"], "stopwords": ["clay", "!the"], "synonyms": ["oven, kiln"]}
@@ -27,8 +29,8 @@ def aged(path, text):
 
 @pytest.fixture
 def preparations(monkeypatch):
-    calls, resolve = [], extractor.resolve
-    monkeypatch.setattr(extractor, "resolve", lambda options: calls.append(options) or resolve(options))
+    calls, resolve = [], extractor.settings_for
+    monkeypatch.setattr(extractor, "settings_for", lambda options: calls.append(options) or resolve(options))
     return calls
 
 
@@ -83,10 +85,34 @@ def test_threads_share_one_and_a_pickle_needs_no_files(tmp_path):
     assert found == list(map(pickle.loads(pickle.dumps(one)).keywords, texts))
 
 
+class OnlyOurExtractor(pickle.Unpickler):
+    def find_class(self, module, name):
+        assert (module, name) == ("tfidf_cli.extractor", "Extractor")
+        return Extractor
+
+
+def test_a_pickle_holds_options_and_names_no_inner_class(tmp_path):
+    files = {
+        "stopwords": aged(tmp_path / "stop.txt", "clay"),
+        "idf_file": aged(tmp_path / "idf.txt", "kiln 9\nglaze 2\n"),
+        "weights": aged(
+            tmp_path / "w.json", (Path(__file__).parent / "data/weights-v1.json").read_text("utf-8")
+        ),
+    }
+    one = Extractor(
+        stats=Corpus(texts=TEXTS, stopwords=["clay"]).statistics(), one_spelling=True, tf="raw", **files
+    )
+    expected = [one.keywords(row, explain=True) for row in ROWS]
+    for path in files.values():
+        path.unlink()
+    copy = OnlyOurExtractor(io.BytesIO(pickle.dumps(one))).load()
+    assert [copy.keywords(row, explain=True) for row in ROWS] == expected
+
+
 def test_many_extractors_take_turns_without_preparing_again(monkeypatch):
     many = [Extractor(stopwords=[f"word{number}"]) for number in range(20)]
     first = [one.keywords("kiln") for one in many]
-    monkeypatch.delattr(Glossary, "__init__")
+    monkeypatch.delattr(UserLists, "__init__")
     assert [one.keywords("kiln") for one in many] == first
 
 

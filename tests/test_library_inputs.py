@@ -11,7 +11,7 @@ from sklearn.base import clone
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from tfidf_cli import Analyzer, Corpus, Extractor, TfidfError, keywords
-from tfidf_cli.analysis.languages.language import package_folder
+from tfidf_cli.lexicon.sources import opencc_settings_file
 
 COLUMNS = {
     "text": ["A kiln.", None, "An anvil."],
@@ -156,6 +156,8 @@ def test_files_in_the_working_directory_do_not_change_the_analysis(tfidf, tmp_pa
     for name in ("t2s.json", "t2s", "dict.txt", "idf.txt", "jieba.cache"):
         (tmp_path / name).write_text("{}")
     for name in ("TSPhrases.ocd2", "TSCharacters.ocd2"):  # real dictionaries, but for the other direction
-        (tmp_path / name).write_bytes(next(package_folder("opencc").rglob("STCharacters.ocd2")).read_bytes())
+        (tmp_path / name).write_bytes(
+            next(opencc_settings_file().parent.rglob("STCharacters.ocd2")).read_bytes()
+        )
     assert tfidf("tokens", stdin="數據庫需要備份 kilns").stdout == expected
     assert "数据库" in expected

@@ -9,8 +9,8 @@ from pytest import approx
 from samples import scores
 
 from tfidf_cli import Analyzer, Corpus, CorpusStatistics
-from tfidf_cli.keyphrases.model import Weights
-from tfidf_cli.keyphrases.weights_v1 import MEASUREMENTS_V1
+from tfidf_cli.keyphrases.model.weights import Weights
+from tfidf_cli.keyphrases.model.weights_v1 import MEASUREMENTS_V1
 from tfidf_cli.statistics.term_counts import df_of
 
 # Written by `tfidf stats build --idf-by kind`, with word lists, and by `tfidf tune`.

@@ -19,21 +19,25 @@ PACKAGE = Path(tfidf_cli.__file__).parent
 # A layer may import from those before it. A feature may also build on the features named beside it.
 FEATURES = {
     "keyphrases": set(),
+    "themes": {"keyphrases"},
+    "training": {"keyphrases"},
     "vectors": set(),
     "search": {"vectors"},
-    "tagging": {"keyphrases", "vectors"},
+    "tagging": {"keyphrases", "training", "vectors"},
     "topics": {"keyphrases", "vectors"},
-    "report": {"keyphrases", "vectors", "topics", "search"},
+    "report": {"keyphrases", "themes", "vectors", "topics", "search"},
 }
 LAYERS = [
     {"version", "documents", "arrays"},
     {"files", "readers", "option_types"},
+    {"lexicon"},
     {"analysis", "sites"},
-    {"statistics"},
+    {"statistics", "fields"},
+    {"cache"},
     {"engine"},
     set(FEATURES),
     {"options"},
-    {"remembered"},
+    {"remembered", "resolving"},
     {"corpus", "extractor", "sklearn_analyzer"},
     {"cli", "__init__"},
     {"__main__"},
@@ -94,6 +98,13 @@ def test_tests_mirror_the_folders():
     assert {path.parent.name for path in Path(__file__).parent.glob("*/test_*.py")} == folders
 
 
+def test_only_one_module_looks_inside_other_packages():
+    looks = re.compile(r"spec\.origin|\w\.__file__|\.__path__")
+    assert [name for name, path in MODULES.items() if looks.search(path.read_text("utf-8"))] == [
+        "lexicon.sources"
+    ]
+
+
 def test_han_characters_are_defined_once():
     spelt_out = re.compile(r"(?i)(\\u|0x)(3400|4e00|9fff)|一-[龥鿿]")
     assert [name for name, path in MODULES.items() if spelt_out.search(path.read_text("utf-8"))] == [
@@ -119,9 +130,9 @@ def test_han_characters_are_defined_once():
 def test_every_task_that_the_engine_is_given_pickles(job, monkeypatch):
     tasks, run = [], Collection.map
 
-    def through_pickle(self, task, *rest):
+    def through_pickle(self, task, *rest, **named):
         tasks.append(task)
-        return run(self, pickle.loads(pickle.dumps(task)), *rest)
+        return run(self, pickle.loads(pickle.dumps(task)), *rest, **named)
 
     monkeypatch.setattr(Collection, "map", through_pickle)
     rows = [

@@ -4,7 +4,7 @@
     >>> tfidf_cli.keywords("The kiln is hot, so leave the kiln shut.", 1)[0].term
     'kiln'
 
-Imports run one way: cli -> corpus -> a feature -> engine -> statistics -> analysis -> documents.
+Imports run one way: cli -> corpus -> a feature -> engine -> statistics -> analysis -> lexicon.
 docs/architecture.md has a map of the modules.
 """
 

@@ -3,13 +3,12 @@
 import gc
 import os
 
-from tfidf_cli.engine import command, memory
+from tfidf_cli.engine import command
 
 
 def main() -> None:
     # Parallel work is ours to share out; BLAS threads would only slow each process's start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    memory.suit_batches()
     try:
         from tfidf_cli.cli.main import run
 

@@ -13,26 +13,26 @@ from tfidf_cli.engine.ledger import Ledger
 from tfidf_cli.files import FilePath
 from tfidf_cli.keyphrases.extraction import DocumentKeywords, extract, printed
 from tfidf_cli.option_types import checked
-from tfidf_cli.options import Options, check_top_k, check_types, resolve
+from tfidf_cli.options import Options, check_top_k, check_types
 from tfidf_cli.readers import Text, listed
+from tfidf_cli.resolving import resolve
 from tfidf_cli.statistics import formulas
 from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
 
 if TYPE_CHECKING:
+    from tfidf_cli.analysis.batch import Batch
     from tfidf_cli.analysis.inspection import Token
-    from tfidf_cli.analysis.records import Batch
     from tfidf_cli.analysis.settings import AnalysisSettings
-    from tfidf_cli.engine.tasks import Chunk
     from tfidf_cli.keyphrases.summaries import Summary
-    from tfidf_cli.keyphrases.themes import Group, Theme
-    from tfidf_cli.keyphrases.training.gold import Evaluation
-    from tfidf_cli.keyphrases.training.tuning import Tuning
     from tfidf_cli.search.fusion import OtherHits
     from tfidf_cli.search.hits import Hits
     from tfidf_cli.search.index import SearchEngine
     from tfidf_cli.tagging.results import Tagging
+    from tfidf_cli.themes.groups import Group, Theme
     from tfidf_cli.topics.informativeness import Informativeness
     from tfidf_cli.topics.model import Topic
+    from tfidf_cli.training.gold import Evaluation
+    from tfidf_cli.training.tuning import Tuning
     from tfidf_cli.vectors.matrix import Vectors, VectorSpace
     from tfidf_cli.vectors.reduced import ReducedVectors
     from tfidf_cli.vectors.similarity import Copy, Similar
@@ -92,14 +92,14 @@ class Corpus:
     ) -> Iterator[str]:
         """For the command: `keywords`, which the workers turn into text, some documents at a time.
 
-        `as_text` must pickle, and be part of this package: the cache may answer with what it gave before.
+        `as_text` must pickle.
         """
         check_top_k(top_k)
         return printed(self._documents, self._ranking, top_k, explain, offsets, as_text)
 
     def themes(self, top_k: int = 10) -> list[Theme]:
         """The keywords of the whole corpus."""
-        from tfidf_cli.keyphrases.themes import groups_of
+        from tfidf_cli.themes.groups import groups_of
 
         check_top_k(top_k)
         return [
@@ -110,7 +110,7 @@ class Corpus:
 
     def groups(self, top_k: int = 10) -> list[Group]:
         """What sets apart each group of the option `group_by`."""
-        from tfidf_cli.keyphrases.themes import groups_of
+        from tfidf_cli.themes.groups import groups_of
 
         check_top_k(top_k)
         if not self._settings.group_by:
@@ -193,7 +193,7 @@ class Corpus:
         own = queries = self._space.vectors(self._documents, "l2")
         itself = None
         if to is not None:
-            others = to._documents.like(self._documents)
+            others = to._documents.analysed_like(self._documents)
             queries, itself = (
                 self._space.vectors(others, "l2"),
                 similarity.positions_in(self._documents, others),
@@ -242,8 +242,8 @@ class Corpus:
         from tfidf_cli.analysis.inspection import tokens_of
 
         # Tokens are quicker to make here than to receive from a worker.
-        for chunk, batch in self._documents.batches():
-            yield from zip(chunk.ids, tokens_of(batch, self._settings.analysis), strict=True)
+        for batch in self._documents.batches():
+            yield from zip(batch.ids, tokens_of(batch, self._settings.analysis), strict=True)
 
     def printed_tokens(self, as_text: Callable[[list[tuple[str, list[Token]]]], str]) -> Iterator[str]:
         """As `printed_keywords`, for `tokens`."""
@@ -251,10 +251,10 @@ class Corpus:
 
     def evaluate(self, *, tag_field: str | None = None) -> Evaluation:
         """Precision, recall and F1 against each document's known keywords or tags."""
-        from tfidf_cli.keyphrases import training
+        from tfidf_cli.training import labelled
 
         check_types(str, tag_field=tag_field)
-        return training.evaluate(self._documents, self._ranking, tag_field)
+        return labelled.evaluate(self._documents, self._ranking, tag_field)
 
     def tune(
         self,
@@ -264,13 +264,13 @@ class Corpus:
         tag_field: str | None = None,
     ) -> Tuning:
         """Fit the factors' weights to the known keywords of this corpus, and of any others."""
-        from tfidf_cli.keyphrases import training
+        from tfidf_cli.training import labelled
 
         check_types(str, tag_field=tag_field)
         check_types(bool, from_scratch=from_scratch)
         check_types(Iterable[float], importance=importance)
         corpora = [checked("tune", corpus, Corpus)._documents for corpus in (self, *others)]
-        return training.tune(corpora, self._ranking, from_scratch, importance, tag_field)
+        return labelled.tune(corpora, self._ranking, from_scratch, importance, tag_field)
 
     def report(self, top_k: int = 10, *, title: str | None = None, topics: int | None = None) -> str:
         """One self-contained HTML page. `topics` is their number, which is chosen if not given."""
@@ -285,9 +285,8 @@ class Corpus:
 def _tokens_as_text(
     as_text: Callable[[list[tuple[str, list[Token]]]], str],
     settings: AnalysisSettings,
-    chunk: Chunk,
     batch: Batch,
 ) -> str:
     from tfidf_cli.analysis.inspection import tokens_of
 
-    return as_text(list(zip(chunk.ids, tokens_of(batch, settings), strict=True)))
+    return as_text(list(zip(batch.ids, tokens_of(batch, settings), strict=True)))

@@ -1,16 +1,18 @@
 """The keywords of one text at a time. It runs the steps that a Corpus runs, on a batch of one document."""
 
-from typing import Unpack
+from collections.abc import Mapping
+from typing import Any, Unpack
 
-from tfidf_cli.analysis.analyzer import batch_of
+from tfidf_cli.analysis.analyzer import analyzer_for
 from tfidf_cli.analysis.surface_forms import SurfaceForms
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.engine.named_fields import NamedFields
-from tfidf_cli.engine.tasks import Chunk
-from tfidf_cli.keyphrases.extraction import DocumentKeywords, Keyword, keywords_of, ranked
-from tfidf_cli.options import Options, check_top_k, check_types, resolve
+from tfidf_cli.fields.labels import parts_of
+from tfidf_cli.keyphrases.extraction import DocumentKeywords, Keyword, keywords_in
+from tfidf_cli.options import Options, check_top_k, check_types
 from tfidf_cli.readers import Text, one_source, parse
 from tfidf_cli.remembered import Remembered
+from tfidf_cli.resolving import as_plain_values, from_plain_values, settings_for, with_files_read
 from tfidf_cli.statistics.frequencies import Frequencies
 
 
@@ -18,15 +20,27 @@ class Extractor:
     """Reads its word lists and statistics once, as it is made. Threads may share it, and it pickles."""
 
     def __init__(self, **options: Unpack[Options]) -> None:
-        settings, self._ranking = resolve(options)
+        self._prepare(with_files_read(options))
+
+    def _prepare(self, options: Mapping[str, Any]) -> None:
+        settings, self._ranking = settings_for(options)
         if settings.where:
             raise TfidfError("where chooses among the documents of a Corpus; it cannot apply to one text")
-        frozen = settings.frozen
-        self._analysis, self._idf_by = settings.analysis, settings.idf_by
-        self._reading, self._keep = NamedFields(settings, ()).reading, settings.reading.keep_fields
+        self._options, self._idf_by, frozen = options, settings.idf_by, settings.frozen
+        self._analyzer = analyzer_for(settings.analysis)
+        self._reading, self._keep_fields = NamedFields(settings, ()).reading, settings.reading.keep_fields
         self._doc_freqs = frozen.doc_freqs() if frozen else None
         spellings = frozen.spellings() if frozen and settings.one_spelling else None
-        self._surface_forms = SurfaceForms.of(settings.analysis, spellings)
+        self._surface_forms = SurfaceForms(settings.analysis, spellings)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The options with the contents of their files, so that a pickle names no other class of ours."""
+        return {"options": as_plain_values(self._options)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "options" not in state:
+            raise TfidfError("this Extractor was pickled by an earlier version of tfidf; make it again")
+        self._prepare(from_plain_values(state["options"]))
 
     def keywords(
         self, text: Text, top_k: int = 10, *, explain: bool = False, offsets: bool = False
@@ -41,13 +55,14 @@ class Extractor:
         check_top_k(top_k)
         check_types(bool, explain=explain, offsets=offsets)
         source = one_source(text, self._reading)
-        batch = batch_of([parse(source, self._reading)], self._analysis)
-        chunk = Chunk([source.id], [source.fields])
-        parts, doc_freqs = chunk.parts(self._idf_by), self._doc_freqs
+        batch = self._analyzer.analyze([parse(source, self._reading)])
+        batch.ids, batch.fields = [source.id], [source.fields]
+        parts, doc_freqs = parts_of(batch, self._idf_by), self._doc_freqs
         frequencies = doc_freqs.frequencies(batch, parts) if doc_freqs else Frequencies.of_one(batch)
-        best = ranked(batch, frequencies, self._ranking, top_k)
-        (found,) = keywords_of(batch, *best, self._surface_forms, explain, offsets)
-        return DocumentKeywords(source.id, batch.titles[0], found, chunk.kept(self._keep)[0], batch.texts[0])
+        (found,) = keywords_in(
+            self._ranking, self._surface_forms, self._keep_fields, top_k, explain, offsets, batch, frequencies
+        )
+        return found
 
 
 _extractor_for = Remembered(Extractor)

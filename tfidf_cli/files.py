@@ -7,11 +7,13 @@ import shutil
 import stat
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any
+
+from platformdirs import user_cache_path
 
 from tfidf_cli.documents import TfidfError
 
@@ -64,6 +66,22 @@ def temporary_folder() -> Iterator[str]:
         yield str(folder)
 
 
+def user_cache_folder() -> Path | None:
+    """Where the system wants this program's disposable files. None for a user without a home folder."""
+    try:
+        folder = user_cache_path("tfidf", appauthor=False)
+    except RuntimeError:
+        return None
+    return folder if folder.is_absolute() else None  # Older versions of platformdirs leave the "~" in.
+
+
+def is_writable(folder: Path) -> bool:
+    """Whether files can be made in this folder. A missing one is made, so that only its owner can read it."""
+    with suppress(OSError):
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+    return os.path.isdir(folder) and os.access(folder, os.W_OK)
+
+
 def _new_draft(folder: Path) -> Path:
     _clear_abandoned_drafts(folder, int(time.monotonic()))
     return folder / f".tfidf-{os.urandom(6).hex()}.tmp"
@@ -112,12 +130,26 @@ def _clear_abandoned_drafts(folder: Path, second: int) -> None:
                         (shutil.rmtree if is_folder else os.unlink)(draft)
 
 
-def read_own_json(path: FilePath, file_format: str, newest_version: int) -> dict[str, Any]:
-    kind = file_format.removeprefix("tfidf-")
+def read_bytes(path: FilePath, size: int = -1) -> bytes:
+    """The whole file, or its first `size` bytes."""
     try:
-        content = json.loads(Path(path).read_bytes())
+        with open(path, "rb") as file:
+            return file.read(size)
     except OSError as error:
         raise TfidfError(f"{path}: {error.strerror}") from error
+
+
+def parse_own_json(
+    data: bytes,
+    path: FilePath,
+    file_format: str,
+    newest_version: int,
+    parse: Callable[[bytes], Any] = json.loads,
+) -> dict[str, Any]:
+    """Checks that the content is one of this tool's JSON files, in a version that it knows."""
+    kind = file_format.removeprefix("tfidf-")
+    try:
+        content = parse(data)
     except (ValueError, RecursionError) as error:
         raise TfidfError(f"{path}: damaged, or not a {kind} file (it is not valid JSON)") from error
     if not isinstance(content, dict) or content.get("format") != file_format:
@@ -131,13 +163,7 @@ def read_own_json(path: FilePath, file_format: str, newest_version: int) -> dict
 
 def own_format(path: FilePath) -> str | None:
     """The format that a JSON file of this tool declares, even if the file is cut short or reformatted."""
-    declared = re.match(rb'(?s)(?:\xef\xbb\xbf)?\s*\{.*?"format"\s*:\s*"(tfidf-[a-z]+)"', read_head(path))
+    declared = re.match(
+        rb'(?s)(?:\xef\xbb\xbf)?\s*\{.*?"format"\s*:\s*"(tfidf-[a-z]+)"', read_bytes(path, 4096)
+    )
     return declared[1].decode() if declared else None
-
-
-def read_head(path: FilePath, size: int = 4096) -> bytes:
-    try:
-        with open(path, "rb") as file:
-            return file.read(size)
-    except OSError as error:
-        raise TfidfError(f"{path}: {error.strerror}") from error

@@ -1,45 +1,22 @@
-"""Each option, declared once for the library, the command and the settings file; and their checking."""
+"""Each option, declared once for the library, the command and the settings file."""
 
-import os
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
-from pathlib import Path
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Annotated, Any, TypedDict
 
-from tfidf_cli.analysis import word_lists
-from tfidf_cli.analysis.analyzer import normaliser
-from tfidf_cli.analysis.languages.language import package_folder
-from tfidf_cli.analysis.settings import (
-    ANALYSIS_VERSION,
-    LANGUAGE_CODES,
-    PRESETS,
-    SEGMENTERS,
-    STEMMERS,
-    AnalysisSettings,
-)
+from tfidf_cli.analysis.languages import CODES
+from tfidf_cli.analysis.settings import PRESETS, SEGMENTERS, STEMMERS, AnalysisSettings
 from tfidf_cli.documents import TfidfError
-from tfidf_cli.engine.parallel import available_cores
-from tfidf_cli.engine.tasks import Settings
 from tfidf_cli.files import FilePath
-from tfidf_cli.keyphrases.model import Weights
-from tfidf_cli.keyphrases.scoring import RANKS, Ranking
+from tfidf_cli.keyphrases.model.weights import Weights
+from tfidf_cli.keyphrases.ranking import RANKS, Ranking
 from tfidf_cli.option_types import checked
-from tfidf_cli.readers import HTML_MODES, INPUT_FORMATS, ReadOptions, normalise, read_text
+from tfidf_cli.readers import HTML_MODES, INPUT_FORMATS
 from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
 from tfidf_cli.statistics.formulas import DEFAULT_IDF, DEFAULT_TF, IDF, NORM, TF
-from tfidf_cli.statistics.idf_file import IdfTable
-from tfidf_cli.statistics.weighting import PRESET_FORMULAS, DfBound, Weighting
 
 WordList = FilePath | Iterable[str | FilePath]  # a file; or entries (str) and files (Path)
 Names = str | Iterable[str]
-_FIXED_BY_PRESETS = {
-    "max_words": 1,
-    "stemmer": "none",
-    "pos": (),
-    "synonyms": (),
-    "vocabulary": (),
-    "language": None,
-}
 
 
 @dataclass(frozen=True)
@@ -72,7 +49,7 @@ class Options(TypedDict, total=False):
     exclude: Annotated[Names, Option("GLOB", "In folders, pass these over. May repeat.", repeats=True)]
     where: Annotated[Names, Option(
         "EXPR", "Read only documents whose field matches, such as 'stars<=2'. May repeat.", repeats=True)]
-    language: Annotated[str, Option(LANGUAGE_CODES, "The documents' language", "detected for each")]
+    language: Annotated[str, Option(CODES, "The documents' language", "detected for each")]
     preset: Annotated[str, Option(PRESETS, "Reproduce the words and scores of")]
     max_words: Annotated[int, Option(
         "N", "The longest phrase.", f"{AnalysisSettings.max_words} in keywords, 1 in vectors")]
@@ -123,37 +100,6 @@ DECLARED: dict[str, tuple[Any, Option]] = {
 }
 
 
-def resolve(options: Mapping[str, Any]) -> tuple[Settings, Ranking]:
-    given = {name: value for name, value in options.items() if value is not None}
-    if unknown := sorted(given.keys() - DECLARED.keys()):
-        raise TfidfError(f"unknown option {unknown[0]!r}")
-    for name, value in given.items():
-        given[name] = value = checked(name, value, DECLARED[name][0])
-        if DECLARED[name][0] is Names:
-            given[name] = (value,) if isinstance(value, str) else tuple(value)
-        elif DECLARED[name][0] is WordList:
-            given[name] = _word_list(value, name)
-    if "pos" in given:
-        given["pos"] = tuple(sorted({tag for tags in given["pos"] for tag in tags.replace(",", " ").split()}))
-    if given.get("jobs", 1) < 0:
-        raise TfidfError("--jobs must be 1 or more, or 0 for all cores")
-
-    stats = given.get("stats")
-    if stats is not None and not isinstance(stats, CorpusStatistics):
-        from tfidf_cli.engine.saved_statistics import open_statistics
-
-        stats = open_statistics(stats, bool(given.get("no_cache")))
-    analysis = _analysis(given, stats)
-    clean = analysis.preset not in ("sklearn", "jieba")
-    reading = ReadOptions(**_fields_of(ReadOptions, given), clean=clean)
-    ranking = _ranking(given, analysis)
-    run: dict[str, Any] = _fields_of(Settings, given) | {"jobs": given.get("jobs", 1) or available_cores()}
-    if stats:
-        run["idf_by"] = stats.idf_by
-    phrases = given["max_words"] > 1 if "max_words" in given else bool(stats and stats.phrases_in_vectors)
-    return Settings(reading, analysis, ranking.weighting, stats, phrases, **run), ranking
-
-
 def check_top_k(top_k: int) -> None:
     if checked("top_k", top_k, int) < 1:
         raise TfidfError("--top-k must be 1 or more")
@@ -164,69 +110,3 @@ def check_types(kind: Any, **arguments: Any) -> None:
     for name, value in arguments.items():
         if value is not None:
             checked(name, value, kind)
-
-
-def _fields_of(kind: type, given: Mapping[str, Any]) -> dict[str, Any]:
-    return {field.name: given[field.name] for field in fields(kind) if field.name in given}
-
-
-def _word_list(given: WordList, option: str) -> tuple[str, ...]:
-    items = [Path(given)] if isinstance(given, str | os.PathLike) else given
-    texts = [item if isinstance(item, str) else read_text(os.fspath(item)) for item in items]
-    # A tab separates fields, and must outlive the cleaning of white space.
-    lines = ("\t".join(map(normalise, line.split("\t"))) for text in texts for line in text.splitlines())
-    entries = word_lists.entries(lines)
-    if option == "vocabulary" and not entries:
-        raise TfidfError("the --vocabulary is empty, so nothing could be a keyword")
-    return entries
-
-
-def _analysis(given: Mapping[str, Any], frozen: CorpusStatistics | None) -> AnalysisSettings:
-    chosen = _fields_of(AnalysisSettings, given)
-    if frozen is None:
-        if "preset" in chosen:
-            _refuse_what_a_preset_ignores(chosen)
-        return AnalysisSettings(**chosen)
-    if frozen.analysis_version > ANALYSIS_VERSION:
-        raise TfidfError("the --stats file was built by a newer tfidf, which counts other terms; upgrade")
-    settings = frozen.settings
-    if "language" in given and not (settings.language or settings.preset):
-        settings = settings.in_language(given["language"])  # the file was built from any language
-    built_with = settings.as_dict() | {"idf_by": frozen.idf_by}
-    for name, value in built_with.items():
-        if name in given and given[name] != value:
-            was = "a different list" if isinstance(value, tuple) and value else value or "none"
-            option = name.replace("_", "-")
-            raise TfidfError(
-                f"--{option} contradicts the --stats file, which was built with {was}; leave it out"
-            )
-    return settings
-
-
-def _refuse_what_a_preset_ignores(chosen: Mapping[str, Any]) -> None:
-    for name, neutral in _FIXED_BY_PRESETS.items():
-        if chosen.get(name, neutral) != neutral:
-            raise TfidfError(f"--preset has its own words; it cannot go with --{name.replace('_', '-')}")
-    if chosen.get("user_dict") and chosen["preset"] in ("sklearn", "lucene"):
-        raise TfidfError(f"--preset {chosen['preset']} has no dictionary; it cannot go with --user-dict")
-
-
-def _ranking(given: Mapping[str, Any], analysis: AnalysisSettings) -> Ranking:
-    chosen = dict(given)
-    for name in chosen.keys() & {"min_df", "max_df"}:
-        chosen[name] = DfBound.parse(name.replace("_", "-"), chosen[name])
-    if "weights" in chosen and not isinstance(chosen["weights"], Weights):
-        chosen["weights"] = Weights.load(chosen["weights"])
-    if analysis.preset == "jieba" and "idf" not in chosen:
-        chosen.setdefault("idf_file", package_folder("jieba") / "analyse" / "idf.txt")
-    if "idf_file" in chosen:
-        path = os.fspath(chosen["idf_file"])
-        chosen["idf_file"] = IdfTable.parse(read_text(path), path, normaliser(analysis))
-    if analysis.preset:
-        if chosen.get("rank", "tfidf") != "tfidf":
-            raise TfidfError(f"--preset ranks by bare tf x idf; it cannot go with --rank {chosen['rank']}")
-        preset = dict(PRESET_FORMULAS[analysis.preset], rank="tfidf")
-        if "idf_file" in chosen:
-            preset.pop("idf", None)
-        chosen = preset | chosen
-    return Ranking(Weighting(**_fields_of(Weighting, chosen)), **_fields_of(Ranking, chosen))

@@ -7,10 +7,11 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from tfidf_cli.analysis.analyzer import batch_of
+from tfidf_cli.analysis.analyzer import analyzer_for
 from tfidf_cli.analysis.settings import AnalysisSettings
-from tfidf_cli.options import Options, resolve
+from tfidf_cli.options import Options
 from tfidf_cli.readers import ReadOptions, one_source, parse
+from tfidf_cli.resolving import resolve
 
 _PARAMETERS = (*(field.name for field in fields(AnalysisSettings)), "html", "read_hidden", "stats")
 
@@ -84,9 +85,9 @@ class Analyzer:
 
     def __call__(self, text: str) -> list[str]:
         """The terms of the text's vector in their normal forms, each as often as it occurs."""
-        batch = batch_of([parse(one_source(text, self._reading), self._reading)], self._analysis)
+        batch = analyzer_for(self._analysis).analyze([parse(one_source(text, self._reading), self._reading)])
         terms = batch.terms if self._phrases else batch.word_terms
         rows = np.flatnonzero(terms.in_vectors(self._phrases))
-        rows = rows[np.argsort(terms.token[rows], kind="stable")]
-        names = batch.named(terms.token[rows], terms.size[rows])
+        rows = rows[np.argsort(terms.first_token[rows], kind="stable")]
+        names = batch.normal_forms_of_runs(terms.first_token[rows], terms.size[rows])
         return [name for name, count in zip(names, terms.count[rows], strict=True) for _ in range(count)]

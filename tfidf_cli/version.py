@@ -1,37 +1,60 @@
-"""The version of this tool, and of everything that decides what a document's analysis is."""
+"""The version of this tool, and of everything else that decides what the analysis of a document is."""
 
 import hashlib
 import unicodedata
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 __version__ = "0.2.0"
 
-_DISTRIBUTIONS = (
-    *("chardet", "firecrawl-anydoc", "lxml", "pypdfium2", "pyromark", "pysubs2", "pyyaml", "selectolax"),
+# A lexicon is made by this code and from these packages.
+_LEXICON_CODE = ("documents.py", "lexicon/*.py", "analysis/languages/**/*.py", "analysis/languages/**/*.txt")
+_LEXICON_PACKAGES = ("jieba", "nltk", "pystemmer", "rjieba", "simplemma", "textblob", "wordfreq")
+# What the cache holds depends on these as well.
+_CACHE_CODE = ("readers/**/*.py", "analysis/**/*.py", "statistics/*.py", "search/**/*.py", "vectors/lsa.py")
+_CACHE_PACKAGES = (
+    "chardet",
+    "firecrawl-anydoc",
+    "lxml",
+    "opencc",
+    "pypdfium2",
+    "pyromark",
+    "pysubs2",
+    "pyyaml",
+    "regex",
+    "selectolax",
     "trafilatura",
-    *("jieba", "nltk", "opencc", "pystemmer", "regex", "rjieba", "simplemma", "textblob", "wordfreq"),
 )
 
 
 @cache
 def environment() -> dict[str, str]:
     """Cached records and those of remote workers are used only where this is the same."""
+    code = digest_of_code((*_LEXICON_CODE, *_CACHE_CODE))
+    return {"tfidf-cli": f"{__version__}+{code}"} | _versions_of((*_LEXICON_PACKAGES, *_CACHE_PACKAGES))
+
+
+@cache
+def lexicon_version() -> str:
+    """A stored lexicon is used only where this is the same."""
+    inputs = digest_of_code(_LEXICON_CODE), _versions_of(_LEXICON_PACKAGES)
+    return hashlib.sha256(repr(inputs).encode()).hexdigest()[:12]
+
+
+def digest_of_code(patterns: Iterable[str]) -> str:
+    """A short hash of this package's files that match the patterns. It is the same on every system."""
+    digest = hashlib.sha256()
+    for pattern in patterns:
+        for path in sorted(Path(__file__).parent.glob(pattern), key=Path.as_posix):
+            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()[:8]
+
+
+def _versions_of(packages: Iterable[str]) -> dict[str, str]:
     from importlib.metadata import distributions
 
-    package = Path(__file__).parent
-    code = hashlib.sha256()
-    for pattern in (
-        "documents.py",
-        "readers/**/*.py",
-        "analysis/**/*.py",
-        "analysis/**/*.txt",
-        "search/*.py",
-        "vectors/lsa.py",
-    ):
-        for path in sorted(package.glob(pattern)):
-            code.update(path.read_bytes().replace(b"\r\n", b"\n"))
-    versions = {"tfidf-cli": f"{__version__}+{code.hexdigest()[:8]}", "Unicode": unicodedata.unidata_version}
-    for name in _DISTRIBUTIONS:
-        versions[name] = next((found.version for found in distributions(name=name)), "none")
-    return versions
+    versions = {
+        name: next((found.version for found in distributions(name=name)), "none") for name in packages
+    }
+    return {"Unicode": unicodedata.unidata_version} | versions

@@ -8,10 +8,10 @@ from samples import POSTS, records_of
 
 import tfidf_cli
 from tfidf_cli import Corpus
-from tfidf_cli.analysis import tokenizer
-from tfidf_cli.analysis.keys import keys_of, shifts_by_length
 from tfidf_cli.analysis.settings import AnalysisSettings
+from tfidf_cli.analysis.tokenizing import substrings
 from tfidf_cli.documents import Document
+from tfidf_cli.lexicon.keys import keys_of, shifts_for
 from tfidf_cli.statistics.frequencies import KeyTable
 
 
@@ -169,9 +169,7 @@ def test_keys_compose_and_distinct_names_have_distinct_keys():
     names = sorted({"".join(generator.choices("ab数据库", k=generator.randint(1, 9))) for _ in range(5000)})
     others = names[::-1]
     joined = keys_of([a + b for a, b in zip(names, others, strict=True)])
-    assert (
-        keys_of(names) * shifts_by_length(np.array(list(map(len, others)))) + keys_of(others) == joined
-    ).all()
+    assert (keys_of(names) * shifts_for(np.array(list(map(len, others)))) + keys_of(others) == joined).all()
     assert len(set(keys_of(names).tolist())) == len(names)
 
 
@@ -191,11 +189,10 @@ def test_a_record_depends_on_its_document_alone(monkeypatch):
     texts = [" ".join(generator.choices(pieces, k=generator.randint(0, 12))) for _ in range(150)]
     documents = [Document(generator.choice(("", "Kiln 窑")), text.strip()) for text in texts]
     together = records_of(documents, AnalysisSettings())
-    monkeypatch.setattr(tokenizer, "_MOST_SPELLINGS", 50)
+    monkeypatch.setattr(substrings, "_WINDOW", 200)
     assert [records_of([document], AnalysisSettings())[0] for document in documents] == together
 
 
-def test_a_digit_has_one_rarity_whatever_was_read_before(monkeypatch):
-    monkeypatch.setattr(tokenizer, "_MOST_SPELLINGS", 0)  # each call starts with an empty table
+def test_a_digit_has_one_rarity_whatever_was_read_before():
     chinese, english = Document("", "地铁 5 号线"), Document("", "Line 5 is closed")
     assert records_of([chinese], AnalysisSettings()) == records_of([chinese, english], AnalysisSettings())[:1]

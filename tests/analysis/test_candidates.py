@@ -2,15 +2,16 @@
 
 from itertools import compress
 
+import numpy as np
 import pytest
 from samples import records_of
 
 import tfidf_cli
 from tfidf_cli import Corpus
-from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.documents import Document
-from tfidf_cli.keyphrases.names import is_identifier
+from tfidf_cli.keyphrases.measuring.constituents import Constituents
 
 
 def counts(text, **options):
@@ -146,5 +147,6 @@ def test_identifiers_are_told_from_words():
     batch = Batch(
         records_of([Document("", "Set max_size in setup.py for the kiln, on .NET 窑")], AnalysisSettings())
     )
-    marked = {name.strip() for name in compress(batch.names, is_identifier(batch))}
+    words = Constituents(batch, batch.example_tokens, np.ones(len(batch.words), int))
+    marked = {name.strip() for name in compress(batch.normal_forms.tolist(), words.is_identifier())}
     assert marked == {"max_size", "setup.py"}

@@ -6,7 +6,6 @@ import tfidf_cli
 from tfidf_cli import Corpus
 from tfidf_cli.analysis.languages import CODES
 from tfidf_cli.analysis.languages.detection import detect
-from tfidf_cli.analysis.settings import LANGUAGE_CODES
 
 # Each has its subject twice, in two forms; and some of its stop words and verbs.
 TEXTS = {
@@ -95,7 +94,3 @@ def test_a_mixed_corpus_gives_each_document_what_it_gives_alone():
 def test_text_that_cannot_be_cut_gives_no_clause(text, word):
     found = [keyword.term for keyword in tfidf_cli.keywords(text, 50)]
     assert word in found and max(len(term) for term in found if not term.isascii() or term == word) <= 9
-
-
-def test_the_option_offers_every_language():
-    assert LANGUAGE_CODES == CODES

@@ -1,54 +1,71 @@
-"""Substrings that are known by a hash are those that a plain split gives."""
+"""The tokens that are found on arrays and by key are those that a language gives one run at a time."""
 
 import random
-import re
 
 import pytest
+from samples import POSTS
 
-from tfidf_cli import keywords
-from tfidf_cli.analysis import form_table, substrings
-from tfidf_cli.analysis.languages.chinese import Chinese
+from tfidf_cli.analysis.languages import CODES, languages_in
+from tfidf_cli.analysis.languages.scripts import runs_by_language
 from tfidf_cli.analysis.settings import AnalysisSettings
+from tfidf_cli.analysis.tokenizing import substrings
+from tfidf_cli.analysis.tokenizing.joined_text import JoinedText
+from tfidf_cli.analysis.tokenizing.lookup import look_up
+from tfidf_cli.documents import Document
+
+PIECES = [
+    *"aBé😀\0,.;:()-'3",
+    " ， ",
+    *[" "] * 8,
+    "\n",
+    "kiln",
+    "U.S.",
+    "l'eau",
+    "c" * 70,
+    "數據庫",
+    "和题",
+    "的",
+]
 
 
-def numbered(table, text, known):
-    numbers, others, chinese = table(*substrings.cut(text, Chinese(AnalysisSettings())))
-    known += others + chinese
-    return [known[number] for number in numbers.tolist()]
+def languages(code="en"):
+    return languages_in(CODES.index(code), AnalysisSettings().language_options())
 
 
-@pytest.mark.parametrize("slot_bits", [2, 20])
-def test_numbers_lead_back_to_the_substrings(monkeypatch, slot_bits):
-    monkeypatch.setattr(substrings, "_SLOT_BITS", slot_bits)
-    chance, table, known = random.Random(0), substrings.Substrings(), []
-    for size in (1, 5, 300, 9000, 9000):
-        text = "".join(chance.choices(["a", "b", "é", "😀", "\0", " ", " ", "\n", "c" * 70], k=size)) + "\n"
-        assert numbered(table, text, known) == re.findall("\n|[^ \n]+", text)
+def tokens_in(text, code="en"):
+    tokens = look_up(JoinedText([Document("", text)]), languages(code))
+    forms = tokens.lexemes.normal_forms.take(tokens.lexeme).tolist()
+    return [
+        (text[start:end], form) for start, end, form in zip(tokens.start, tokens.end, forms, strict=True)
+    ][:-1]
+
+
+@pytest.mark.parametrize("code", ["en", "fr"])
+@pytest.mark.parametrize("seed", range(6))
+def test_arrays_and_strings_give_the_same_tokens(seed, code):
+    text = "".join(random.Random(seed).choices(PIECES, k=900))
+    expected = [
+        language.normal_form(token)
+        for language, run in runs_by_language(text, languages(code))
+        for token in language.tokens_of(run)
+    ]
+    found = [(spelling, form) for spelling, form in tokens_in(text, code) if spelling != "\n"]
+    assert [form for _, form in found] == expected
+    assert "".join(spelling for spelling, _ in found) == "".join(text.split())
+
+
+def test_windows_change_nothing(monkeypatch):
+    text = " ".join(POSTS.values())
+    expected = tokens_in(text)
+    monkeypatch.setattr(substrings, "_WINDOW", 40)
+    assert tokens_in(text) == expected
 
 
 def test_long_substrings_that_defeat_every_polynomial_hash_stay_apart():
     one, other = ("".join(pair[n.bit_count() % 2] for n in range(2048)) for pair in ("ab", "ba"))
-    assert numbered(substrings.Substrings(), f"{one} {other}", []) == [one, other]
+    assert [form for _, form in tokens_in(f"{one} {other}")] == [f" {one[:60]}", f" {other[:60]}"]
 
 
 def test_chinese_is_cut_into_words_and_marks_in_simplified_script():
-    assert numbered(substrings.Substrings(), "用Python寫軟件，OK。", []) == [
-        "用",
-        "Python",
-        "写",
-        "软件",
-        "，",
-        "OK",
-        "。",
-    ]
-
-
-def test_an_interrupted_call_leaves_later_calls_right(monkeypatch):
-    def interrupt(*_, **__):
-        raise KeyboardInterrupt
-
-    text = "Zirconia crucibles survive the quixotic kiln."
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(form_table.FormTable, "add", interrupt)
-        keywords(text)
-    assert keywords(text) == keywords(text, stopwords=["_unused"]) != []
+    forms = [form for _, form in tokens_in("用Python寫軟件，OK。")]
+    assert forms == ["用", " python", "写", "软件", " ，", " ok", " 。"]

@@ -6,11 +6,11 @@ import pytest
 from samples import many_texts, scores
 
 from tfidf_cli import Corpus, CorpusStatistics
-from tfidf_cli.analysis import records
-from tfidf_cli.engine import ingest, worker
-from tfidf_cli.keyphrases import themes
+from tfidf_cli.analysis import batch
+from tfidf_cli.engine import collection, intake
 from tfidf_cli.search import segments
 from tfidf_cli.statistics import frequencies, key_counter, spool
+from tfidf_cli.themes import groups
 from tfidf_cli.vectors import cosines
 
 TEXTS = many_texts(120)
@@ -32,25 +32,23 @@ def everything(path):
 
 def test_batches_and_spilling_to_disk_change_nothing(tmp_path, monkeypatch):
     expected = everything(tmp_path / "a.json")
-    monkeypatch.setattr(ingest, "_CHUNK_DOCUMENTS", 7)
-    monkeypatch.setattr(ingest, "_UNCOMPRESSED_BYTES", 3000)
+    monkeypatch.setattr(intake, "_BATCH_DOCUMENTS", 7)
     monkeypatch.setattr(spool, "BYTES_IN_MEMORY", 20_000)
     monkeypatch.setattr(key_counter, "KEYS_IN_MEMORY", 150)
     monkeypatch.setattr(cosines, "_CELLS_IN_BLOCK", 1000)
     monkeypatch.setattr(segments, "WORDS_IN_SEGMENT", 300)
     monkeypatch.setattr(segments, "POSTINGS_IN_PAGE", 100)
-    monkeypatch.setattr(themes, "_VOTES_IN_MEMORY", 200)
+    monkeypatch.setattr(groups, "_VOTES_IN_MEMORY", 200)
     assert everything(tmp_path / "b.json") == expected
 
 
-def test_nothing_is_counted_or_compressed_that_a_job_does_not_need(monkeypatch):
+def test_nothing_is_counted_that_a_job_does_not_need(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(records.Batch, "compressed", None)
-        patch.setattr(records, "Candidates", None)
-        patch.setattr(records, "phrase_occurrences", None)
+        patch.setattr(batch, "Candidates", None)
+        patch.setattr(frequencies, "distinct_phrases", None)
         corpus = Corpus(texts=TEXTS)
         assert list(corpus.similar()) and list(corpus.informativeness())
-        patch.setattr(worker, "term_keys", None)
+        patch.setattr(collection, "term_keys", None)
         assert Corpus(texts=TEXTS).search("kiln")
     assert list(corpus.keywords()) == list(Corpus(texts=TEXTS).keywords())
 
@@ -60,7 +58,7 @@ def test_pruning_keeps_words_exact_whatever_the_order(monkeypatch, keys_in_memor
     exact = Corpus(texts=TEXTS).statistics().parts[""]
     monkeypatch.setattr(frequencies, "MOST_PHRASES", 60)
     monkeypatch.setattr(key_counter, "KEYS_IN_MEMORY", keys_in_memory)
-    monkeypatch.setattr(ingest, "_CHUNK_DOCUMENTS", 7)
+    monkeypatch.setattr(intake, "_BATCH_DOCUMENTS", 7)
     pruned = Corpus(texts=TEXTS).statistics()
     assert Corpus(texts=random.Random(1).sample(TEXTS, len(TEXTS))).statistics() == pruned
     part = pruned.parts[""]

@@ -7,28 +7,31 @@ import multiprocessing
 import os
 import select
 import signal
+import struct
 import subprocess
 import sys
 import threading
 import time
+from functools import partial
+from operator import mul
 from types import SimpleNamespace
 
 import pytest
 from samples import COMMAND, TEXTS, jsonl, many_rows, write_rows
 
 from tfidf_cli import Corpus, TfidfError
-from tfidf_cli.engine import ingest, parallel, processes, worker
+from tfidf_cli.engine import collection, intake, processes, workers
 
 
 @pytest.fixture
 def small_chunks(monkeypatch):
-    monkeypatch.setattr(ingest, "_CHUNK_DOCUMENTS", 2)
-    monkeypatch.setattr(parallel, "WEIGHT_WORTH_WORKERS", 1)
+    monkeypatch.setattr(intake, "_BATCH_DOCUMENTS", 2)
+    monkeypatch.setattr(workers, "WEIGHT_WORTH_WORKERS", 1)
 
 
 def test_the_same_bytes_whatever_the_jobs_hash_seed_and_cache(tfidf, tmp_path):
     rows = write_rows(tmp_path / "rows.jsonl", many_rows(1200, sentences=30))
-    assert rows.stat().st_size > 1.2 * parallel.WEIGHT_WORTH_WORKERS
+    assert rows.stat().st_size > 1.2 * workers.WEIGHT_WORTH_WORKERS
     arguments = ("keywords", rows, "-f", "jsonl")
     expected = tfidf(*arguments, "-j", 1, "--no-cache", env={"PYTHONHASHSEED": 1})
     assert (len(expected.records), expected.stderr) == (1200, "")
@@ -54,21 +57,21 @@ def test_no_command_depends_on_the_hash_seed(tfidf, cli, posts, command):
     assert done == cli(*arguments) and done.returncode == 0
 
 
-@pytest.mark.parametrize(("worth_workers", "workers"), [(None, False), (1, True)])
-def test_workers_start_only_for_large_input(monkeypatch, worth_workers, workers):
-    monkeypatch.setattr(ingest, "_CHUNK_DOCUMENTS", 2)
-    monkeypatch.setattr(parallel, "WEIGHT_WORTH_WORKERS", worth_workers or parallel.WEIGHT_WORTH_WORKERS)
+@pytest.mark.parametrize(("worth_workers", "has_workers"), [(None, False), (1, True)])
+def test_workers_start_only_for_large_input(monkeypatch, worth_workers, has_workers):
+    monkeypatch.setattr(intake, "_BATCH_DOCUMENTS", 2)
+    monkeypatch.setattr(workers, "WEIGHT_WORTH_WORKERS", worth_workers or workers.WEIGHT_WORTH_WORKERS)
     seen = []
     corpus = Corpus(texts=TEXTS, jobs=2, on_progress=lambda _: seen.extend(multiprocessing.active_children()))
     assert list(corpus.keywords()) == list(Corpus(texts=TEXTS).keywords())
-    assert bool(seen) == workers
+    assert bool(seen) == has_workers
     del corpus
     gc.collect()
     assert not any(process.is_alive() for process in seen)
 
 
 def test_idle_workers_end_and_start_again_when_needed(small_chunks, monkeypatch):
-    monkeypatch.setattr(parallel, "_IDLE_SECONDS", 0.05)
+    monkeypatch.setattr(processes, "_IDLE_SECONDS", 0.05)
     corpus = Corpus(texts=TEXTS, jobs=2)
     first = list(corpus.keywords())
     deadline = time.monotonic() + 30
@@ -91,7 +94,9 @@ def test_every_feature_runs_in_the_workers(small_chunks, monkeypatch):
         row | {"kind": n % 3, "tags": [["kiln"], ["tea"], []][n % 3]} for n, row in enumerate(many_rows(30))
     ]
     expected = answers(Corpus(texts=rows, group_by="kind"))
-    monkeypatch.setattr(worker.Pass, "run", None)  # which a spawned worker does not see
+    # A spawned worker does not see these.
+    monkeypatch.setattr(collection, "term_keys", None)
+    monkeypatch.setattr(collection.Batch, "candidates", None)
     assert answers(Corpus(texts=rows, group_by="kind", jobs=2)) == expected
 
 
@@ -115,19 +120,32 @@ def process_id(*_):
     return os.getpid()
 
 
-def test_constants_are_sent_once_and_jobs_go_home():
-    pool, constants = processes.local_processes(2), [Counted()]
-    Counted.pickled, homes = 0, {}
-    while len(set(homes.values())) < 2:
-        calls = {
-            home: pool.submit(process_id, constants, 0, home) for home in range(len(homes), len(homes) + 8)
-        }
-        homes |= {home: call.result() for home, call in calls.items()}
-    for home in list(homes)[-8:]:
-        time.sleep(0.1)  # a busy worker's job may go elsewhere
-        assert pool.submit(process_id, constants, 0, home).result() == homes[home]
-    pool.close()
-    assert Counted.pickled == 2
+def jobs(arguments):
+    return (workers.Job(argument, argument, 1) for argument in arguments)
+
+
+def test_the_function_is_pickled_once_and_every_worker_runs_it(small_chunks):
+    Counted.pickled = 0
+    results = list(workers.Workers(2).map(partial(process_id, Counted()), jobs(range(60))))
+    assert [context for context, _ in results] == list(range(60))
+    assert len({process for _, process in results} - {os.getpid()}) == 2
+    assert Counted.pickled == 1
+
+
+def test_passes_that_take_turns_keep_their_own_functions(small_chunks):
+    pool = workers.Workers(2)
+    passes = [pool.map(partial(mul, factor), jobs(range(80))) for factor in range(1, 10)]
+    found = [[result for _, result in row] for row in zip(*passes, strict=True)]
+    assert found == [[number * factor for factor in range(1, 10)] for number in range(80)]
+
+
+def test_a_pass_that_is_given_up_does_not_wait_for_its_jobs(small_chunks):
+    pool = workers.Workers(2)
+    results = pool.map(time.sleep, jobs([0, 600, 600, 600]))
+    next(results)
+    results.close()
+    assert not multiprocessing.active_children()
+    assert [result for _, result in pool.map(abs, jobs([-1, -2]))] == [1, 2]
 
 
 def test_an_error_in_a_worker_is_the_same_error(small_chunks):
@@ -135,22 +153,31 @@ def test_an_error_in_a_worker_is_the_same_error(small_chunks):
         list(Corpus(texts=[{"text": "A kiln.", "kind": 1}, *TEXTS], idf_by="kind", jobs=2).keywords())
 
 
-def die_on_three(items):
-    if items == [3]:
+def die_on_three(number):
+    return os._exit(1) if number == 3 else number
+
+
+def die_while_answering(number):
+    def send_half(connection, data, *_):
+        os.write(connection.fileno(), struct.pack("!i", 1000) + b"half")
         os._exit(1)
-    return items
+
+    if number == 3:
+        multiprocessing.connection.Connection.send_bytes = send_half
+    return number
 
 
-def test_a_dead_worker_is_an_error(small_chunks):
-    tasks = (parallel.Job(number, [number], 1) for number in range(20))
+@pytest.mark.parametrize("work", [die_on_three, die_while_answering])
+def test_a_dead_worker_is_an_error(small_chunks, work):
     with pytest.raises(TfidfError, match="worker process died"):
-        list(parallel.Workers(2).map(die_on_three, (), tasks))
+        list(workers.Workers(2).map(work, jobs(range(20))))
+    assert not multiprocessing.active_children()
 
 
 def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):
     monkeypatch.setattr(processes, "sys", SimpleNamespace(platform="win32"))
-    monkeypatch.setattr(processes.LocalProcesses, "start", lambda _: None)
-    assert processes.local_processes(128).slots == 61
+    monkeypatch.setattr(processes, "LocalProcesses", lambda count: count)
+    assert processes.start_processes(128) == 61
 
 
 @pytest.mark.parametrize("fault", [NotImplementedError(), OSError(errno.ENOSYS, "no"), ImportError()])
@@ -159,8 +186,8 @@ def test_where_no_process_can_start_this_process_does_the_work(monkeypatch, faul
         raise fault
 
     monkeypatch.setattr(multiprocessing.process.BaseProcess, "start", refuse)
-    monkeypatch.setattr(ingest, "_CHUNK_DOCUMENTS", 2)
-    monkeypatch.setattr(parallel, "WEIGHT_WORTH_WORKERS", 1)
+    monkeypatch.setattr(intake, "_BATCH_DOCUMENTS", 2)
+    monkeypatch.setattr(workers, "WEIGHT_WORTH_WORKERS", 1)
     assert list(Corpus(texts=TEXTS, jobs=2).keywords()) == list(Corpus(texts=TEXTS).keywords())
 
 

@@ -8,23 +8,20 @@ from itertools import product
 import numpy as np
 import pytest
 from pytest import approx
-from samples import CHINESE_NOUNS, NOUNS
+from samples import CHINESE_NOUNS, NOUNS, batch_of
 
 from tfidf_cli import keywords
-from tfidf_cli.analysis.analyzer import batch_of
-from tfidf_cli.analysis.record_format import JOINS
 from tfidf_cli.analysis.settings import AnalysisSettings
-from tfidf_cli.analysis.word_classes import Kind
+from tfidf_cli.analysis.tables import Mark
 from tfidf_cli.documents import Document
-from tfidf_cli.keyphrases import scoring
-from tfidf_cli.keyphrases.evidence import Evidence
-from tfidf_cli.keyphrases.features import MEASUREMENTS, FeatureMatrix
-from tfidf_cli.keyphrases.model import FITTED, FITTED_AS, default_weights, matrix_for
-from tfidf_cli.keyphrases.names import candidate_names
-from tfidf_cli.keyphrases.occurrences import FACTS
-from tfidf_cli.keyphrases.selection import OVERLAPS, Overlap, Overlaps, best_first, best_of
+from tfidf_cli.keyphrases import shortlist
+from tfidf_cli.keyphrases.measuring.evidence import Evidence
+from tfidf_cli.keyphrases.model.curves import levels_for
+from tfidf_cli.keyphrases.model.weights import FITTED, FITTED_AS, default_weights
+from tfidf_cli.keyphrases.overlaps import OVERLAPS, Overlap, Overlaps
+from tfidf_cli.keyphrases.selection import best_first, best_of
 from tfidf_cli.keyphrases.variants import Variants
-from tfidf_cli.keyphrases.weights_v1 import MEASUREMENTS_V1
+from tfidf_cli.lexicon.word_classes import WordClass
 from tfidf_cli.statistics.frequencies import DocFreqCounter, Frequencies, term_keys
 
 ENGLISH = [
@@ -78,23 +75,21 @@ def e(request):
 
 
 def assert_facts_are_counted(e):
-    found, kinds, marks = e.occurrences, e.batch.tokens["kind"], e.batch.tokens["marks"]
-    spans = list(zip(found.places.tolist(), found.firsts.tolist(), found.lasts.tolist(), strict=True))
-    for fact in FACTS:
-        assert e.sum(fact).tolist() == e.count_of(fact).tolist()
-    after_of = Counter(place for place, first, _ in spans if kinds[first - 1] == Kind.OF)
-    ends_clause = Counter(place for place, _, last in spans if kinds[last + 1] <= Kind.COMMA)
+    found, kinds, marks = e.occurrences, e.batch.tokens.word_class, e.batch.tokens.marks
+    spans = list(zip(found.candidate.tolist(), found.first.tolist(), found.last.tolist(), strict=True))
+    after_of = Counter(place for place, first, _ in spans if kinds[first - 1] == WordClass.OF)
+    ends_clause = Counter(place for place, _, last in spans if kinds[last + 1] <= WordClass.COMMA)
     for fact, counts in (("after_of", after_of), ("ends_clause", ends_clause)):
-        assert e.sum(fact).tolist() == [counts[place] for place in range(len(e))]
+        assert found.count(fact).tolist() == [counts[place] for place in range(len(e))]
     words, most = e.batch.token_words, np.ones((2, len(e)), int)
-    left = [(0, place, words[first - 1]) for place, first, _ in spans if marks[first - 1] & JOINS]
-    right = [(1, place, words[last + 1]) for place, _, last in spans if marks[last] & JOINS]
+    left = [(0, place, words[first - 1]) for place, first, _ in spans if marks[first - 1] & Mark.JOINS_NEXT]
+    right = [(1, place, words[last + 1]) for place, _, last in spans if marks[last] & Mark.JOINS_NEXT]
     for (side, place, _), count in Counter(left + right).items():
         most[side, place] = max(most[side, place], count)
-    assert found.stuck().tolist() == most.tolist()
+    assert found.beside_one_word().tolist() == most.tolist()
 
 
-def test_facts_are_counted_together_as_they_are_one_by_one(e):
+def test_facts_are_counted(e):
     assert_facts_are_counted(e)
 
 
@@ -106,7 +101,10 @@ def test_no_counter_overflows(times):
 
 
 def test_a_part_is_any_run_of_another_candidate_s_words_or_characters(e):
-    units = [re.findall(r"[^\x00-\x7f]|[!-~]+", name) for name in candidate_names(e.batch, e.rows)]
+    units = [
+        re.findall(r"[^\x00-\x7f]|[!-~]+", name)
+        for name in e.batch.normal_forms_of_runs(e.first_token, e.size)
+    ]
     expected = {
         (part, whole)
         for (part, short), (whole, long) in product(enumerate(units), repeat=2)
@@ -114,41 +112,28 @@ def test_a_part_is_any_run_of_another_candidate_s_words_or_characters(e):
         and len(short) < min(len(long), 9)
         and any(long[start : start + len(short)] == short for start in range(len(long)))
     }
-    assert set(zip(e.containment.part.tolist(), e.containment.whole.tolist(), strict=True)) == expected
+    assert set(zip(e.containment.inner.tolist(), e.containment.outer.tolist(), strict=True)) == expected
 
 
 @pytest.mark.parametrize("k", [1, 3, 20, 10**30])
 def test_the_best_are_those_that_a_sort_puts_first(e, k):
     values = [-2.0, -1.0, -0.0, 0.0, 1.0, 1 + 1e-15, 1 + 2e-15, 1e300]
     scores, table = np.random.default_rng(0).choice(values, len(e)), e.batch.candidates
-    order = sorted(range(len(e)), key=lambda n: (-scores[n], table["first"][e.rows[n]], -e.size[n]))
+    order = sorted(range(len(e)), key=lambda n: (-scores[n], table.earliest[e.rows[n]], -e.size[n]))
     expected = [n for own in range(len(e.batch)) for n in [n for n in order if e.document[n] == own][:k]]
     assert best_first(e.batch, e.rows, scores, k).tolist() == expected
     assert best_of(e.batch, e.rows, scores, k).tolist() == sorted(expected)
 
 
-def test_only_a_relative_measurement_depends_on_the_other_candidates(e):
-    matrix = FeatureMatrix(
-        {n: own for n, own in (MEASUREMENTS | MEASUREMENTS_V1).items() if not own.relative}
-    )
-    at, levels = np.flatnonzero(np.random.default_rng(0).random(len(e)) < 0.4), matrix.of(e)
-    for some in Evidence(e.batch, e.frequencies, e.variants, e.rows[at]), e.shortlisted(at, np.ones(len(at))):
-        assert matrix.of(some).tolist() == levels[:, at].tolist()
-
-
-@pytest.mark.parametrize("step", [1, 2])
-def test_a_factor_is_the_sum_of_its_curves(e, step):
-    weights, at = default_weights(), np.arange(0, len(e), step)
-    quick, full = weights.stages(())
-    levels = quick.matrix.of(e)
-    some = e.shortlisted(at, np.linspace(1, 9, len(at)))
-    for stage, own, measured in (quick, e, levels), (full, some, full.matrix.of(some, levels)):
-        for (name, logs), code in product(zip(stage.names, stage.logs(own, measured), strict=True), FITTED):
-            curves = weights.languages[code].factors[name]
-            matrix = matrix_for(own, curves)
-            rows = FITTED_AS[e.batch.header["language"][own.document]] == FITTED.index(code)
-            expected = sum(curve.table[curve.cells(matrix)] for curve in curves)
-            assert logs[rows] == approx(expected[rows], abs=0.003)
+@pytest.mark.parametrize("of_shortlist", [True, False])
+def test_a_factor_is_the_product_of_its_curves(e, of_shortlist):
+    weights, e.prior = default_weights(), np.linspace(1, 9, len(e))
+    for (name, factor), code in product(weights.factors(e, of_shortlist).items(), FITTED):
+        curves = weights.languages[code].factors[name]
+        levels = levels_for(e, curves)
+        rows = FITTED_AS[e.batch.documents.language[e.document]] == FITTED.index(code)
+        expected = sum(curve.table[curve.cells(levels)] for curve in curves)
+        assert np.log(factor[rows]) == approx(expected[rows], abs=0.003)
 
 
 @pytest.mark.parametrize("kind", [Overlap.CROWDING, Overlap.FOREIGN])
@@ -156,9 +141,12 @@ def test_each_pick_lowers_what_it_crowds(e, kind):
     scores, multipliers = np.random.default_rng(0).random(len(e)), np.ones((len(e.batch), len(OVERLAPS)))
     multipliers[:, kind], expected = 0.9, np.ones(len(e))
     if kind == Overlap.CROWDING:
-        traits, crowd = [set(own.tolist()) for own in np.split(e.words, e.part_bounds[1:-1])], 3
+        traits, crowd = (
+            [set(own.tolist()) for own in np.split(e.constituents.word, e.constituents.bounds[1:-1])],
+            3,
+        )
     else:
-        in_chinese = FITTED_AS[e.batch.header["language"][e.document]] == FITTED.index("zh")
+        in_chinese = FITTED_AS[e.batch.documents.language[e.document]] == FITTED.index("zh")
         traits, crowd = [{"Latin"} if own else set() for own in in_chinese & ~e.is_chinese], 5
     for document in range(len(e.batch)):
         waiting, uses = np.flatnonzero(e.document == document).tolist(), Counter()
@@ -178,7 +166,7 @@ def test_one_document_has_the_frequencies_that_counting_gives(text):
 
 
 def test_a_long_text_shortlists_no_plain_mention_but_a_long_list_has_it(monkeypatch):
-    monkeypatch.setattr(scoring, "_CROWDED", len(NOUNS))
+    monkeypatch.setattr(shortlist, "_CROWDED", len(NOUNS))
     row = {
         "title": "A sextant",
         "text": "It is a trowel, and that is all that there is to it, as it has been all along.\n\n"

@@ -7,7 +7,7 @@ from pytest import approx
 from samples import TEXTS, many_texts, scores
 
 from tfidf_cli import Corpus, TfidfError, keywords
-from tfidf_cli.keyphrases.scoring import RANKS
+from tfidf_cli.keyphrases.ranking import RANKS
 from tfidf_cli.statistics.formulas import IDF, NORM, TF
 
 ROW = {"title": "The kiln", "text": "There is a glaze on the kiln and on the bowl.\n\nThere is an anvil."}

@@ -11,7 +11,7 @@ from samples import FRUIT, TEXTS, assert_refused, many_texts, write_files, write
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from tfidf_cli import Corpus
-from tfidf_cli.engine import ingest
+from tfidf_cli.engine import intake
 from tfidf_cli.search import snapshot
 from tfidf_cli.search.scoring import SCORINGS
 
@@ -145,7 +145,7 @@ def test_queries_and_documents_cannot_share_stdin(cli):
 def test_a_cached_index_reads_no_document(posts, monkeypatch, scoring):
     Corpus(posts).search("clay")
     expected = Corpus(posts, no_cache=True).search("kiln 绿茶", scoring=scoring)
-    monkeypatch.delattr(ingest, "digest_of")
+    monkeypatch.delattr(intake, "digest_of")
     assert Corpus(posts).search("kiln 绿茶", scoring=scoring) == expected
 
 

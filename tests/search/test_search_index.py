@@ -10,7 +10,8 @@ import pytest
 from samples import NOUNS, TEXTS, many_rows, many_texts, write_files, write_rows
 
 from tfidf_cli import Corpus, TfidfError
-from tfidf_cli.engine import cache, ingest
+from tfidf_cli.cache import folder as cache
+from tfidf_cli.engine import intake
 from tfidf_cli.engine.collection import Collection
 from tfidf_cli.search import index, scoring, segments, store
 
@@ -21,7 +22,7 @@ def built(monkeypatch):
     sizes, pack = [], store.pack_segment
     monkeypatch.setattr(segments, "WORDS_IN_SEGMENT", 200)
     monkeypatch.setattr(segments, "POSTINGS_IN_PAGE", 100)
-    monkeypatch.setattr(ingest, "_CHUNK_DOCUMENTS", 7)
+    monkeypatch.setattr(intake, "_BATCH_DOCUMENTS", 7)
     monkeypatch.setattr(store, "_DOCUMENTS_IN_BLOCK", 16)
     monkeypatch.setattr(
         store, "pack_segment", lambda parts: sizes.append(sum(len(p.languages) for p in parts)) or pack(parts)

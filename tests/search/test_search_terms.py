@@ -7,8 +7,8 @@ import pytest
 from samples import CHINESE_NOUNS, NOUNS, records_of
 
 from tfidf_cli import Corpus
+from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.languages import ENGLISH
-from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.settings import PRESETS, AnalysisSettings
 from tfidf_cli.documents import Document
 from tfidf_cli.search.queries import QueryAnalyzer
@@ -136,7 +136,7 @@ def test_a_query_has_the_terms_that_it_would_have_as_a_document(options, exactly
         for _ in range(150)
     ]
     batch = Batch(records_of([Document("", text.strip()) for text in texts], settings))
-    counts = count_terms(settings, None, None, batch)
+    counts = count_terms(settings, None, batch)
     analyzer = QueryAnalyzer(settings, counts.languages.tolist() or [ENGLISH], lambda term: False)
     for number, text in enumerate(texts):
         indexed = Counter(

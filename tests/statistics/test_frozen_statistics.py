@@ -8,7 +8,7 @@ from pytest import approx
 from samples import TEXTS, assert_refused, many_texts, scored, scores, write_files
 
 from tfidf_cli import Corpus, TfidfError, keywords
-from tfidf_cli.keyphrases.scoring import RANKS
+from tfidf_cli.keyphrases.ranking import RANKS
 
 ROWS = [{"text": "kiln, clay", "kind": "news"}] * 3 + [
     {"text": "kiln, anvil", "kind": "comment"},

@@ -2,14 +2,16 @@
 
 import json
 import pickle
+import re
 from pathlib import Path
 
 import pytest
 from samples import TEXTS, assert_refused
 
 from tfidf_cli import Corpus, CorpusStatistics, Extractor
-from tfidf_cli.engine import saved_statistics
+from tfidf_cli.cache import statistics as cached_statistics
 from tfidf_cli.statistics import json_blocks
+from tfidf_cli.statistics.reading import StatisticsFile
 
 DATA = Path(__file__).parent.parent / "data"
 ROWS = [
@@ -21,7 +23,7 @@ ROWS = [
 
 @pytest.fixture(autouse=True)
 def every_file_is_large(monkeypatch):
-    monkeypatch.setattr(saved_statistics, "LARGE_BYTES", 0)
+    monkeypatch.setattr(cached_statistics, "LARGE_BYTES", 0)
     monkeypatch.setattr(json_blocks, "_SLICE_BYTES", 20)
 
 
@@ -45,8 +47,9 @@ def test_the_first_and_later_runs_give_what_a_whole_parse_gives(saved, monkeypat
     paths = [saved, DATA / "statistics-v1.json", DATA / "statistics-v1-accents.json"]
     expected = [results(CorpusStatistics.load(path)) for path in paths]
     assert list(map(results, paths)) == expected
-    monkeypatch.delattr(saved_statistics, "outline")
-    assert list(map(results, paths)) == expected
+    with monkeypatch.context() as patch:
+        patch.delattr(StatisticsFile, "slices")
+        assert list(map(results, paths)) == expected
     one = pickle.loads(pickle.dumps(Extractor(stats=saved, one_spelling=True)))
     assert [one.keywords(row, explain=True) for row in ROWS] == [each.keywords for each in expected[0][0]]
 
@@ -61,6 +64,13 @@ def test_any_layout_gives_the_same(saved, indent, newline, encoding):
     assert results(saved) == expected
 
 
+def test_a_term_that_an_editor_spread_over_lines_is_read(saved):
+    expected, text = results(saved), saved.read_text("utf-8")
+    spread = re.sub(r'(?m)^("[^"]+": \{"[^"]+": \d+,) ', "\\1\n", text)
+    saved.write_text(spread, "utf-8")
+    assert spread != text and results(saved) == expected
+
+
 def test_a_file_that_is_replaced_is_read_anew(saved):
     before = results(saved)
     Corpus(texts=TEXTS[:2]).statistics().save(saved, replace=True)
@@ -72,8 +82,8 @@ def test_the_derived_form_is_private_optional_and_goes_with_its_file(saved, cach
     assert cached(cache_dir) == []
     results(saved)
     (stored,) = cached(cache_dir)
-    assert b"Kubernetes" in stored.read_bytes() and stored.stat().st_mode & 0o077 == 0
-    stored.write_bytes(stored.read_bytes().replace(b"Kubernetes", b"Kubernetez"))
+    assert b"Kilns" in stored.read_bytes() and stored.stat().st_mode & 0o077 == 0
+    stored.write_bytes(stored.read_bytes().replace(b"Kilns", b"Kilnz"))
     assert results(saved) == expected
     saved.unlink()
     assert cli("keywords", "posts").returncode == 0

@@ -5,6 +5,7 @@ import pytest
 
 from tfidf_cli import Corpus, CorpusStatistics
 from tfidf_cli.statistics import json_blocks
+from tfidf_cli.statistics.reading import StatisticsFile
 from tfidf_cli.statistics.term_counts import commonest_spelling, df_of
 
 WORDS = ["kiln", "Kilns", "glaze", "clay", "wheel", "the", "of", "oven", "tile", "pot", "42", "."]
@@ -20,7 +21,7 @@ def test_a_file_read_in_slices_gives_the_terms_that_a_sort_gives(tmp_path, monke
     statistics.save(path)
     whole = statistics.whole()
     for k in (1, 4, 100):
-        overview = CorpusStatistics.overview_of_file(path, k)
+        overview = CorpusStatistics.of_file(StatisticsFile.read(path)).overview(k)
         assert overview == statistics.overview(k)
         assert (overview.vocabulary, overview.phrases) == (len(whole.words), len(whole.phrases))
         for found, terms, names in (

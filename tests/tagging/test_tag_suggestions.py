@@ -1,4 +1,3 @@
-import json
 import random
 from collections import Counter
 
@@ -10,9 +9,8 @@ from sklearn.linear_model import LogisticRegression
 from tagged_site import SUBJECTS, contents, rows, terms, write_site
 
 from tfidf_cli import Corpus, TfidfError
-from tfidf_cli.engine import outputs
 from tfidf_cli.sites import tag_values
-from tfidf_cli.tagging import model, ridge, suggestions
+from tfidf_cli.tagging import model, ridge
 
 ANSWERS = [set(tags) for tags in SUBJECTS]
 
@@ -209,25 +207,3 @@ def test_same_bytes_whatever_the_hash_seed_and_workers_and_own_output_is_not_rea
     first = tfidf("tag", "site", "-k", "3", "-o", "site/tags.jsonl", "-j", "1", env={"PYTHONHASHSEED": 1})
     again = tfidf("tag", "site", "-k", "3", "-f", "jsonl", "-j", "2", env={"PYTHONHASHSEED": 2})
     assert first.returncode == 0 and (tmp_path / "site/tags.jsonl").read_text("utf-8") == again.stdout
-
-
-@pytest.mark.parametrize("tagged", [0, 3, 24])
-def test_kept_suggestions_answer_only_the_same_run(tmp_path, monkeypatch, tagged):
-    monkeypatch.setattr(outputs, "SMALLEST_INPUT", 0)
-    monkeypatch.setattr(outputs, "_SHARE_OF_INPUT", 100)
-    path, site = tmp_path / "rows.jsonl", rows(tagged, 28 - tagged)
-
-    def check(options=None, **arguments):
-        path.write_text("\n".join(map(json.dumps, site)))
-        expected = Corpus(path, no_cache=True, **options or {}).tags(**arguments)
-        assert Corpus(path, **options or {}).tags(**arguments) == expected
-        with monkeypatch.context() as patch:
-            patch.setattr(suggestions, "Texts", None)
-            assert Corpus(path, **options or {}).tags(**arguments) == expected
-
-    for arguments in ({}, {"top_k": 2}, {"explain": True}, {"include_tagged": True}):
-        check(**arguments)
-    check({"idf": "none"}, explain=True)
-    for change in ({"tags": ["Zeppelins"]}, {"id": "other"}, {"text": "A zeppelin."}):
-        site[0] |= change
-        check(explain=True)

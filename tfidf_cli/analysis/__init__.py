@@ -1,1 +1,1 @@
-"""Documents to tokens and candidate phrases."""
+"""Documents to a Batch of tokens, words and candidate keywords. Start at analyzer.py."""

@@ -1,133 +1,127 @@
-"""Documents to records."""
+"""The steps from documents to a Batch, in order."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from threading import Lock
+from functools import lru_cache, partial
 
 import numpy as np
 
-from tfidf_cli.analysis import record_format
-from tfidf_cli.analysis.form_table import FormTable
+from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.grouping import MOST_DOCUMENTS
-from tfidf_cli.analysis.languages import CHINESE, CODES, ENGLISH, LANGUAGES, spaced_language
+from tfidf_cli.analysis.languages import CHINESE, ENGLISH, LANGUAGES, languages_in
 from tfidf_cli.analysis.languages.detection import detect
-from tfidf_cli.analysis.positions import Positions
-from tfidf_cli.analysis.presets import PresetTokenizer
-from tfidf_cli.analysis.record_format import Table
-from tfidf_cli.analysis.records import Batch
-from tfidf_cli.analysis.settings import AnalysisSettings, Prepared
-from tfidf_cli.analysis.spans import LONGEST_SPAN, named_spans
-from tfidf_cli.analysis.tokenizer import Tokenizer
-from tfidf_cli.analysis.tokens import JoinedText, Tokens
-from tfidf_cli.analysis.word_classes import Drop, Kind
-from tfidf_cli.analysis.words import Words
-from tfidf_cli.arrays import Array, where_true
+from tfidf_cli.analysis.languages.scripts import normal_form_of
+from tfidf_cli.analysis.marking.joins import joins_next
+from tfidf_cli.analysis.marking.positions import Positions
+from tfidf_cli.analysis.marking.spans import LONGEST_SPAN, named_spans
+from tfidf_cli.analysis.marking.words import Words
+from tfidf_cli.analysis.settings import AnalysisSettings
+from tfidf_cli.analysis.tables import DocumentTable, Mark, TokenTable
+from tfidf_cli.analysis.tokenizing.joined_text import JoinedText
+from tfidf_cli.analysis.tokenizing.presets import PresetTokenizer
+from tfidf_cli.analysis.tokenizing.tokenizer import Tokenizer
+from tfidf_cli.arrays import sizes_of
 from tfidf_cli.documents import Document
 
-_ONE_AT_A_TIME = Lock()  # a tokenizer's table grows as it works
+_LONGEST_TOKEN = np.iinfo(np.uint16).max
 
 
-@Prepared
-def _tokenizer(settings: AnalysisSettings) -> Callable[[JoinedText], Tokens]:
-    return PresetTokenizer(settings) if settings.preset else Tokenizer(settings)
+class DocumentAnalyzer:
+    """Holds the tokenizers for one choice of settings. Threads may share it."""
 
+    def __init__(self, settings: AnalysisSettings) -> None:
+        self.settings = settings
+        self._tokenizers: dict[int, Tokenizer | PresetTokenizer] = {}
 
-def tokenize(joined: JoinedText, settings: AnalysisSettings) -> Tokens:
-    with _ONE_AT_A_TIME:
-        return _tokenizer(settings)(joined)
+    def tokenizer(self, language: int) -> Tokenizer | PresetTokenizer:
+        """The one for documents of this language. English and Chinese share one, which reads both."""
+        language = ENGLISH if language == CHINESE else language
+        if language not in self._tokenizers:
+            settings = self.settings
+            self._tokenizers[language] = (
+                PresetTokenizer(settings) if settings.preset else Tokenizer(settings, language)
+            )
+        return self._tokenizers[language]
 
+    def analyze(self, documents: Sequence[Document]) -> Batch:
+        """What a document gives does not depend on the other documents."""
+        by_language = defaultdict(list)
+        for place, document in enumerate(documents):
+            by_language[self._language_of(document)].append(place)
+        if len(by_language) == 1 and len(documents) <= MOST_DOCUMENTS:
+            return self._analyze_together(documents, *by_language)
+        records: dict[int, bytes] = {}
+        for language, places in by_language.items():
+            for first in range(0, len(places), MOST_DOCUMENTS):
+                some = places[first : first + MOST_DOCUMENTS]
+                batch = self._analyze_together([documents[place] for place in some], language)
+                records.update(zip(some, batch.pack(), strict=True))
+        return Batch([records[place] for place in range(len(documents))])
 
-def normaliser(settings: AnalysisSettings, language: int = ENGLISH) -> Callable[[str], str]:
-    """Gives the name that a text has as a term in documents of that language. A preset's are their own."""
-    return str if settings.preset else FormTable(settings_in(settings, language), ()).name_of
+    def _language_of(self, document: Document) -> int:
+        if self.settings.language or self.settings.preset:
+            return self.settings.main_language
+        return detect(document.body or document.title)
 
+    def _analyze_together(self, documents: Sequence[Document], language: int) -> Batch:
+        settings = self.settings
+        tokens = self.tokenizer(language).tokenize(JoinedText(documents))
+        positions = Positions(tokens)
+        words = Words(tokens, positions, filters_by_class=bool(settings.pos or settings.vocabulary))
 
-def settings_in(settings: AnalysisSettings, language: int) -> AnalysisSettings:
-    """For documents of that language. English and Chinese are read under the settings as they are."""
-    return settings if language in (ENGLISH, CHINESE) else settings.in_language(CODES[language])
-
-
-def _language_of(document: Document, settings: AnalysisSettings) -> int:
-    return ENGLISH if settings.language or settings.preset else detect(document.body or document.title)
-
-
-def batch_of(documents: Sequence[Document], settings: AnalysisSettings) -> Batch:
-    """The documents' records. A record does not depend on the other documents."""
-    by_language = defaultdict(list)
-    for place, document in enumerate(documents):
-        by_language[_language_of(document, settings)].append(place)
-    made: dict[int, bytes] = {}
-    for language, places in by_language.items():
-        own = settings_in(settings, language)
-        for first in range(0, len(places), MOST_DOCUMENTS):
-            some = places[first : first + MOST_DOCUMENTS]
-            batch = _analyse_together([documents[place] for place in some], own)
-            if len(some) == len(documents):
-                return batch
-            made.update(zip(some, batch.packed(), strict=True))
-    return Batch([made[place] for place in range(len(documents))])
-
-
-def _analyse_together(documents: Sequence[Document], settings: AnalysisSettings) -> Batch:
-    tokens = tokenize(JoinedText.of(documents), settings)
-    language, positions = LANGUAGES[spaced_language(settings.language)], Positions(tokens)
-    words = Words(tokens, positions, filters_by_class=bool(settings.pos or settings.vocabulary))
-    has_phrases = language.has_phrases and not settings.preset and not settings.vocabulary
-    max_words = settings.max_words if has_phrases else 1
-
-    marks = positions.marks
-    for mark, flags in (
-        (record_format.LISTED, tokens.listed),
-        (record_format.USUAL, words.is_usual),
-        (record_format.CAPITAL, tokens["capital"] & positions.free_case),
-    ):
-        marks |= flags * np.uint16(mark)
-    if max_words > 1:
-        marks |= _joins_next(tokens) * np.uint16(record_format.JOINS)
-        # Below the default, the user wants short keywords; at it, a name is as long as it is.
-        longest = max_words if max_words < AnalysisSettings.max_words else LONGEST_SPAN
-        spans = named_spans(tokens, positions, words.rows, words.table, longest, language.links_nouns)
-    else:
+        marks = positions.marks | Mark.where(Mark.LISTED, tokens.is_listed)
+        marks |= Mark.where(Mark.USUAL_SPELLING, words.has_usual_spelling)
+        marks |= Mark.where(Mark.CAPITAL, tokens.is_capitalised & positions.has_free_case)
         spans = np.zeros(len(tokens), np.uint16)
-    sizes = positions.bounds[1:] - positions.bounds[:-1]
-    stream = {
-        "word": np.maximum(words.rows - words.table.bounds[:-1].repeat(sizes), -1),
-        "start": tokens.start - tokens.joined.bounds[:-1].repeat(sizes),
-        "length": np.minimum(tokens.end - tokens.start, 0xFFFF),
-        "kind": tokens.kind,
-        "drop": tokens.drop,
-        "marks": marks,
-        "spans": spans,
-    }
+        has_phrases = LANGUAGES[language].has_phrases and not settings.preset and not settings.vocabulary
+        max_words = settings.max_words if has_phrases else 1
+        if max_words > 1:
+            marks |= Mark.where(Mark.JOINS_NEXT, joins_next(tokens))
+            # Below the default, the user wants short keywords. At the default, a name is as long as it is.
+            longest = max_words if max_words < AnalysisSettings.max_words else LONGEST_SPAN
+            spans = named_spans(tokens, positions, words, longest, LANGUAGES[language].links_nouns)
 
-    header = np.empty(len(documents), record_format.HEADER)
-    header["length"], header["body"] = positions.length, positions.body
-    header["language"] = CODES.index(settings.language) if settings.language else positions.language
-    header["title_length"] = [len(document.title) for document in documents]
-    header["max_words"], header["title_last"] = max_words, not settings.preset
+        # Detection does not tell Chinese from English, so the share of Chinese words does.
+        is_undecided = language == ENGLISH and not settings.language
+        document_table = DocumentTable(
+            length=positions.word_counts,
+            title_length=[len(document.title) for document in documents],
+            title_tokens=positions.title_tokens,
+            language=np.where(positions.is_chinese & is_undecided, CHINESE, language),
+            max_words=np.full(len(documents), max_words),
+            is_title_last=np.full(len(documents), not settings.preset),
+        )
+        # A token's word and start count from its own document, so that its record can stand in any batch.
+        token_counts = sizes_of(positions.document_bounds)
+        token_table = TokenTable(
+            positions.document_bounds,
+            word=np.maximum(words.of_token - words.table.bounds[:-1].repeat(token_counts), -1),
+            start=tokens.start - tokens.joined.bounds[:-1].repeat(token_counts),
+            length=np.minimum(tokens.end - tokens.start, _LONGEST_TOKEN),
+            word_class=tokens.word_class,
+            drop_reason=tokens.drop_reason,
+            marks=marks,
+            spans=spans,
+        )
+        return Batch.of_tables(documents, document_table, token_table, words.table, words.normal_forms)
 
-    batch = Batch.of_tables(
-        Table(header, np.arange(len(documents) + 1)),
-        words.table,
-        Table.of_columns(stream, record_format.TOKEN, positions.bounds),
-        tokens.forms.points_of(words.forms),
-        [document.text for document in documents],
-        [document.omissions for document in documents],
-    )
-    batch.token_words, batch.tokens.document = words.rows, tokens.document
-    return batch
+
+@lru_cache(maxsize=16)
+def analyzer_for(settings: AnalysisSettings) -> DocumentAnalyzer:
+    """Long word lists are slow to prepare, so equal settings share an analyzer."""
+    return DocumentAnalyzer(settings)
 
 
-def _joins_next(tokens: Tokens) -> Array:
-    """Whether a phrase may run from each token into the next."""
-    kept, keys, spaced, kinds = tokens.drop == Drop.KEPT, tokens["key"], tokens["spaced"], tokens.kind
-    joins = np.zeros(len(tokens), bool)
-    joins[:-1] = kept[:-1] & kept[1:] & (keys[:-1] != keys[1:])
-    joins[:-1] &= spaced[:-1] | spaced[1:] | (tokens.start[1:] <= tokens.end[:-1])
-    # A negated adjective is a predicate: "the toner [isn't empty]". Joined words have no length of their own.
-    adjectives = where_true(spaced & (kinds == Kind.ADJECTIVE))
-    joins[adjectives[tokens.of("length", adjectives) == 0] - 1] = False
-    # A full name is whole without the word that introduces it: "co-founder [Sergey Brin]".
-    name = kinds == Kind.NAME
-    joins[:-2] &= ~((spaced > tokens["capital"])[:-2] & name[1:-1] & name[2:])
-    return joins
+def open_lexicons(settings: AnalysisSettings) -> None:
+    """Builds any lexicon that is missing and that most documents will need, so that no worker has to."""
+    if not settings.preset:
+        for language in languages_in(settings.main_language, settings.language_options()):
+            _ = language.lexicon
+
+
+def normaliser(settings: AnalysisSettings, language: int | None = None) -> Callable[[str], str]:
+    """Gives the normal form that a text has as a term. Under a preset, a term is its own normal form."""
+    if settings.preset:
+        return str
+    language = settings.main_language if language is None else language
+    return partial(normal_form_of, languages=languages_in(language, settings.language_options()))

@@ -1,136 +1,174 @@
 """Candidate keywords: every short run of kept tokens, and every named span.
 
-They take several times the room of the tokens, so they are worked out again and never stored.
+They take several times the room of the tokens, so they are never stored, and are worked out when needed.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
-from tfidf_cli.analysis import record_format
-from tfidf_cli.analysis.grouping import Groups
-from tfidf_cli.analysis.keys import keys_of_phrases
-from tfidf_cli.analysis.record_format import Records
-from tfidf_cli.analysis.word_classes import ENDS_THE_WORD_BEFORE, Drop, Kind, among
-from tfidf_cli.arrays import Array, before, bounds_of, where_true
+from tfidf_cli.analysis.grouping import Groups, in_document
+from tfidf_cli.analysis.tables import DocumentTable, Mark, TokenTable, WordTable, unpacked_spans
+from tfidf_cli.analysis.tokenizing.drop_reasons import DropReason
+from tfidf_cli.arrays import (
+    Booleans,
+    Indices,
+    Integers,
+    Keys,
+    before,
+    bounds_of,
+    distinct,
+    highest_by,
+    where_true,
+)
+from tfidf_cli.lexicon.keys import keys_of_phrases
+from tfidf_cli.lexicon.word_classes import ENDS_THE_WORD_BEFORE, ClassSet
 
-_NEVER_ALONE = among(Kind.ZH_VERB_CHARACTER, Kind.ZH_OTHER_CHARACTER, Kind.ZH_PREFIX, Kind.ZH_SUFFIX)
-_LOW_BITS = (1 << 40) - 1  # of a number that sorts by its high ones, these hold a token or an occurrence
-# By a token's marks: how well it shows its word. Being kept outweighs both of these.
-_MARKS = np.arange(2 * record_format.USUAL)
-_MERIT = (
-    16 * (_MARKS & record_format.USUAL > 0)
-    + 8 * (_MARKS & (record_format.IN_TITLE | record_format.IN_HEADING) == 0)
-).astype(np.int8)
-_MERIT_OF_KEPT = np.int8(32)
-
-
-def phrase_occurrences(batch: Records) -> tuple[Array, Array, Array]:
-    """The first token, last token and key of every occurrence of a phrase."""
-    tokens, words = batch.tokens, batch.token_words
-    word_keys, shifts = record_format.keys_and_shifts(batch.words)
-    joins = (tokens["marks"] & record_format.JOINS).astype(bool)
-    max_words = max(batch.header["max_words"].tolist(), default=1)
-    attached = ENDS_THE_WORD_BEFORE[tokens["kind"]] & before(joins)
-    firsts = lasts = where_true(joins > attached)
-    keys = word_keys[words[firsts]]
-    found = [(firsts[:0], lasts[:0], keys[:0])]
-    for size in range(2, max_words + 1):
-        if size > 2:
-            going = where_true(joins[lasts])
-            firsts, keys = firsts[going], keys[going]
-        lasts = firsts + (size - 1)
-        following = words[lasts]
-        keys = keys * shifts[following] + word_keys[following]
-        found.append((firsts, lasts, keys))
-    if np.count_nonzero(tokens["spans"]):
-        firsts, sizes = record_format.unpacked_spans(tokens["spans"])
-        lasts, breaks = firsts + sizes - 1, where_true(~joins)
-        new = where_true(
-            (sizes > max_words) | (breaks[breaks.searchsorted(firsts)] < lasts) | attached[firsts]
-        )
-        if len(new):
-            firsts = firsts[new]
-            found.append((firsts, lasts[new], keys_of_phrases(word_keys, shifts, words, firsts, sizes[new])))
-    firsts, lasts, keys = map(np.concatenate, zip(*found, strict=True))
-    return firsts, lasts, keys
+_NEVER_ALONE = ClassSet("zh_verb_character zh_other_character zh_prefix zh_suffix")
+# These say how well a token would show its word in a list of keywords.
+_MERIT_IF_KEPT, _MERIT_IF_USUAL_SPELLING, _MERIT_IF_IN_A_SENTENCE = 32, 16, 8
 
 
-def candidate_words(batch: Records) -> Array:
-    """The rows in `batch.words` of those that are candidates."""
-    tokens = batch.tokens
-    alone = ((tokens["drop"] == Drop.KEPT) > _NEVER_ALONE[tokens["kind"]]) | _is_title(batch)
-    is_candidate = np.zeros(len(batch.words), bool)
-    is_candidate[batch.token_words.compress(alone)] = True
-    return where_true(is_candidate)
+class PhraseOccurrences(NamedTuple):
+    """Each array has one value for each occurrence of a phrase."""
 
-
-def _is_title(batch: Records) -> Array:
-    """By token: whether it is a named span by itself."""
-    return (batch.tokens["spans"] & 1).astype(bool)
+    firsts: Indices
+    lasts: Indices
+    keys: Keys
 
 
 class Candidates:
-    """`candidates["count"]` is a column, with one value a candidate. They are in document order.
+    """The candidates of a batch, by document and then by key.
 
-    key, count, size (tokens), token and last (where it is shown), first (its first token in the body, else in
-    the title, counted within the document), word (its row among the document's words, or -1 for a phrase).
-    Spellings that differ only in spaces are one candidate: real-time and real time, 数据库 and 数据 库.
+    Spellings that differ only in spaces are one candidate, as real-time and real time are, or 数据库 and
+    数据 库.
     """
 
-    def __init__(self, batch: Records) -> None:
-        tokens, words = batch.tokens, candidate_words(batch)
-        firsts, lasts, keys = phrase_occurrences(batch)
-        # A word's occurrences are grouped already, so it takes part only once.
-        keys = np.concatenate((batch.words["key"][words], keys))
-        documents = np.concatenate((batch.words.document[words], tokens.document[firsts]))
-        groups = Groups(documents, keys, len(batch))
-        self.document, self.bounds = groups.documents, groups.bounds
-        self.of_word = np.full(len(batch.words) + 1, -1)  # each word's candidate; the last is for punctuation
-        self.of_word[words] = rows = groups.of[: len(words)]
-        word = np.full(len(groups), -1)
-        word[rows] = words - batch.words.bounds[documents[: len(words)]]
+    # Each of these has one value for each candidate.
+    document: Indices
+    key: Keys
+    count: Integers
+    word: Indices  # This is its row in `Batch.words`, or -1 for a phrase.
+    first_token: Indices  # It is shown as the run of `size` tokens from this one to `last_token`.
+    last_token: Indices
+    size: Integers
+    earliest: (
+        Indices  # It first occurs at this token of its document. The body is looked at before the title.
+    )
+
+    # Each of these has one value for each occurrence of a candidate: its row, first token and last token.
+    occurrence_rows: Indices
+    occurrence_firsts: Indices
+    occurrence_lasts: Indices
+
+    bounds: Indices  # Each document's candidates start here.
+    of_word: Indices  # This has each word's candidate, or -1. It ends with another -1, for punctuation.
+
+    def __init__(
+        self, documents: DocumentTable, tokens: TokenTable, words: WordTable, token_words: Indices
+    ) -> None:
+        single_words = _candidate_words(tokens, words, token_words)
+        phrases = _phrase_occurrences(documents, tokens, words, token_words)
+        # A word's occurrences are grouped already, so it takes part in the grouping only once.
+        keys = np.concatenate((words.key[single_words], phrases.keys))
+        owners = np.concatenate((words.document[single_words], tokens.document[phrases.firsts]))
+        groups = Groups(owners, keys, len(documents))
+        self.document, self.bounds, self.key = groups.document, groups.bounds, keys[groups.earliest]
+        word_rows, phrase_rows = groups.of_member[: len(single_words)], groups.of_member[len(single_words) :]
+        self.of_word = np.full(len(words) + 1, -1)
+        self.of_word[single_words] = word_rows
+        self.word = np.full(len(groups), -1)
+        self.word[word_rows] = single_words
 
         # A word's count includes its uses as a verb.
-        kept = tokens["drop"] == Drop.KEPT
-        singles = where_true(kept | (tokens["drop"] == Drop.PART_OF_SPEECH) | _is_title(batch))
-        rows = self.of_word[batch.token_words[singles]]
-        counted = where_true(rows >= 0)
-        singles = singles[counted]
-        # These three are by occurrence: its candidate, its first token and its last.
-        self.rows = np.concatenate((rows[counted], groups.of[len(words) :]))
-        self.firsts, self.lasts = np.concatenate((singles, firsts)), np.concatenate((singles, lasts))
+        is_kept = tokens.drop_reason == DropReason.KEPT
+        counted = where_true(
+            is_kept | (tokens.drop_reason == DropReason.PART_OF_SPEECH) | _is_a_span_alone(tokens)
+        )
+        rows = self.of_word[token_words[counted]]
+        counted, rows = counted[rows >= 0], rows[rows >= 0]
+        self.occurrence_rows = np.concatenate((rows, phrase_rows))
+        self.occurrence_firsts = np.concatenate((counted, phrases.firsts))
+        self.occurrence_lasts = np.concatenate((counted, phrases.lasts))
+        self.count = np.bincount(self.occurrence_rows)
 
-        shown = self._shown(_MERIT.take(tokens["marks"], mode="wrap") + kept * _MERIT_OF_KEPT)
-        token, last = self.firsts[shown], self.lasts[shown]
-        self._columns = {
-            "key": keys[groups.member],
-            "count": np.bincount(self.rows),
-            "size": last - token + 1,
-            "token": token,
-            "last": last,
-            "first": self._first(batch) - tokens.bounds[self.document],
-            "word": word,
-        }
-
-    def _lowest(self, by_occurrence: Array) -> Array:
-        """The low bits of each candidate's lowest value."""
-        lowest = np.full(len(self), 1 << 62)
-        np.minimum.at(lowest, self.rows, by_occurrence)
-        return lowest & _LOW_BITS
-
-    def _shown(self, merit: Array) -> Array:
-        """Each candidate's earliest occurrence, of those whose tokens have the highest mean merit."""
-        sums, ends = bounds_of(merit), self.lasts + 1
-        means = (sums[ends] - sums[self.firsts]) // (ends - self.firsts)
-        return self._lowest(np.arange(len(means)) - means * (_LOW_BITS + 1))
-
-    def _first(self, batch: Records) -> Array:
-        if not np.count_nonzero(batch.header["body"] * batch.header["title_last"]):
-            return self._lowest(self.firsts)
-        in_title = batch.tokens["marks"][self.firsts] & record_format.IN_TITLE
-        return self._lowest(self.firsts + in_title * np.int64(_LOW_BITS + 1))
+        shown = self._best_occurrences(tokens, is_kept)
+        self.first_token, self.last_token = self.occurrence_firsts[shown], self.occurrence_lasts[shown]
+        self.size = self.last_token - self.first_token + 1
+        in_title = tokens.has(Mark.IN_TITLE)[self.occurrence_firsts] & documents.is_title_last.any()
+        self.earliest = self._lowest(self.occurrence_firsts, ~in_title) - tokens.bounds[self.document]
 
     def __len__(self) -> int:
         return len(self.document)
 
-    def __getitem__(self, column: str) -> Array:
-        return self._columns[column]
+    def _best_occurrences(self, tokens: TokenTable, is_kept: Booleans) -> Indices:
+        """Each candidate's first occurrence among those whose tokens have the highest mean merit."""
+        merit = is_kept * np.uint8(_MERIT_IF_KEPT)
+        merit += tokens.has(Mark.USUAL_SPELLING) * np.uint8(_MERIT_IF_USUAL_SPELLING)
+        merit += ~tokens.has(Mark.IN_TITLE | Mark.IN_HEADING) * np.uint8(_MERIT_IF_IN_A_SENTENCE)
+        sums, firsts, ends = bounds_of(merit), self.occurrence_firsts, self.occurrence_lasts + 1
+        return self._lowest(np.arange(len(firsts)), (sums[ends] - sums[firsts]) // (ends - firsts))
+
+    def _lowest(self, values: Indices, merits: Integers | Booleans) -> Indices:
+        """Each candidate's lowest value, among its occurrences of the highest merit."""
+        # One number orders the occurrences by merit and then by value, and the value can be had back from it.
+        step = 1 << 40
+        return -highest_by(self.occurrence_rows, merits * step - values, len(self), -step) % step
+
+
+def distinct_phrases(
+    documents: DocumentTable, tokens: TokenTable, words: WordTable, token_words: Indices
+) -> tuple[Indices, Keys]:
+    """The document and key of each phrase among the candidates, at a fraction of the cost of `Candidates`."""
+    single_words = _candidate_words(tokens, words, token_words)
+    phrases = _phrase_occurrences(documents, tokens, words, token_words)
+    # A phrase that its document also writes as one word counts as that word.
+    owners = np.concatenate((words.document[single_words], tokens.document[phrases.firsts]))
+    keys = np.concatenate((words.key[single_words], phrases.keys))
+    earliest, _ = distinct(in_document(owners, keys))
+    earliest = earliest[earliest >= len(single_words)]
+    return owners[earliest], keys[earliest]
+
+
+def _candidate_words(tokens: TokenTable, words: WordTable, token_words: Indices) -> Indices:
+    """The rows in `words` of those that may be a keyword by themselves."""
+    may_stand_alone = (tokens.drop_reason == DropReason.KEPT) & ~_NEVER_ALONE.has(tokens.word_class)
+    is_candidate = np.zeros(len(words), bool)
+    is_candidate[token_words.compress(may_stand_alone | _is_a_span_alone(tokens))] = True
+    return where_true(is_candidate)
+
+
+def _is_a_span_alone(tokens: TokenTable) -> Booleans:
+    """Whether each token is a named span by itself, as a title of one word is."""
+    return tokens.spans & 1 != 0
+
+
+def _phrase_occurrences(
+    documents: DocumentTable, tokens: TokenTable, words: WordTable, token_words: Indices
+) -> PhraseOccurrences:
+    word_keys, shifts = words.keys_and_shifts()
+    joins_next, max_words = tokens.has(Mark.JOINS_NEXT), int(documents.max_words.max(initial=1))
+    ends_a_word = ENDS_THE_WORD_BEFORE.has(tokens.word_class) & before(joins_next)
+
+    # Each round makes the runs one token longer, where they may go on.
+    firsts = lasts = where_true(joins_next & ~ends_a_word)
+    keys = word_keys[token_words[firsts]]
+    found = [(firsts[:0], lasts[:0], keys[:0])]
+    for _ in range(max_words - 1):
+        going_on = where_true(joins_next[lasts])
+        firsts, lasts = firsts[going_on], lasts[going_on] + 1
+        following = token_words[lasts]
+        keys = keys[going_on] * shifts[following] + word_keys[following]
+        found.append((firsts, lasts, keys))
+
+    # A named span is added unless it is one of those runs.
+    if tokens.spans.any():
+        firsts, sizes = unpacked_spans(tokens.spans)
+        breaks = where_true(~joins_next)
+        is_broken = breaks[breaks.searchsorted(firsts)] < firsts + sizes - 1
+        is_new = (sizes > max_words) | is_broken | ends_a_word[firsts]
+        firsts, sizes = firsts[is_new], sizes[is_new]
+        found.append(
+            (firsts, firsts + sizes - 1, keys_of_phrases(word_keys, shifts, token_words, firsts, sizes))
+        )
+    return PhraseOccurrences(*map(np.concatenate, zip(*found, strict=True)))

@@ -2,38 +2,33 @@
 
 import numpy as np
 
-from tfidf_cli.arrays import Array, bounds_of, frequency_of, run_sizes, sorting, where_true
+from tfidf_cli.arrays import Indices, Integers, Keys, distinct, frequency_of
 
 _DOCUMENT_BITS = 12
-MOST_DOCUMENTS = 1 << _DOCUMENT_BITS
+MOST_DOCUMENTS = 1 << _DOCUMENT_BITS  # A batch may have no more than this.
 
 
-def in_document(documents: Array, keys: Array) -> Array:
-    """Keys that are distinct between documents, and sort by document."""
-    return (documents.astype(np.uint64) << (64 - _DOCUMENT_BITS)) | (keys >> _DOCUMENT_BITS)
+def in_document(documents: Indices, keys: Keys) -> Keys:
+    """Keys that differ between documents and sort by document, because its number fills their top bits."""
+    return (documents.astype(np.uint64) << np.uint64(64 - _DOCUMENT_BITS)) | (
+        keys >> np.uint64(_DOCUMENT_BITS)
+    )
 
 
 class Groups:
-    """One group for each distinct term of each document, in document order."""
+    """One group for each distinct key of each document, in order of document and then of key."""
 
-    def __init__(self, documents: Array, keys: Array, document_count: int) -> None:
-        order, combined = sorting(in_document(documents, keys))
-        opens = np.empty(len(order), bool)
-        opens[:1], opens[1:] = True, combined[1:] != combined[:-1]
-        del combined
-        starts = where_true(opens)
-        self.sizes = run_sizes(starts, len(order))
-        self.member = order[starts]  # the earliest occurrence of each group
-        self.of = np.empty(len(order), np.intp)  # each occurrence's group
-        opens[:1] = False
-        self.of[order] = bounds_of(opens)[1:]
-        self.documents = documents[self.member]
-        self.bounds = self.documents.searchsorted(np.arange(document_count + 1))
+    def __init__(self, documents: Indices, keys: Keys, document_count: int) -> None:
+        """`documents` and `keys` have one value for each member."""
+        # These are each group's first member, and each member's group.
+        self.earliest, self.of_member = distinct(in_document(documents, keys))
+        self.document = documents[self.earliest]
+        self.bounds = self.document.searchsorted(np.arange(document_count + 1))
 
     def __len__(self) -> int:
-        return len(self.sizes)
+        return len(self.earliest)
 
 
-def repeats(documents: Array, keys: Array) -> Array:
-    """For each occurrence, how many of these occurrences have its document and key."""
+def repeats(documents: Indices, keys: Keys) -> Integers:
+    """For each pair of a document and a key, how many of the pairs are the same."""
     return frequency_of(in_document(documents, keys))

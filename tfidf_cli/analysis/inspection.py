@@ -1,65 +1,73 @@
-"""Shows the analysis to people and to other libraries."""
+"""Shows people the tokens of their documents, and why each was kept or dropped."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from tfidf_cli.analysis.analyzer import settings_in, tokenize
-from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.analyzer import analyzer_for
+from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.settings import AnalysisSettings
-from tfidf_cli.analysis.tokenizer import tag_of
-from tfidf_cli.analysis.tokens import JoinedText
-from tfidf_cli.analysis.word_classes import DROPS, KINDS, Kind
+from tfidf_cli.analysis.tokenizing.drop_reasons import REASON_NAMES, DropReason
+from tfidf_cli.analysis.tokenizing.joined_text import JoinedText
+from tfidf_cli.analysis.tokenizing.tags import tags_of
+from tfidf_cli.analysis.tokenizing.tokens import Tokens
+from tfidf_cli.arrays import where_true
 from tfidf_cli.documents import Document
+from tfidf_cli.lexicon.word_classes import CLASS_NAMES, WordClass
 
 
 @dataclass(slots=True)
 class Token:
     text: str
-    term: str  # what it is counted as
-    tag: str  # as --pos sees it
+    term: str  # This is what it is counted as.
+    tag: str  # This is the tag that --pos sees.
     word_class: str
     kept: bool
-    reason: str  # why it was dropped, or that the user listed it
+    reason: str  # This says why it was dropped, or that the user listed it.
     start: int
     end: int
 
 
-_REASONS = np.array(["", *(name.replace("_", " ") for name in DROPS[1:]), "user's term"], object)
-_CLASSES = np.array(KINDS, object)
+_REASONS = np.array(["", *(name.replace("_", " ") for name in REASON_NAMES[1:])], object)
 
 
 def tokens_of(batch: Batch, settings: AnalysisSettings) -> list[list[Token]]:
-    """Each document's tokens. The texts are cut again, since records have no tags and name only words."""
+    """Each document's tokens. The texts are tokenized again, because a batch keeps no tags."""
     documents = [
         Document(title, text[len(title) + 1 :] if title else text)
         for title, text in zip(batch.titles, batch.texts, strict=True)
     ]
-    by_settings = defaultdict(list)
-    for place, language in enumerate(batch.header["language"].tolist()):
-        by_settings[settings_in(settings, language)].append(place)
+    by_language = defaultdict(list)
+    for place, language in enumerate(batch.documents.language.tolist()):
+        by_language[language].append(place)
     found: dict[int, list[Token]] = {}
-    for own, places in by_settings.items():
-        found.update(zip(places, _tokens_of([documents[place] for place in places], own), strict=True))
+    for language, places in by_language.items():
+        joined = JoinedText([documents[place] for place in places])
+        found.update(
+            zip(places, _described(analyzer_for(settings).tokenizer(language).tokenize(joined)), strict=True)
+        )
     return [found[place] for place in range(len(documents))]
 
 
-def _tokens_of(documents: Sequence[Document], settings: AnalysisSettings) -> list[list[Token]]:
-    joined = JoinedText.of(documents)
-    tokens = tokenize(joined, settings)
-    forms, shown = tokens.forms, np.flatnonzero(tokens.kind != Kind.LINE_END)
-    start, end, kind, drop = (c[shown] for c in (tokens.start, tokens.end, tokens.kind, tokens.drop))
-    # A name and a tag are looked up once for each form and kind.
-    pairs, which = np.unique(tokens.form[shown].astype(int) * len(KINDS) + kind, return_inverse=True)
-    distinct = [divmod(pair, len(KINDS)) for pair in pairs.tolist()]
-    names = np.array([forms.names[form].lstrip(" ") for form, _ in distinct], object)
-    tags = np.array([tag_of(forms.tags, *each) for each in distinct], object)
-    reasons = _REASONS[np.where(tokens.listed[shown] & (drop == 0), -1, drop.astype(int))]
-    offsets, text = joined.bounds[tokens.document[shown]], joined.text
-    texts = [text[first:last] for first, last in zip(start.tolist(), end.tolist(), strict=True)]
-    columns = names[which], tags[which], _CLASSES[kind], drop == 0, reasons, start - offsets, end - offsets
-    found = list(map(Token, texts, *(column.tolist() for column in columns)))
-    return [found[first:last] for first, last in pairwise(start.searchsorted(joined.bounds).tolist())]
+def _described(tokens: Tokens) -> list[list[Token]]:
+    joined, shown = tokens.joined, where_true(tokens.word_class != WordClass.LINE_END)
+    starts, ends, offsets = tokens.start[shown], tokens.end[shown], joined.bounds[tokens.document[shown]]
+    terms = np.array([form.lstrip(" ") for form in tokens.lexemes.normal_forms.tolist()], object)
+    is_kept, reasons = tokens.drop_reason[shown] == DropReason.KEPT, _REASONS[tokens.drop_reason[shown]]
+    reasons[is_kept & tokens.is_listed[shown]] = "user's term"
+    described = list(
+        map(
+            Token,
+            [joined.text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)],
+            terms[tokens.lexeme[shown]].tolist(),
+            tags_of(tokens, shown).astype(str).tolist(),
+            np.array(CLASS_NAMES, object)[tokens.word_class[shown]].tolist(),
+            is_kept.tolist(),
+            reasons.tolist(),
+            (starts - offsets).tolist(),
+            (ends - offsets).tolist(),
+        )
+    )
+    return [described[first:last] for first, last in pairwise(starts.searchsorted(joined.bounds).tolist())]

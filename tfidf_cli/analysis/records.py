@@ -1,68 +1,116 @@
-"""Records, with the candidates and terms that follow from their tokens."""
+"""A record is one document's share of a Batch, as bytes. Records are what is cached and sent to workers.
 
-from functools import cached_property
+It starts with the document's row and what was left unread, so that those can be had without unpacking. One
+Zstandard frame follows, with four sections: the rows of its tokens, those of its words, the words' normal
+forms, and the text.
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from struct import Struct
 
 import numpy as np
 
-from tfidf_cli.analysis.candidates import Candidates, candidate_words, phrase_occurrences
-from tfidf_cli.analysis.compression import AnyRecords
-from tfidf_cli.analysis.grouping import in_document
-from tfidf_cli.arrays import Array, run_starts, sorting
+from tfidf_cli.analysis.tables import DocumentTable, TokenTable, WordTable
+from tfidf_cli.arrays import Array, Indices, bounds_of
+from tfidf_cli.lexicon.strings import Strings, code_points, text_of
+from tfidf_cli.lexicon.table import Table
+
+# These are levels of Zstandard. The quick one takes half the time, and gives records that are half as large
+# again.
+SMALL, QUICK = 1, -7
+# These are the sizes in bytes of the omissions and of the first three sections.
+_SIZES = Struct("<4I")
 
 
-class Batch(AnyRecords):
-    @cached_property
-    def candidates(self) -> Candidates:
-        return Candidates(self)
-
-    @cached_property
-    def terms(self) -> "Terms":
-        return Terms(self, phrases=True)
-
-    @cached_property
-    def word_terms(self) -> "Terms":
-        """As `terms`, for a job that reads no phrases."""
-        return Terms(self, phrases=False)
-
-    def distinct_phrases(self) -> tuple[Array, Array]:
-        """The document and key of each phrase of `candidates`, at a fraction of their cost."""
-        if "candidates" in vars(self):
-            rows = np.flatnonzero(self.candidates["word"] < 0)
-            return self.candidates.document[rows], self.candidates["key"][rows]
-        firsts, _, keys = phrase_occurrences(self)
-        # A phrase that its document also writes as one word counts as that word.
-        words = candidate_words(self)
-        documents = np.concatenate((self.words.document[words], self.tokens.document[firsts]))
-        keys = np.concatenate((self.words["key"][words], keys))
-        order, combined = sorting(in_document(documents, keys))
-        rows = order[run_starts(combined)]
-        rows = rows.compress(rows >= len(words))
-        return documents[rows], keys[rows]
-
-    @property
-    def candidate_tokens(self) -> Array:
-        """The row in `tokens` at which each candidate is shown."""
-        return self.candidates["token"]
+def _row_type(table: type[Table]) -> np.dtype[np.void]:
+    return np.dtype(list(table.column_types().items())).newbyteorder("<")
 
 
-class Terms:
-    """Each document's words and phrases, once each: the rows of `Batch.words`, then the phrases."""
+_OMISSIONS_START = _SIZES.size + _row_type(DocumentTable).itemsize
 
-    def __init__(self, batch: Batch, phrases: bool) -> None:
-        words = batch.words
-        self.phrases = rows = np.zeros(0, int)  # rows in `Batch.candidates`
-        self.document, self.key, self.count = words.document, words["key"], words["count"]
-        self.token, self.size = batch.word_tokens, np.ones(len(words), int)  # where it is shown
-        if phrases:
-            table = batch.candidates
-            self.phrases = rows = np.flatnonzero(table["word"] < 0)
-            self.document = np.concatenate((self.document, table.document[rows]))
-            self.key = np.concatenate((self.key, table["key"][rows]))
-            self.count = np.concatenate((self.count, table["count"][rows]))
-            self.token = np.concatenate((self.token, batch.candidate_tokens[rows]))
-            self.size = np.concatenate((self.size, table["size"][rows]))
-        self.is_phrase = np.arange(len(self.key)) >= len(words)
-        self._content = np.concatenate((words["content"], np.zeros(len(rows), bool)))
 
-    def in_vectors(self, phrases: bool) -> Array:
-        return self._content | (self.is_phrase & phrases)
+def pack(
+    documents: DocumentTable,
+    tokens: TokenTable,
+    words: WordTable,
+    normal_forms: Strings,
+    texts: Sequence[str],
+    omissions: Sequence[str],
+    level: int,
+) -> list[bytes]:
+    import zstandard
+
+    compress = zstandard.ZstdCompressor(level).compress
+    all_forms = text_of(normal_forms.points)
+    records = []
+    for row, omitted, *sections in zip(
+        _rows_by_document(documents, np.arange(len(documents) + 1)),
+        map(_encoded, omissions),
+        _rows_by_document(tokens, tokens.bounds),
+        _rows_by_document(words, words.bounds),
+        (
+            _encoded(all_forms[start:end])
+            for start, end in pairwise(normal_forms.bounds[words.bounds].tolist())
+        ),
+        map(_encoded, texts),
+        strict=True,
+    ):
+        sizes = _SIZES.pack(len(omitted), *map(len, sections[:-1]))
+        records.append(b"".join((sizes, row, omitted, compress(b"".join(sections)))))
+    return records
+
+
+def documents_in(records: Sequence[bytes]) -> DocumentTable:
+    return DocumentTable(
+        **_columns(DocumentTable, (record[_SIZES.size : _OMISSIONS_START] for record in records))
+    )
+
+
+def omissions_in(record: bytes) -> str:
+    return _decoded(record[_OMISSIONS_START : _OMISSIONS_START + _SIZES.unpack_from(record)[0]])
+
+
+def unpack(records: Sequence[bytes]) -> tuple[TokenTable, WordTable, Strings, list[str]]:
+    """The tokens, the words, the words' normal forms and the texts."""
+    import zstandard
+
+    decompress = zstandard.ZstdDecompressor().decompress
+    token_rows, word_rows, forms, texts = [], [], [], []
+    for record in records:
+        omissions_size, tokens_size, words_size, forms_size = _SIZES.unpack_from(record)
+        sections = memoryview(decompress(memoryview(record)[_OMISSIONS_START + omissions_size :]))
+        forms_start = tokens_size + words_size
+        token_rows.append(sections[:tokens_size])
+        word_rows.append(sections[tokens_size:forms_start])
+        forms.append(sections[forms_start : forms_start + forms_size])
+        texts.append(_decoded(sections[forms_start + forms_size :]))
+    tokens = TokenTable(_bounds(TokenTable, token_rows), **_columns(TokenTable, token_rows))
+    words = WordTable(_bounds(WordTable, word_rows), **_columns(WordTable, word_rows))
+    normal_forms = Strings(code_points(_decoded(b"".join(forms))), bounds_of(words.normal_form_length))
+    return tokens, words, normal_forms, texts
+
+
+def _rows_by_document(table: Table, bounds: Indices) -> list[memoryview]:
+    rows = np.empty(len(table), _row_type(type(table)))
+    for name, column in table.columns.items():
+        rows[name] = column
+    data = rows.view(np.uint8).data
+    return [data[start:end] for start, end in pairwise((bounds * rows.itemsize).tolist())]
+
+
+def _columns(table: type[Table], rows_by_document: Iterable[bytes | memoryview]) -> dict[str, Array]:
+    rows = np.frombuffer(b"".join(rows_by_document), _row_type(table))
+    return {name: rows[name] for name in table.column_types()}
+
+
+def _bounds(table: type[Table], rows_by_document: Sequence[memoryview]) -> Indices:
+    return bounds_of(list(map(len, rows_by_document))) // _row_type(table).itemsize
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode("utf-8", "surrogatepass")
+
+
+def _decoded(data: bytes | memoryview) -> str:
+    return str(data, "utf-8", "surrogatepass")

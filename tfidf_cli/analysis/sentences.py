@@ -5,7 +5,8 @@ import re
 from tfidf_cli.documents import HAN
 
 _CLOSERS = "\"'”’」』）)\\]》"
-# A line end, or a run of one kind of stop with its closers. The one leading class keeps the scan quick.
+# This finds a line end, or a run of one kind of stop with its closing marks. It starts with a single class of
+# characters, because Python scans for such a pattern far more quickly.
 _END = re.compile(
     rf"[\n。！？.!?…](?:(?<=\n)|(?:(?<=[。！？])[。！？]*|(?<=[.!?])[.!?]*|(?<=…)…*)[{_CLOSERS}]*)"
 )
@@ -23,10 +24,11 @@ _OPENS_SENTENCE = re.compile(
     "The|A|An|It|He|She|They|We|I|You|This|That|These|Those|There|But|And|However|In|On|At|If|When|Its"
     "|Their|His|Her|Our|Then|So|Now|After|As|For|Yet"
 ).fullmatch
-_LONGEST_QUOTATION = 80  # characters; a longer one is split like other text
+_LONGEST_QUOTATION = 80  # A quotation of more characters is split like other text.
 
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:
+    """The start and end of each sentence, without the spaces around it."""
     spans = []
     start = 0
     for mark in _END.finditer(text + "\n"):
@@ -48,12 +50,12 @@ def _ends_sentence(text: str, start: int, mark: re.Match[str]) -> bool:
     if mark[0].endswith("》"):
         return False
     if mark[0][0] in "。！？":
-        return not following.startswith(("，", "、", "的"))  # “好！”，他说
+        return not following.startswith(("，", "、", "的"))  # The sentence goes on in “好！”，他说.
     if _HAN.match(following.lstrip(" ")):
         return mark[0][0] != "…" and not preceding[: -len(mark[0])][-1:].isdigit()
     next_word = _WORD_AFTER.match(following)
     if not next_word:
-        return following[:1] == " "  # not 3.14 or Node.js
+        return following[:1] == " "  # There is no space in 3.14 or Node.js.
     if text[mark.start() - 1 : mark.start()] == " ":
         return True
     if next_word[1].islower():

@@ -2,23 +2,23 @@
 
 import hashlib
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
-from functools import cached_property, lru_cache
-from typing import Any, Generic, TypeVar
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
 
+from tfidf_cli.analysis.languages import CODES
+from tfidf_cli.analysis.languages.language import LanguageOptions
 from tfidf_cli.documents import TfidfError
 
-# Raise this when the same text and settings give other terms: it is stored in statistics files.
+# Raise this when the same text and settings give other terms. Statistics files record it.
 ANALYSIS_VERSION = 3
 
 PRESETS = ("textbook", "sklearn", "jieba", "lucene")
 STEMMERS = ("snowball", "porter", "lemma", "none")
 SEGMENTERS = ("rjieba", "jieba")
-LANGUAGE_CODES = ("en", "zh", "fr", "de", "es", "pt", "it", "nl", "ru", "ja", "ko", "th")
 LONGEST_PHRASE = 8
 _NOT_TAGS = ("noun", "verb", "adj", "adv")
-Made = TypeVar("Made")
 
 
 def check_choice(option: str, value: object, choices: tuple[object, ...]) -> None:
@@ -29,7 +29,7 @@ def check_choice(option: str, value: object, choices: tuple[object, ...]) -> Non
 
 @dataclass(frozen=True, eq=False)
 class AnalysisSettings:
-    """Word lists are held by content, one entry an item, so they travel to workers and into files."""
+    """A word list is held as its entries, so that it can travel to workers and into files."""
 
     preset: str | None = None
     max_words: int = 4
@@ -41,11 +41,11 @@ class AnalysisSettings:
     replace_stopwords: bool = False
     synonyms: tuple[str, ...] = ()
     vocabulary: tuple[str, ...] = ()
-    language: str | None = None  # None: detected for each document
+    language: str | None = None  # Without it, each document's language is detected.
 
     def __post_init__(self) -> None:
         check_choice("preset", self.preset, (None, *PRESETS))
-        check_choice("language", self.language, (None, *LANGUAGE_CODES))
+        check_choice("language", self.language, (None, *CODES))
         check_choice("stemmer", self.stemmer, STEMMERS)
         check_choice("segmenter", self.segmenter, SEGMENTERS)
         if unknown := [tag for tag in self.pos if not re.fullmatch("[a-z]{1,4}", tag) or tag in _NOT_TAGS]:
@@ -55,11 +55,16 @@ class AnalysisSettings:
     def as_dict(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
-    def in_language(self, code: str) -> "AnalysisSettings":
-        """The same object each time, so that what is prepared for it is kept."""
-        if code not in self._prepared:
-            self._prepared[code] = replace(self, language=code)
-        return self._prepared[code]
+    @property
+    def main_language(self) -> int:
+        """The number of the language that the user chose.
+
+        Without one it is English, which reads Chinese too.
+        """
+        return CODES.index(self.language or "en")
+
+    def language_options(self, user_terms: Sequence[tuple[str, int | None]] = ()) -> LanguageOptions:
+        return LanguageOptions(self.stemmer, self.segmenter, self.replace_stopwords, user_terms)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -71,27 +76,3 @@ class AnalysisSettings:
 
     def __hash__(self) -> int:
         return hash(self.fingerprint)
-
-    @cached_property
-    def _prepared(self) -> dict[object, Any]:
-        return {}
-
-    def __getstate__(self) -> dict[str, Any]:
-        return self.as_dict() | {"fingerprint": self.fingerprint}
-
-
-class Prepared(Generic[Made]):
-    """Decorates a costly function of the settings. Its result lives as long as they do, so that any number
-    of extractors can take turns, and the last few results are shared with equal settings."""
-
-    def __init__(self, make: Callable[[AnalysisSettings], Made]) -> None:
-        self._shared = lru_cache(maxsize=16)(make)
-
-    def __call__(self, settings: AnalysisSettings) -> Made:
-        if self not in settings._prepared:
-            self.keep(settings, self._shared(settings))
-        return settings._prepared[self]
-
-    def keep(self, settings: AnalysisSettings, made: Made) -> None:
-        """For a result that was made earlier, and stored."""
-        settings._prepared[self] = made

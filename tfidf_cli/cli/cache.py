@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
+from tfidf_cli.cache import folder
 from tfidf_cli.cli import options
 from tfidf_cli.cli.help import TopicGroup
 from tfidf_cli.cli.output import flat_view
 from tfidf_cli.cli.run import started
-from tfidf_cli.engine import cache as store
 
 
 @click.group(cls=TopicGroup)
@@ -25,10 +25,10 @@ def cache() -> None:
 def info(**given: Any) -> None:
     """Show where the cache is, and its size."""
     with started((), given, reads_stdin=False) as run:
-        run.write([asdict(store.info())], flat_view(("name", "value"), lambda record: list(record.items())))
+        run.write([asdict(folder.info())], flat_view(("name", "value"), lambda record: list(record.items())))
 
 
 @cache.command()
 def clear() -> None:
     """Delete the cache. Statistics files are not touched."""
-    store.clear()
+    folder.clear()

@@ -15,7 +15,7 @@ from tfidf_cli.cli.output import Record, flat_view
 from tfidf_cli.cli.run import started
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.files import own_format
-from tfidf_cli.keyphrases import model
+from tfidf_cli.keyphrases.model.weights import FORMAT
 from tfidf_cli.options import Options
 from tfidf_cli.version import __version__
 
@@ -112,7 +112,7 @@ def tune(
     Documents need the fields that 'evaluate' reads, and each PATH is a corpus of its own. Prints F1@10 before
     tuning, and after it by five-fold cross-validation.
     """
-    with started(paths, given, model.FORMAT) as run:
+    with started(paths, given, FORMAT) as run:
         target, run.output = run.output, None
         if target is None:
             raise TfidfError("tune writes its weights to a file: give -o weights.json")

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from tfidf_cli.documents import TfidfError
-from tfidf_cli.files import FilePath, descriptor_named, own_format, read_head
+from tfidf_cli.files import FilePath, descriptor_named, own_format, read_bytes
 from tfidf_cli.readers import InputFile, ReadOptions, discover
 from tfidf_cli.readers.own_files import HEAD_BYTES, likeness, written_by_tfidf
 
@@ -39,7 +39,7 @@ def check_output(
     if not os.path.isfile(target):
         return
     # /dev/stdout is only added to, whatever file it stands for.
-    head = read_head(target, HEAD_BYTES) if descriptor_named(target) is None else b""
+    head = read_bytes(target, HEAD_BYTES) if descriptor_named(target) is None else b""
     holds = own_format(target) if likeness(head) else None
     if writes and holds == writes:
         return

@@ -167,7 +167,7 @@ def _listed(record: Record) -> str:
 
 def _write_groups(run: Run, top_k: int, fields: Sequence[str]) -> None:
     """With no fields, the corpus is the one group."""
-    from tfidf_cli.keyphrases.themes import Group
+    from tfidf_cli.themes.groups import Group
 
     corpus = run.corpus()
     if fields:

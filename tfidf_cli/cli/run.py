@@ -18,6 +18,7 @@ from tfidf_cli.cli.progress import ProgressBar
 from tfidf_cli.corpus import Corpus
 from tfidf_cli.documents import Problem, TfidfError
 from tfidf_cli.engine.ledger import NothingRead
+from tfidf_cli.lexicon import storage
 from tfidf_cli.options import Options
 from tfidf_cli.readers.short_paths import ShortPaths, leads_outside
 
@@ -148,6 +149,7 @@ def started(
             )
         paths = ["-"]
     run = Run(paths, given)
+    storage.announce = run.note
     if "format" in given:
         _ = run.format  # refuse an impossible one before any work is done
     if run.output is not None:
@@ -157,6 +159,7 @@ def started(
     except NothingRead:
         raise SystemExit(FAILED) from None  # the cause has been named
     finally:
+        storage.announce = None
         run.progress.stop()
     run.report_skipped()
     if run.problems:

@@ -13,9 +13,10 @@ from tfidf_cli.cli.help import TopicGroup
 from tfidf_cli.cli.output import Record, flat_view, text_output
 from tfidf_cli.cli.run import Run, started
 from tfidf_cli.documents import Problem, TfidfError
-from tfidf_cli.statistics import json_file
 from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
 from tfidf_cli.statistics.formulas import DEFAULT_IDF
+from tfidf_cli.statistics.reading import FORMAT, StatisticsFile
+from tfidf_cli.statistics.writing import check_replaceable, recorded
 
 _file = click.argument("file", type=options.FILE)
 _target = options.options(options.output("The statistics file to write.", True), options.replace)
@@ -47,9 +48,9 @@ def build(paths: Sequence[str], replace: bool, **given: Any) -> None:
 
     Run again on the same paths, it updates the file and analyses only what changed.
     """
-    with started(paths, given, json_file.FORMAT) as run:
+    with started(paths, given, FORMAT) as run:
         target = _output_of(run)
-        json_file.check_replaceable(target, json_file.recorded(run.paths), replace)
+        check_replaceable(target, recorded(run.paths), replace)
         corpus = run.corpus()
         statistics = corpus.statistics()
         run.stop_if_nothing_was_read()
@@ -76,7 +77,7 @@ def show(top_k: int, **given: Any) -> None:
                 yield name, None, value
 
     with started((), given, reads_stdin=False) as run:
-        overview = CorpusStatistics.overview_of_file(given["file"], top_k)
+        overview = CorpusStatistics.of_file(StatisticsFile.read(given["file"])).overview(top_k)
         run.write([asdict(overview)], flat_view(("name", "term", "value"), rows))
 
 
@@ -90,7 +91,7 @@ def merge(files: Sequence[Path], replace: bool, **given: Any) -> None:
 
     The files must have been built with the same analysis settings.
     """
-    with started((), given, json_file.FORMAT, reads_stdin=False) as run:
+    with started((), given, FORMAT, reads_stdin=False) as run:
         target = _output_of(run)
         # Adding to one of the inputs loses nothing.
         CorpusStatistics.merge(files).save(

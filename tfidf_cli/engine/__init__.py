@@ -1,1 +1,1 @@
-"""Runs a task over a corpus: chunks, the cache, processes and Dask. It knows no feature."""
+"""Runs a function over the batches of a corpus, through the cache, in this process, in others or on Dask."""

@@ -1,19 +1,18 @@
-"""Dask workers as a `parallel.Pool`."""
+"""The workers of a Dask cluster, as a `Pool`."""
 
-import hashlib
 import logging
 import pickle
 import warnings
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from functools import cache, partial
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 from tfidf_cli.documents import TfidfError
-from tfidf_cli.version import environment
+from tfidf_cli.engine.pool import Submit
+from tfidf_cli.version import digest_of_code, environment
 
 _CONNECT_SECONDS = 10
 _SECONDS_WITHOUT_WORKERS = 30
@@ -75,11 +74,8 @@ def _wait_for_a_worker(client: Any) -> None:
 @cache
 def _environment() -> dict[str, str]:
     """Workers rank as well as analyse, so all of our code and weights must be the same there."""
-    files = sorted(Path(__file__).parents[1].rglob("*.*"), key=Path.as_posix)
-    code = hashlib.sha256()
-    for path in (path for path in files if path.suffix in (".py", ".json")):
-        code.update(path.read_bytes().replace(b"\r\n", b"\n"))
-    return environment() | {"numpy": version("numpy"), "tfidf-cli's code": code.hexdigest()[:8]}
+    code = digest_of_code(["**/*.py", "**/*.json"])
+    return environment() | {"numpy": version("numpy"), "tfidf-cli's code": code}
 
 
 def _check_environment(expected: dict[str, str]) -> None:
@@ -90,9 +86,9 @@ def _check_environment(expected: dict[str, str]) -> None:
             )
 
 
-def _checked(expected: dict[str, str], work: Callable[..., Any], payload: Any, *constants: Any) -> Any:
-    _check_environment(expected)  # in every task, since a worker may join at any time
-    return work(*constants, payload)
+def _checked(expected: dict[str, str], argument: Any, work: Callable[[Any], Any]) -> Any:
+    _check_environment(expected)  # Every task checks, because a worker may join at any time.
+    return work(argument)
 
 
 def _unpickled(expected: dict[str, str], data: bytes) -> Any:
@@ -100,42 +96,33 @@ def _unpickled(expected: dict[str, str], data: bytes) -> Any:
     return pickle.loads(data)
 
 
-class _WatchedFuture:
-    """Dask would wait for ever once its last worker is gone."""
-
-    def __init__(self, client: Any, task: Any) -> None:
-        self._client, self._task = client, task
-
-    def result(self) -> Any:
-        while True:
-            try:
-                return self._task.result(timeout=2)
-            except TimeoutError:
-                _wait_for_a_worker(self._client)
-
-    def cancel(self) -> None:
-        """Closing the client cancels its tasks."""
-
-
 class _Cluster:
     def __init__(self, client: Any) -> None:
         self._client, self.slots = client, sum(client.nthreads().values())
-        self._constants: dict[int, tuple[Any, Any]] = {}  # by id: the value and its task
+
+    @contextmanager
+    def running(self, work: Callable[[Any], Any]) -> Iterator[Submit]:
+        # The function is made by a task, because unlike scattered data that can be done again if workers are
+        # lost.
+        shared = self._submit(
+            partial(_unpickled, _environment(), pickle.dumps(work, pickle.HIGHEST_PROTOCOL))
+        )
+
+        def submit(argument: Any) -> Callable[[], Any]:
+            return partial(self._result_of, self._submit(partial(_checked, _environment(), argument), shared))
+
+        yield submit
 
     def _submit(self, call: Callable[..., Any], *needed: Any) -> Any:
-        # One opaque callable, so that Dask does not search the payload for keys. Pure tasks could be stale.
+        # The argument is hidden in the callable, so that Dask does not search it for the names of tasks.
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             return self._client.submit(call, *needed, pure=False)
 
-    def submit(
-        self, work: Callable[..., Any], constants: Sequence[Any], payload: Any, home: Hashable
-    ) -> _WatchedFuture:
-        for value in constants:
-            if id(value) not in self._constants:
-                # A task's result, unlike scattered data, can be made again when its workers are lost.
-                made = self._submit(partial(_unpickled, _environment(), pickle.dumps(value, -1)))
-                self._constants[id(value)] = value, made
-        needed = (self._constants[id(value)][1] for value in constants)
-        task = self._submit(partial(_checked, _environment(), work, payload), *needed)
-        return _WatchedFuture(self._client, task)
+    def _result_of(self, task: Any) -> Any:
+        """Dask itself would wait for ever once its last worker is gone."""
+        while True:
+            try:
+                return task.result(timeout=2)
+            except TimeoutError:
+                _wait_for_a_worker(self._client)

@@ -11,38 +11,43 @@ _SAVED = ("files_found", "skipped", "skipped_parts", "notes", "hidden", "documen
 
 
 class NothingRead(TfidfError):
-    """All input was unreadable, and `on_problem` has heard why."""
+    """All the input was unreadable, and `on_problem` has been told why."""
 
 
 @dataclass
 class Ledger:
-    """Files found always equals read plus skipped."""
+    """The number of files found always equals those read plus those skipped."""
 
     on_problem: Callable[[Problem], None] | None = field(default=None, repr=False)
     on_progress: Callable[["Ledger"], None] | None = field(default=None, repr=False)
     files_found: int = 0
-    skipped: Counter[str] = field(default_factory=Counter)  # files, by reason
-    skipped_parts: list[str] = field(default_factory=list)  # sheets and pages of files that were read
-    notes: list[str] = field(default_factory=list)  # on what --where left out, and on what was guessed
+    skipped: Counter[str] = field(
+        default_factory=Counter
+    )  # This counts files by the reason for skipping them.
+    skipped_parts: list[str] = field(
+        default_factory=list
+    )  # These are sheets and pages of files that were read.
+    notes: list[str] = field(default_factory=list)  # These say what --where left out, and what was guessed.
     # For each kind of hidden text, this has how many documents hide it, and the first of them.
     hidden: dict[str, tuple[int, str]] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
     documents: int = 0
-    analysed: int = 0  # documents that were not in the cache
+    analysed: int = 0  # This many of the documents were not in the cache.
     scored: int = 0
-    expected: int | None = None  # documents, where that is known before reading
-    without_rows: set[str] = field(default_factory=set, repr=False)  # files that one problem makes unread
+    expected: int | None = None  # This is the number of documents, where it is known before reading.
+    # These files have given no row so far, so a problem with one means that it was not read at all.
+    without_rows: set[str] = field(default_factory=set, repr=False)
 
     @property
     def files_read(self) -> int:
         return self.files_found - self.skipped.total()
 
     def reset(self) -> None:
-        """Before the input is read again."""
+        """Starts afresh, before the input is read again."""
         vars(self).update(vars(Ledger(self.on_problem, self.on_progress)))
 
     def saved(self) -> dict[str, Any]:
-        """For a run that answers from the search index, and must report what this one did."""
+        """What a later run must report if it answers from the search index, without reading the files."""
         problems = [(problem.id, problem.reason) for problem in self.problems]
         return {name: getattr(self, name) for name in _SAVED} | {"problems": problems}
 

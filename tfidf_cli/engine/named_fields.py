@@ -4,18 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tfidf_cli.documents import Source, TfidfError
-from tfidf_cli.engine.folders import FOLDER, FolderPath
 from tfidf_cli.engine.ledger import Ledger, NothingRead
-from tfidf_cli.engine.tasks import Settings
-from tfidf_cli.engine.where.condition import Condition
+from tfidf_cli.engine.settings import Settings
+from tfidf_cli.fields.folders import FOLDER, FolderPath
+from tfidf_cli.fields.where.condition import Condition
 
 
 class NamedFields:
-    """For one pass over the input."""
+    """One of these serves one reading of the input."""
 
     def __init__(self, settings: Settings, conditions: Sequence[Condition]) -> None:
         labels = [*settings.group_by, *filter(None, [settings.idf_by])]
-        # A table without a required column is reported. To `draft!=true` it is just a table of no drafts.
+        # A table that lacks a required column is reported. For `draft!=true`, it is just a table of no
+        # drafts.
         required = [*labels, *(each.field for each in conditions if not each.excludes)]
         named = dict.fromkeys([*labels, *(each.field for each in conditions)])
         keep = (*settings.reading.keep_fields, *(name for name in required if name != FOLDER))
@@ -30,7 +31,7 @@ class NamedFields:
         self._has_documents = False
 
     def add_folder(self, source: Source, folder: FolderPath) -> None:
-        """A column or front-matter entry of that name comes first."""
+        """Gives the source its folder as a field, unless it has a field of that name already."""
         if self._wants_folder and source.fields.get(FOLDER) is None:
             is_empty_cell = source.format == "row" and FOLDER in source.fields
             source.fields = {**source.fields, FOLDER: "" if is_empty_cell else folder}
@@ -43,7 +44,8 @@ class NamedFields:
     def check(self, ledger: Ledger) -> None:
         for name in self._unseen if self._has_documents else ():
             message = f"no document has a field {name!r}"
-            is_reported = any(repr(name) in problem.reason for problem in ledger.problems)  # by a reader
+            # A reader may have named the missing field already.
+            is_reported = any(repr(name) in problem.reason for problem in ledger.problems)
             if name not in self._needed:
                 ledger.notes += [] if is_reported else [f"{message}, so --keep-field gives nothing for it"]
             elif is_reported:

@@ -2,23 +2,24 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import partial
 from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
 
-from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.surface_forms import SurfaceForms
-from tfidf_cli.arrays import Array, bounds_of
-from tfidf_cli.engine.collection import Collection
-from tfidf_cli.engine.tasks import Chunk, Result, Task
-from tfidf_cli.keyphrases.scoring import Ranking, Scores, best_scores
+from tfidf_cli.arrays import Floats, Indices, bounds_of
+from tfidf_cli.engine.collection import Collection, Task
+from tfidf_cli.fields.labels import kept_fields
+from tfidf_cli.keyphrases.ranking import Ranking
+from tfidf_cli.keyphrases.scoring import best_scores
 from tfidf_cli.keyphrases.variants import Variants
 from tfidf_cli.statistics.frequencies import Frequencies
 
-# A score is like odds, so the best keyword's dwarfs the rest. This evens them out for voting.
-_VOTING_POWER = 0.6
+# A score is like odds, so the best keyword's dwarfs the rest. This power evens them out.
+_STRENGTH_POWER = 0.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,12 +38,12 @@ class Keyword:
     term: str
     score: float
     count: int
-    key: int = field(repr=False)  # the same for every spelling of the term
+    key: int = field(repr=False)  # This is the same for every spelling of the term.
     explain: Explanation | None = field(default=None, repr=False)
     offsets: list[tuple[int, int]] | None = field(default=None, repr=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Several times as quick to unpickle as a dataclass's state."""
+        """Workers send back many keywords, and this unpickles far sooner than a dataclass's state."""
         return Keyword, (self.term, self.score, self.count, self.key, self.explain, self.offsets)
 
 
@@ -51,21 +52,63 @@ class DocumentKeywords:
     id: str
     title: str
     keywords: list[Keyword]
-    fields: dict[str, Any] = field(repr=False)  # those named in keep_fields
-    text: str = field(repr=False)  # the cleaned text, which offsets refer to
+    fields: dict[str, Any] = field(repr=False)  # These are the fields that keep_fields names.
+    text: str = field(repr=False)  # This is the cleaned text, which offsets refer to.
 
 
-@dataclass(frozen=True)
-class Ranked:
-    best: Scores  # of those that were chosen
-    variants: Variants
+class BestCandidates:
+    """The k best candidates of each document of a batch, with the best first."""
 
-    @cached_property
-    def values(self) -> Array:
-        """For each candidate of the batch: its vote if it was chosen, else 0."""
-        best, values = self.best, np.zeros(len(self.variants.count))
-        values[best.rows] = (best.values / best.factors.get("overlap", 1)) ** _VOTING_POWER
-        return values
+    def __init__(self, batch: Batch, frequencies: Frequencies, ranking: Ranking, k: int) -> None:
+        self._batch, self._variants = batch, Variants(batch, join=ranking.rank != "tfidf")
+        self._scores = best_scores(batch, frequencies, self._variants, ranking, k)
+        self.rows: Indices = self._scores.rows  # These are rows of `batch.candidates`.
+
+    def strengths(self) -> Floats:
+        """How strongly each stands for its document, for features that add keywords up.
+
+        Overlap is left out.
+        """
+        return (self._scores.values / self._scores.factors.get("overlap", 1)) ** _STRENGTH_POWER
+
+    def keywords(
+        self, surface_forms: SurfaceForms, explain: bool = False, offsets: bool = False
+    ) -> list[list[Keyword]]:
+        """One list for each document."""
+        batch, scores = self._batch, self._scores
+        columns = scores.values, scores.count, batch.candidates.key[self.rows]
+        keywords = list(
+            map(
+                Keyword,
+                surface_forms.of_candidates(batch, self.rows),
+                *(column.tolist() for column in columns),
+            )
+        )
+        if explain:
+            self._explain(keywords)
+        if offsets:
+            self._locate(keywords)
+        bounds = batch.candidates.document[self.rows].searchsorted(np.arange(len(batch) + 1))
+        return [keywords[start:end] for start, end in pairwise(bounds.tolist())]
+
+    def _explain(self, keywords: list[Keyword]) -> None:
+        scores = self._scores
+        columns = (column.tolist() for column in (scores.tf, scores.df, scores.idf, *scores.factors.values()))
+        for keyword, tf, df, idf, *factors in zip(keywords, *columns, strict=True):
+            keyword.explain = Explanation(
+                keyword.count, tf, df, idf, dict(zip(scores.factors, factors, strict=True))
+            )
+
+    def _locate(self, keywords: list[Keyword]) -> None:
+        occurrences = self._variants.occurrences.of(self.rows)
+        order = np.lexsort((occurrences.first, occurrences.candidate))
+        firsts, lasts = occurrences.first[order], occurrences.last[order]
+        starts, ends = self._batch.offsets(firsts, lasts - firsts + 1)
+        spans = list(zip(starts.tolist(), ends.tolist(), strict=True))
+        for keyword, (start, end) in zip(
+            keywords, pairwise(bounds_of(self._scores.count).tolist()), strict=True
+        ):
+            keyword.offsets = spans[start:end]
 
 
 def extract(
@@ -83,70 +126,37 @@ def printed(
     offsets: bool,
     as_text: Callable[[list[DocumentKeywords]], str],
 ) -> Iterator[str]:
-    """As `extract`, but the workers turn each chunk's keywords into text."""
-    return documents.printed(partial(_as_text, as_text, _task(documents, ranking, k, explain, offsets)))
+    """As `extract`, but the workers also turn each batch's keywords into text."""
+    return documents.stream(partial(_as_text, as_text, _task(documents, ranking, k, explain, offsets)))
 
 
 def _task(
     documents: Collection, ranking: Ranking, k: int, explain: bool, offsets: bool
 ) -> Task[list[DocumentKeywords]]:
-    keep = documents.settings.reading.keep_fields
-    return partial(_of_chunk, ranking, documents.surface_forms, keep, k, explain, offsets)
+    keep_fields = documents.settings.reading.keep_fields
+    return partial(keywords_in, ranking, documents.surface_forms, keep_fields, k, explain, offsets)
 
 
-def _as_text(as_text: Callable[[Result], str], task: Task[Result], *given: Any) -> str:
-    return as_text(task(*given))
+def _as_text(
+    as_text: Callable[[list[DocumentKeywords]], str],
+    task: Task[list[DocumentKeywords]],
+    batch: Batch,
+    frequencies: Frequencies,
+) -> str:
+    return as_text(task(batch, frequencies))
 
 
-def _of_chunk(
+def keywords_in(
     ranking: Ranking,
     surface_forms: SurfaceForms,
-    keep: Sequence[str],
+    keep_fields: Sequence[str],
     k: int,
     explain: bool,
     offsets: bool,
-    chunk: Chunk,
     batch: Batch,
     frequencies: Frequencies,
 ) -> list[DocumentKeywords]:
-    found = keywords_of(batch, *ranked(batch, frequencies, ranking, k), surface_forms, explain, offsets)
-    return list(map(DocumentKeywords, chunk.ids, batch.titles, found, chunk.kept(keep), batch.texts))
-
-
-def ranked(batch: Batch, frequencies: Frequencies, ranking: Ranking, k: int) -> tuple[Array, Ranked]:
-    """The rows of each document's k best candidates, best first, and their scores."""
-    variants = Variants(batch, join=ranking.rank != "tfidf")
-    best = best_scores(batch, frequencies, variants, ranking, k)
-    return best.rows, Ranked(best, variants)
-
-
-def keywords_of(
-    batch: Batch,
-    rows: Array,
-    scores: Ranked,
-    surface_forms: SurfaceForms,
-    explain: bool = False,
-    offsets: bool = False,
-) -> list[list[Keyword]]:
-    """Takes what `ranked` returns."""
-    table, best = batch.candidates, scores.best
-    columns = (best.values, best.count, table["key"][rows])
-    found = list(
-        map(Keyword, surface_forms.candidates(batch, rows), *(column.tolist() for column in columns))
+    keywords = BestCandidates(batch, frequencies, ranking, k).keywords(surface_forms, explain, offsets)
+    return list(
+        map(DocumentKeywords, batch.ids, batch.titles, keywords, kept_fields(batch, keep_fields), batch.texts)
     )
-    if explain:
-        factors = best.all_factors()
-        numbers = (column.tolist() for column in (best.tf, best.df, best.idf, *factors.values()))
-        for keyword, tf, df, idf, *values in zip(found, *numbers, strict=True):
-            keyword.explain = Explanation(keyword.count, tf, df, idf, dict(zip(factors, values, strict=True)))
-    if offsets:
-        mentions = scores.variants.occurrences.of(rows)
-        order = np.lexsort((mentions.firsts, mentions.places))
-        firsts, lasts = mentions.firsts[order], mentions.lasts[order]
-        spans = list(
-            zip(*(column.tolist() for column in batch.spans(firsts, lasts - firsts + 1)), strict=True)
-        )
-        for keyword, (start, end) in zip(found, pairwise(bounds_of(best.count).tolist()), strict=True):
-            keyword.offsets = spans[start:end]
-    bounds = table.document[rows].searchsorted(np.arange(len(batch) + 1))
-    return [found[start:end] for start, end in pairwise(bounds.tolist())]

@@ -8,21 +8,21 @@ from typing import Any
 
 import numpy as np
 
-from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.sentences import sentence_spans
-from tfidf_cli.analysis.word_classes import Drop
-from tfidf_cli.arrays import Array, ranges
+from tfidf_cli.analysis.tokenizing.drop_reasons import DropReason
+from tfidf_cli.arrays import Floats, Indices, highest_by, ranges
 from tfidf_cli.engine.collection import Collection
-from tfidf_cli.engine.tasks import Chunk
-from tfidf_cli.keyphrases.extraction import ranked
-from tfidf_cli.keyphrases.scoring import Ranking
+from tfidf_cli.fields.labels import kept_fields
+from tfidf_cli.keyphrases.extraction import BestCandidates
+from tfidf_cli.keyphrases.ranking import Ranking
 from tfidf_cli.statistics.frequencies import Frequencies
 
-_KEYWORDS = 30  # whose words give a sentence its worth
-_SHORTEST = 12  # words: a shorter sentence is scored as if it were this long
-_ONCE_SAID = 0.25  # what is left of a word's worth after a chosen sentence has it
-_NEAR_COPY = 0.8  # share of a sentence's words that one chosen sentence has
-_FRAGMENT = 0.2  # for a heading, caption or line of code
+_KEYWORDS = 30  # The words of this many keywords give a sentence its worth.
+_FEWEST_WORDS = 12  # A shorter sentence is scored as if it were this long.
+_WORTH_ONCE_SAID = 0.25  # This much of a word's worth is left once a chosen sentence has it.
+_NEAR_COPY_SHARE = 0.8  # A sentence is passed over if a chosen one has more than this share of its words.
+_WORTH_OF_A_FRAGMENT = 0.2  # This applies to headings, captions and lines of code.
 
 
 @dataclass(slots=True)
@@ -33,56 +33,68 @@ class Summary:
 
 
 def summarise(documents: Collection, ranking: Ranking, k: int) -> Iterator[Summary]:
-    task = partial(_of_chunk, ranking, documents.settings.reading.keep_fields, k)
+    task = partial(_summaries_in, ranking, documents.settings.reading.keep_fields, k)
     return chain.from_iterable(documents.stream(task))
 
 
-def _of_chunk(
-    ranking: Ranking, keep: Sequence[str], k: int, chunk: Chunk, batch: Batch, frequencies: Frequencies
+def _summaries_in(
+    ranking: Ranking, keep_fields: Sequence[str], k: int, batch: Batch, frequencies: Frequencies
 ) -> list[Summary]:
-    rows, scores = ranked(batch, frequencies, ranking, _KEYWORDS)
-    return list(map(Summary, chunk.ids, _sentences(batch, rows, scores.values, k), chunk.kept(keep)))
+    worth = _worth_of_words(batch, BestCandidates(batch, frequencies, ranking, _KEYWORDS))
+    summaries = (_best_sentences(batch, document, worth, k) for document in range(len(batch)))
+    return list(map(Summary, batch.ids, summaries, kept_fields(batch, keep_fields)))
 
 
-def _sentences(batch: Batch, rows: Array, scores: Array, k: int) -> Iterator[list[str]]:
-    """`rows` are the documents' best keywords."""
-    worth = np.zeros(len(batch.words))
-    sizes = batch.candidates["size"][rows].astype(int)
-    inside = ranges(batch.candidate_tokens[rows], sizes)
-    kept = batch.tokens["drop"][inside] == Drop.KEPT
-    np.maximum.at(worth, batch.token_words[inside[kept]], np.repeat(np.sqrt(scores[rows]), sizes)[kept])
-    for number, text in enumerate(batch.texts):
-        tokens = slice(*batch.tokens.bounds[number : number + 2])
-        words = slice(*batch.words.bounds[number : number + 2])
-        title_length = int(batch.header["title_length"][number])
-        spans = sentence_spans(text)
-        spans = [span for span in spans if span[0] >= title_length] or spans
-        local = batch.tokens["word"][tokens]
-        edges = np.searchsorted(batch.tokens["start"][tokens][local >= 0], np.array(spans).reshape(-1, 2))
-        sentences = [text[start:end] for start, end in spans]
-        chosen = _choose(sentences, local[local >= 0], edges, worth[words].copy(), k)
-        yield [sentences[place] for place in sorted(chosen)]
-
-
-def _choose(sentences: list[str], words: Array, edges: Array, worth: Array, k: int) -> list[int]:
-    sizes = edges[:, 1] - edges[:, 0]
-    # Each sentence's distinct words, as parallel arrays.
-    pairs = np.unique(
-        np.repeat(np.arange(len(sizes)), sizes) * len(worth) + words[ranges(edges[:, 0], sizes)]
+def _worth_of_words(batch: Batch, best: BestCandidates) -> Floats:
+    """For each row of `batch.words`, the worth of the best keyword that it is in."""
+    sizes = batch.candidates.size[best.rows]
+    tokens = ranges(batch.candidates.first_token[best.rows], sizes)
+    is_kept = batch.tokens.drop_reason[tokens] == DropReason.KEPT
+    return highest_by(
+        batch.token_words[tokens[is_kept]], np.sqrt(best.strengths()).repeat(sizes)[is_kept], len(batch.words)
     )
+
+
+def _best_sentences(batch: Batch, document: int, worth: Floats, k: int) -> list[str]:
+    text, title_length = batch.texts[document], int(batch.documents.title_length[document])
+    spans = sentence_spans(text)
+    spans = [span for span in spans if span[0] >= title_length] or spans
+    tokens = slice(*batch.tokens.bounds[document : document + 2])
+    words, starts = batch.tokens.word[tokens], batch.tokens.start[tokens]
+    edges = np.searchsorted(starts[words >= 0], np.array(spans).reshape(-1, 2))
+    sentences = [text[start:end] for start, end in spans]
+    own_worth = worth[slice(*batch.words.bounds[document : document + 2])].copy()
+    return [sentences[place] for place in sorted(_choose(sentences, words[words >= 0], edges, own_worth, k))]
+
+
+def _choose(sentences: list[str], words: Indices, edges: Indices, worth: Floats, k: int) -> list[int]:
+    """Picks sentences one at a time, each time the one that says most of what has not been said yet.
+
+    `words` has the document's running words, as positions in `worth`. Each row of `edges` says where a
+    sentence starts and ends among them.
+    """
+    sizes = edges[:, 1] - edges[:, 0]
+    # These two have one value for each distinct word of each sentence.
+    pairs = np.unique(np.arange(len(sizes)).repeat(sizes) * len(worth) + words[ranges(edges[:, 0], sizes)])
     sentence, word = np.divmod(pairs, max(len(worth), 1))
-    distinct = np.bincount(sentence, minlength=len(sizes))
-    finished = np.array([text.rstrip("\"'”’」』）)")[-1:] in ".!?。！？…" for text in sentences], bool)
-    prior = np.where(finished, 1, _FRAGMENT) * (1 + 1 / np.sqrt(1 + np.cumsum(finished) - finished))
-    prior /= np.maximum(sizes, _SHORTEST)
-    available = sizes > 0
+    distinct_words = np.bincount(sentence, minlength=len(sizes))
+
+    # Whole sentences are preferred, and among those the early and the short.
+    is_whole = np.array([text.rstrip("\"'”’」』）)")[-1:] in ".!?。！？…" for text in sentences], bool)
+    prior = np.where(is_whole, 1, _WORTH_OF_A_FRAGMENT) * (
+        1 + 1 / np.sqrt(1 + np.cumsum(is_whole) - is_whole)
+    )
+    prior /= np.maximum(sizes, _FEWEST_WORDS)
+    is_available = sizes > 0
     chosen: list[int] = []
-    while len(chosen) < k and available.any():
+    while len(chosen) < k and is_available.any():
         merit = np.bincount(sentence, worth[word], len(sizes)) * prior
-        chosen.append(int(np.argmax(np.where(available, merit, -1))))
-        said = np.zeros(len(worth), bool)
-        said[word[sentence == chosen[-1]]] = True
-        worth[said] *= _ONCE_SAID
-        shared = np.bincount(sentence, said[word], len(sizes))
-        available &= shared <= _NEAR_COPY * np.maximum(distinct, distinct[chosen[-1]])
+        chosen.append(int(np.argmax(np.where(is_available, merit, -1))))
+        is_said = np.zeros(len(worth), bool)
+        is_said[word[sentence == chosen[-1]]] = True
+        worth[is_said] *= _WORTH_ONCE_SAID
+        shared_words = np.bincount(sentence, is_said[word], len(sizes))
+        is_available &= shared_words <= _NEAR_COPY_SHARE * np.maximum(
+            distinct_words, distinct_words[chosen[-1]]
+        )
     return chosen

@@ -5,20 +5,19 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 
+from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.languages import CODES
 from tfidf_cli.analysis.mentions import KeyFinder
-from tfidf_cli.analysis.records import Batch
 from tfidf_cli.engine.collection import Collection
-from tfidf_cli.engine.tasks import Chunk
 from tfidf_cli.keyphrases.extraction import extract
-from tfidf_cli.keyphrases.scoring import Ranking
-from tfidf_cli.keyphrases.themes import Theme, groups_of
+from tfidf_cli.keyphrases.ranking import Ranking
 from tfidf_cli.readers import InputFile
 from tfidf_cli.readers.short_paths import ShortPaths
 from tfidf_cli.report.content import Bar, Entry, Mark, Report, Spans
 from tfidf_cli.report.limits import MAX_DOCUMENTS
 from tfidf_cli.report.names import conditions_shown, corpus_name, labels_of
 from tfidf_cli.report.page import render
+from tfidf_cli.themes.groups import Theme, groups_of
 from tfidf_cli.topics.model import find_topics
 from tfidf_cli.topics.naming import TopicKeyword
 from tfidf_cli.vectors.matrix import VectorSpace
@@ -45,7 +44,7 @@ def report_of(
     neighbours = nearest(listed, listed, _NEIGHBOURS, settings.jobs)
     found = list(islice(extract(documents, ranking, top_k, offsets=True), MAX_DOCUMENTS))
     facts = chain.from_iterable(documents.each(partial(_facts, finder)))
-    files = [file for file in documents.found if isinstance(file, InputFile)]
+    files = [file for file in documents.inputs.found if isinstance(file, InputFile)]
     labels = labels_of([each.id for each in found], [each.text for each in found], documents.paths, files)
     entries = [
         Entry(
@@ -70,13 +69,13 @@ def report_of(
     return render(Report(name, len(vectors.ids), entries, bars, topics, where, settings.analysis))
 
 
-def _facts(finder: KeyFinder, chunk: Chunk, batch: Batch) -> list[tuple[str, dict[int, Spans]]]:
+def _facts(finder: KeyFinder, batch: Batch) -> list[tuple[str, dict[int, Spans]]]:
     """Each document's language, and where it mentions the themes and the topics' keywords."""
     places, firsts, sizes = finder.mentions(batch)
-    columns = (batch.tokens.document[firsts], *batch.spans(firsts, sizes), finder.keys[places])
-    mentions: list[dict[int, list[tuple[int, int]]]] = [defaultdict(list) for _ in chunk.ids]
+    columns = (batch.tokens.document[firsts], *batch.offsets(firsts, sizes), finder.keys[places])
+    mentions: list[dict[int, list[tuple[int, int]]]] = [defaultdict(list) for _ in batch.ids]
     for document, start, end, key in sorted(set(zip(*(c.tolist() for c in columns), strict=True))):
         mentions[document][key].append((start, end))
     return [
-        (CODES[number], dict(own)) for number, own in zip(batch.header["language"], mentions, strict=True)
+        (CODES[number], dict(own)) for number, own in zip(batch.documents.language, mentions, strict=True)
     ]

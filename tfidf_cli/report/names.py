@@ -7,8 +7,8 @@ from hashlib import sha256
 from itertools import takewhile
 from pathlib import PurePath
 
-from tfidf_cli.engine.folders import FOLDER
-from tfidf_cli.engine.where.condition import Condition
+from tfidf_cli.fields.folders import FOLDER
+from tfidf_cli.fields.where.condition import Condition
 from tfidf_cli.readers import InputFile
 from tfidf_cli.readers.short_paths import ShortPaths, shortest_names
 from tfidf_cli.report.content import Label

@@ -11,13 +11,13 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
-from tfidf_cli.analysis.languages import CODES
-from tfidf_cli.analysis.languages.chinese import simplified
-from tfidf_cli.analysis.languages.language import general_rarity
+from tfidf_cli.analysis.languages import CODES, spaced_language
+from tfidf_cli.analysis.languages.chinese.characters import simplified
 from tfidf_cli.analysis.settings import AnalysisSettings
-from tfidf_cli.analysis.word_lists import synonym_group
+from tfidf_cli.analysis.tokenizing.list_formats import synonym_group
 from tfidf_cli.documents import HAN
-from tfidf_cli.search.terms import IS_HAN, language_for, spaced_language, spelling_terms
+from tfidf_cli.lexicon.sources import word_rarities
+from tfidf_cli.search.terms import IS_HAN, language_for, spelling_terms
 
 _WORD = re.compile(rf"(?<![^\W_{HAN}])[^\W\d_{HAN}][^\W_{HAN}]{{1,39}}(?![^\W_{HAN}])")
 # Each word of a spaced script, and each pair of Chinese characters.
@@ -65,7 +65,7 @@ def _families(
 ) -> list[str]:
     """Tab-separated spellings in lower case. A "+" marks a name that holds the word, such as getTotal."""
     families: dict[str, set[str]] = defaultdict(set)
-    common = general_rarity(code) if words else {}
+    common = word_rarities(code) if words else {}
     for word in words:
         name = normal_form(word)
         families[name].update(each.lower() for each in _variants(word) if normal_form(each) == name)

@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.engine.collection import Collection
-from tfidf_cli.engine.ingest import cache_for
 from tfidf_cli.readers import normalise
 from tfidf_cli.search.fusion import FUSE_WEIGHT, OtherHits, scores_by_id
 from tfidf_cli.search.hits import Hits, lazy_hits
@@ -31,9 +30,9 @@ class SearchEngine:
 
     def __init__(self, documents: Collection) -> None:
         self._documents, self._settings = documents, documents.settings
-        self._cache = cache_for(documents.paths, self._settings)
+        self._cache = documents.inputs.open_cache(for_reading=False)
         weakref.finalize(self, self._cache.close)
-        self._snapshot = Snapshot.of(documents.found, (self._settings.reading, self._settings.where))
+        self._snapshot = Snapshot.of(documents.inputs.found, (self._settings.reading, self._settings.where))
         self._ranker: Ranker | None = None
         self._lock = RLock()
         self._shown: dict[tuple[StoredIndex, int], Excerpts] = {}

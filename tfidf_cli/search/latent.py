@@ -104,7 +104,7 @@ class LatentSpace:
     def _terms_of(self, document: int) -> dict[Forms, float]:
         batch, counts = self._index.batch([document]), Counter[Forms]()
         for terms, count in zip(
-            word_terms(batch.names, self._analysis), batch.words["count"].tolist(), strict=True
+            word_terms(batch.normal_forms.tolist(), self._analysis), batch.words.count.tolist(), strict=True
         ):
             for term in terms:
                 counts[term] += count

@@ -12,8 +12,8 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from tfidf_cli.analysis.languages.chinese import HAN_RUN, simplified
-from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.batch import Batch
+from tfidf_cli.analysis.languages.chinese.characters import HAN_RUN, simplified
 from tfidf_cli.analysis.sentences import sentence_spans
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.arrays import Array, bounds_of
@@ -61,15 +61,16 @@ class Passages:
     @cached_property
     def _tokens(self) -> list[str]:
         batch = self._batch
-        tokens = np.array([*map(_of_name, batch.names), _MARK], object)[batch.token_words].tolist()
+        names = batch.normal_forms.tolist()
+        tokens = np.array([*map(_of_name, names), _MARK], object)[batch.token_words].tolist()
         for row, spelling, normal_form in tokens_with_parts(batch, self._settings):
             word = batch.token_words[row]
-            name = batch.names[word] if word >= 0 else normal_form(spelling)
+            name = names[word] if word >= 0 else normal_form(spelling)
             tokens[row] = _of_token(name, spelling, normal_form)
         return tokens
 
     def has_chinese(self, run: str, document: int) -> bool:
-        """The text tells this, and takes a tenth as long to unpack as its tokens."""
+        """The text tells this, which spares making a string of its tokens."""
         return run in simplified(self._batch.texts[document]).replace(" ", "")
 
     def matches(self, pattern: re.Pattern[str], document: int) -> Iterator[str]:
@@ -79,7 +80,7 @@ class Passages:
         while match := pattern.search(string, start):
             bounds = bounds_of(list(map(len, self._tokens[first:last]))) if bounds is None else bounds
             ends = first + np.searchsorted(bounds, (match.start(), match.end() - 1), "right") - 1
-            yield self._batch.written(ends[:1], np.diff(ends) + 1)[0]
+            yield self._batch.spellings(ends[:1], np.diff(ends) + 1)[0]
             start = match.start() + 1
 
 

@@ -8,15 +8,18 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache, partial
-from itertools import accumulate, chain, pairwise
+from itertools import chain, pairwise
 
-from tfidf_cli.analysis.analyzer import normaliser, tokenize
-from tfidf_cli.analysis.languages import CHINESE, ENGLISH
+from tfidf_cli.analysis.analyzer import analyzer_for, normaliser
+from tfidf_cli.analysis.languages import CHINESE, ENGLISH, LANGUAGES, spaced_language
+from tfidf_cli.analysis.languages.builtin_lists import listed_words
+from tfidf_cli.analysis.languages.language import Language
+from tfidf_cli.analysis.languages.scripts import runs_by_language
 from tfidf_cli.analysis.settings import AnalysisSettings
-from tfidf_cli.analysis.tokens import JoinedText
-from tfidf_cli.analysis.word_classes import Kind
-from tfidf_cli.analysis.word_lists import synonym_group
-from tfidf_cli.documents import HAN, Document
+from tfidf_cli.analysis.tokenizing.joined_text import JoinedText
+from tfidf_cli.analysis.tokenizing.list_formats import synonym_group
+from tfidf_cli.documents import Document
+from tfidf_cli.lexicon.word_classes import WordClass
 from tfidf_cli.search.memo import Memo
 from tfidf_cli.search.terms import (
     IS_HAN,
@@ -24,20 +27,18 @@ from tfidf_cli.search.terms import (
     Forms,
     has_parts,
     is_word,
-    language_for,
+    languages_for,
     name_terms,
-    spaced_language,
     spelling_terms,
 )
 from tfidf_cli.search.variants import other_forms
 
 _REMEMBERED = 50_000  # words
 _LONGEST_REMEMBERED = 16  # characters: more is seldom a word, and seldom comes again
-_HAN_RUN = re.compile(f"([{HAN}]+)")
 _ENDS_LIKE_A_SENTENCE = re.compile(r"[?？]|[.。!！]\s*$").search
 _SENTENCE_WORDS = 5
 # A list of keywords may hold articles, prepositions and conjunctions, but hardly these.
-_ONLY_IN_SENTENCES = (Kind.AUXILIARY, Kind.BE, Kind.SUBJECT, Kind.SUBORDINATOR)
+_ONLY_IN_SENTENCES = (WordClass.AUXILIARY, WordClass.BE, WordClass.SUBJECT, WordClass.SUBORDINATOR)
 
 
 # Plain tuples, because named ones are slow to make and the garbage collector would go over all that are kept.
@@ -52,13 +53,17 @@ class QueryAnalyzer:
         self, settings: AnalysisSettings, languages: Iterable[int], has: Callable[[str], bool]
     ) -> None:
         self.settings, self._has = settings, Memo(has, _REMEMBERED).__getitem__
-        self.languages = sorted(set(map(spaced_language, languages))) or [ENGLISH]
-        self._language = lru_cache(None)(partial(language_for, settings))
+        # Languages that are read alike, such as Chinese and English, count as one.
+        distinct = {
+            number if LANGUAGES[number].script and number != CHINESE else spaced_language(number)
+            for number in languages
+        }
+        self.languages = sorted(distinct) or [ENGLISH]
+        self._languages_in = {number: languages_for(settings, number) for number in self.languages}
         self._is_plain = not (settings.synonyms or settings.preset)
         self._synonyms = lru_cache(None)(self._synonyms_in)
         self._terms_in_substring = Memo(self._terms_in, _REMEMBERED)
-        # By the number of a language.
-        self._pieces = {n: Memo(partial(self._pieces_of, n), _REMEMBERED) for n in (*self.languages, CHINESE)}
+        # This is by the number of a language.
         self.terms_of = {n: Memo(partial(self._terms_of, n), _REMEMBERED) for n in self.languages}
 
     def terms(self, text: str) -> Sequence[QueryTerm]:
@@ -101,26 +106,21 @@ class QueryAnalyzer:
         """The words and marks of a text whose spaced words are in language `number`."""
         text = " ".join(text.split())
         if self.settings.preset:
-            found = tokenize(JoinedText.of([Document("", text)]), self.settings)
-            columns = (column[:-1].tolist() for column in (found.form, found.start, found.end))
-            return [
-                (found.forms.names[form], text[start:end]) for form, start, end in zip(*columns, strict=True)
-            ]
+            found = analyzer_for(self.settings).tokenizer(number).tokenize(JoinedText([Document("", text)]))
+            names = found.lexemes.normal_forms.take(found.lexeme[:-1]).tolist()
+            spans = zip(found.start[:-1].tolist(), found.end[:-1].tolist(), strict=True)
+            return [(name, text[start:end]) for name, (start, end) in zip(names, spans, strict=True)]
         tokens: list[Token] = []
-        for place, run in enumerate([text] if text.isascii() else _HAN_RUN.split(text)):
-            if run:
-                language = CHINESE if place % 2 else number
-                substrings = self._language(language).cut(run)
-                own = list(chain.from_iterable(map(self._pieces[language].__getitem__, substrings)))
-                if place % 2 and "".join(substrings) != run:  # `cut` has simplified it
-                    spans = pairwise(accumulate((len(spelling) for _, spelling in own), initial=0))
-                    own = [(name, run[start:end]) for (name, _), (start, end) in zip(own, spans, strict=True)]
-                tokens += own
+        for language, run in runs_by_language(text, self._languages_in[number]):
+            # A name comes from the normalised token, and a spelling from the run as it was typed.
+            start = 0
+            for token in language.tokens_of(run):
+                tokens.append((language.normal_form(token), run[start : start + len(token)]))
+                start += len(token)
         return self._with_synonyms(tokens, number) if self.settings.synonyms else tokens
 
-    def _pieces_of(self, number: int, substring: str) -> tuple[Token, ...]:
-        language = self._language(number)
-        return tuple([(language.normal_form(piece), piece) for piece in language.pieces(substring)])
+    def _language(self, number: int) -> Language:
+        return self._languages_in[number][-1]
 
     def _synonyms_in(self, number: int) -> tuple[dict[str, str], int]:
         """The name that each spelling is counted under, and the length of the longest."""
@@ -169,9 +169,8 @@ class QueryAnalyzer:
 
     @cached_property
     def _negations(self) -> frozenset[str]:
-        return frozenset(
-            word for word, kind in self._language(CHINESE).listed.items() if kind == Kind.NEGATION
-        )
+        listed = {} if self.settings.replace_stopwords else listed_words("zh")
+        return frozenset(word for word, kind in listed.items() if kind == WordClass.NEGATION)
 
     def _negated(self, tokens: Sequence[Token]) -> list[QueryTerm]:
         """Documents have a Chinese negation and its word as one term too: 不耐用."""
@@ -194,10 +193,13 @@ class QueryAnalyzer:
         )
 
     @cached_property
-    def _stop_lists(self) -> list[tuple[int, dict[str, int]]]:
+    def _stop_lists(self) -> list[tuple[Language, dict[str, int]]]:
         """Each language's built-in stop words, whatever --replace-stopwords says."""
-        lists = ((n, language_for(AnalysisSettings(), n).listed) for n in (*self.languages, CHINESE))
-        return [(n, {word: kind for word, kind in listed.items() if kind < Kind.NOUN}) for n, listed in lists]
+        languages = {each.code: each for own in self._languages_in.values() for each in own}
+        return [
+            (language, {word: kind for word, kind in listed_words(code).items() if kind < WordClass.NOUN})
+            for code, language in languages.items()
+        ]
 
     @cached_property
     def stop_words(self) -> frozenset[str]:
@@ -206,7 +208,6 @@ class QueryAnalyzer:
         return frozenset((*words, *map(str.capitalize, words)))
 
     def stop_terms(self) -> frozenset[str]:
-        normal_forms = ((self._language(number).normal_form, listed) for number, listed in self._stop_lists)
         return frozenset(
-            normal_form(word).lstrip(" ") for normal_form, listed in normal_forms for word in listed
+            language.normal_form(word).lstrip(" ") for language, listed in self._stop_lists for word in listed
         )

@@ -16,10 +16,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.arrays import Array, bounds_of, ranges, run_starts
-from tfidf_cli.engine.tasks import Chunk
 from tfidf_cli.search.terms import further_terms, word_terms
 
 WORDS_IN_SEGMENT = 375_000  # on average. Fewer make a change cheaper, and a query and the cache dearer
@@ -41,26 +40,24 @@ class Counts:
         return Counts(self.terms, postings, self.languages[first:last])
 
 
-def count_terms(
-    settings: AnalysisSettings, wanted: frozenset[bytes] | None, chunk: Chunk, batch: Batch
-) -> Counts | int:
-    """The task. A chunk with no `wanted` digest gives only its number of documents."""
-    if wanted is not None and wanted.isdisjoint(chunk.digests):
+def count_terms(settings: AnalysisSettings, wanted: frozenset[bytes] | None, batch: Batch) -> Counts | int:
+    """The task. A batch with no `wanted` digest gives only its number of documents."""
+    if wanted is not None and wanted.isdisjoint(batch.digests):
         return len(batch)
     words, tokens = batch.words, batch.tokens
-    _keys, firsts, which = np.unique(words["key"], return_index=True, return_inverse=True)
+    _keys, firsts, which = np.unique(words.key, return_index=True, return_inverse=True)
     further = further_terms(batch, settings)
-    lists = [*word_terms(batch.names_of(firsts), settings), *further.values()]
+    lists = [*word_terms(batch.normal_forms.take(firsts).tolist(), settings), *further.values()]
     terms, numbers = numbered(chain.from_iterable(lists))
 
     # One row for each word of each document, then one for each token that has further terms.
     at = np.fromiter(further, np.int64, len(further))
     owner = tokens.document[at]
-    in_title = at - tokens.bounds[owner] < batch.header["body"][owner]
+    in_title = at - tokens.bounds[owner] < batch.documents.title_tokens[owner]
     own_list = np.concatenate((which, len(firsts) + np.arange(len(at))))
     documents = np.concatenate((words.document, owner)).astype(np.int64)
-    counts = np.concatenate((words["count"], np.ones_like(at)))
-    title_counts = np.concatenate((words["title_count"], in_title))
+    counts = np.concatenate((words.count, np.ones_like(at)))
+    title_counts = np.concatenate((words.title_count, in_title))
 
     bounds = bounds_of(list(map(len, lists)))
     sizes = np.diff(bounds)[own_list]
@@ -70,7 +67,7 @@ def count_terms(
     rows, starts = rows[order], run_starts(pairs[order])
     sums = (np.add.reduceat(column[rows], starts, dtype=np.int64) for column in (counts, title_counts))
     postings = np.array([*np.divmod(pairs[order[starts]], len(terms) or 1), *sums], np.int32)
-    return Counts(terms, postings, batch.header["language"])
+    return Counts(terms, postings, batch.documents.language)
 
 
 def numbered(terms: Iterable[str]) -> tuple[list[str], Array]:

@@ -9,10 +9,10 @@ from operator import not_
 
 import numpy as np
 
+from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.languages import LANGUAGES
-from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.settings import AnalysisSettings
-from tfidf_cli.analysis.word_classes import ENDS_SENTENCE
+from tfidf_cli.lexicon.word_classes import ENDS_SENTENCE
 from tfidf_cli.search.terms import UNCUT_RUN, further_terms, word_terms
 
 _MOST_MATCHES = 100
@@ -27,15 +27,18 @@ class Excerpts:
     def __init__(self, document: Batch, settings: AnalysisSettings) -> None:
         tokens = document.tokens
         self.text, self.title = document.texts[0], document.titles[0]
-        self._width = LANGUAGES[document.header["language"][0]].snippet_width
+        self._width = LANGUAGES[document.documents.language[0]].snippet_width
         # For each word:
-        self._terms, self._is_content = word_terms(document.names, settings), document.words["content"]
+        self._terms, self._is_content = (
+            word_terms(document.normal_forms.tolist(), settings),
+            document.words.is_content,
+        )
         # For each token:
-        self._words, self._further = tokens["word"], further_terms(document, settings)
-        starts, ends = document.spans(np.arange(len(tokens)), np.ones(len(tokens), int))
+        self._words, self._further = tokens.word, further_terms(document, settings)
+        starts, ends = document.offsets(np.arange(len(tokens)), np.ones(len(tokens), int))
         self._starts, self._ends = starts.astype(np.int64).data, ends.astype(np.int64).data
-        self._ends_sentence = ENDS_SENTENCE[tokens["kind"]].tobytes()
-        self._body = self._starts[min(document.header["body"][0], len(tokens) - 1)]
+        self._ends_sentence = ENDS_SENTENCE.has(tokens.word_class).tobytes()
+        self._body = self._starts[min(document.documents.title_tokens[0], len(tokens) - 1)]
 
     def best(self, worth: Mapping[str, float]) -> tuple[str, list[Span]]:
         """The passage, and the matches in it. `worth` is each matching term's share of the score."""

@@ -14,8 +14,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
-from tfidf_cli.analysis.records import Batch
-from tfidf_cli.engine.cache import POSTINGS, RECORDS, Cache
+from tfidf_cli.analysis.batch import Batch
+from tfidf_cli.cache.store import Cache
 from tfidf_cli.engine.collection import Collection
 from tfidf_cli.search.memo import Memo
 from tfidf_cli.search.postings import Postings
@@ -54,8 +54,8 @@ class StoredIndex:
 
     @classmethod
     def open(cls, cache: Cache, snapshot: Snapshot) -> "StoredIndex":
-        def stored(table: str, keys: Sequence[bytes]) -> list[bytes]:
-            found = cache.get(table, keys)
+        def stored(keys: Sequence[bytes]) -> list[bytes]:
+            found = cache.get(keys)
             if len(found) < len(set(keys)):
                 raise Incomplete
             return [found[key] for key in keys]
@@ -63,8 +63,8 @@ class StoredIndex:
         index = cls(
             cache,
             snapshot.signature,
-            lambda name: stored(POSTINGS, [name.encode()])[0],
-            lambda numbers, digests: stored(RECORDS, digests),
+            lambda name: stored([name.encode()])[0],
+            lambda numbers, digests: stored(digests),
         )
         if content_hash(index.notes["recent"]) != index.notes["recent_hash"]:
             raise Incomplete
@@ -74,16 +74,16 @@ class StoredIndex:
     def build(cls, documents: Collection, cache: Cache, snapshot: Snapshot) -> "StoredIndex":
         """Only the segments whose documents have changed are made anew."""
         recent = {"recent": snapshot.recent, "recent_hash": content_hash(snapshot.recent)}
-        blocks = _Blocks(cache)
+        blocks = _Blocks(cache, documents.inputs.spool_folder)
         sizes = blocks.take_over()  # first: if the collection finds a file gone, it erases the old index
-        chunks = documents.chunks
+        spool = documents.spool
         digests: list[bytes] = []
         lengths: list[int] = []
         homes: list[tuple[int, int]] = []
-        for number, chunk in enumerate(chunks):
-            digests += chunk.digests
-            lengths += Batch(chunk.records).header["length"].tolist()
-            homes += ((number, place) for place in range(len(chunk.ids)))
+        for number, batch in enumerate(documents.batches()):
+            digests += batch.digests
+            lengths += batch.documents.length.tolist()
+            homes += ((number, place) for place in range(len(batch.ids)))
         segments = list(plan(digests, lengths))
         names = [name for name, _, _ in segments]
         for name, packed in _built(documents, digests, [each for each in segments if each[0] not in sizes]):
@@ -119,9 +119,9 @@ class StoredIndex:
         )
 
         def records(numbers: Sequence[int], digests: Sequence[bytes]) -> list[bytes]:
-            chunk_of, found = lru_cache(1)(chunks.__getitem__), {}
+            batch_at, found = lru_cache(1)(spool.__getitem__), {}
             for number in sorted(numbers):
-                found[number] = chunk_of(homes[number][0]).records[homes[number][1]]
+                found[number] = batch_at(homes[number][0]).records[homes[number][1]]
             return [found[number] for number in numbers]
 
         return cls(cache, snapshot.signature, blocks.__getitem__, records)
@@ -151,20 +151,20 @@ class StoredIndex:
     def derived(self, name: str, make: Callable[[], bytes]) -> bytes:
         """A block that is made when it is first needed, and lasts as long as the index."""
         key = f"{self.notes['labels']}/{name}".encode()
-        data = self._cache.get(POSTINGS, [key]).get(key)
+        data = self._cache.get([key]).get(key)
         if data is None:
             data = make()
-            if self._cache.get(POSTINGS, [self._signature.encode()]):  # else the index has been erased
-                self._cache.put(POSTINGS, [(key, data)])
+            if self._cache.get([self._signature.encode()]):  # else the index has been erased
+                self._cache.put_for_corpus([(key, data)])
         return data
 
 
 class _Blocks:
     """The blocks of a new index. This run reads its own copies, whatever happens to the cache."""
 
-    def __init__(self, cache: Cache) -> None:
+    def __init__(self, cache: Cache, spool_folder: str | None) -> None:
         self._cache = cache
-        self._spool: Spool[bytes] = Spool(cache.spool_folder)
+        self._spool: Spool[bytes] = Spool(spool_folder)
         self._places: dict[str, int] = {}
 
     def __getitem__(self, name: str) -> bytes:
@@ -178,8 +178,8 @@ class _Blocks:
     def take_over(self) -> dict[str, int]:
         """Copy the cache's whole segments, and return the number of blocks of each."""
         sizes = {}
-        for name, size in json.loads(self._cache.get(POSTINGS, [_SEGMENTS]).get(_SEGMENTS, b"{}")).items():
-            found = self._cache.get(POSTINGS, [f"{name}/{number}".encode() for number in range(size)])
+        for name, size in json.loads(self._cache.get([_SEGMENTS]).get(_SEGMENTS, b"{}")).items():
+            found = self._cache.get([f"{name}/{number}".encode() for number in range(size)])
             if len(found) == size:
                 sizes[name] = size
                 self.add((key.decode(), data) for key, data in found.items())
@@ -187,8 +187,7 @@ class _Blocks:
 
     def store(self, names: Sequence[str]) -> None:
         """These blocks replace all that the cache had."""
-        self._cache.keep_only(POSTINGS, ())
-        self._cache.put(POSTINGS, ((name.encode(), self[name]) for name in names))
+        self._cache.put_for_corpus(((name.encode(), self[name]) for name in names), replaces_all=True)
 
 
 def _built(

@@ -6,14 +6,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from tfidf_cli.analysis import languages
-from tfidf_cli.analysis.glossary import user_terms
-from tfidf_cli.analysis.languages import CODES, LANGUAGES
-from tfidf_cli.analysis.languages.language import Language, general_rarity
-from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.batch import Batch
+from tfidf_cli.analysis.languages import languages_in
+from tfidf_cli.analysis.languages.language import Language
 from tfidf_cli.analysis.settings import AnalysisSettings
+from tfidf_cli.analysis.tokenizing.user_lists import user_terms
 from tfidf_cli.arrays import bounds_of
 from tfidf_cli.documents import HAN
+from tfidf_cli.lexicon.sources import word_rarities
 
 NormalForm = Callable[[str], str]
 # Terms of the index that a query counts as one, with OR between them. Most often there is only one, and
@@ -44,13 +44,14 @@ _HAS_PARTS = re.compile(
 
 
 @lru_cache(maxsize=32)
+def languages_for(settings: AnalysisSettings, number: int) -> list[Language]:
+    """The languages that share the reading of a document of language `number`."""
+    return languages_in(number, settings.language_options(user_terms(settings)))
+
+
 def language_for(settings: AnalysisSettings, number: int) -> Language:
-    return LANGUAGES[number](settings, user_terms(settings))
-
-
-def spaced_language(number: int) -> int:
-    """The language of the words between spaces, in a document of language `number`."""
-    return languages.spaced_language(CODES[number])
+    """The one of those that reads the words between spaces."""
+    return languages_for(settings, number)[-1]
 
 
 def has_parts(spelling: str) -> bool:
@@ -58,7 +59,7 @@ def has_parts(spelling: str) -> bool:
 
 
 def is_ordinary(word: str) -> bool:
-    return word.lower() in general_rarity("en")
+    return word.lower() in word_rarities("en")
 
 
 @lru_cache(maxsize=200_000)
@@ -75,7 +76,7 @@ def name_terms(name: str) -> tuple[str, ...]:
         if not IS_HAN(part):
             inner = [part, part.lower()] if any(map(str.isalnum, part)) else []  # US keeps its capitals
         elif len(part) > 2:
-            inner = [part, *grams(part, 2), *filter(general_rarity("zh").__contains__, grams(part, 3)), *part]
+            inner = [part, *grams(part, 2), *filter(word_rarities("zh").__contains__, grams(part, 3)), *part]
         else:
             inner = [part, *part]
         terms += [term for term in dict.fromkeys(inner) if term != name]
@@ -127,11 +128,11 @@ def tokens_with_parts(batch: Batch, settings: AnalysisSettings) -> list[tuple[in
     if not offsets:
         return []
     document = batch.tokens.document
-    starts = batch.tokens["start"] + bounds_of([len(text) + 1 for text in batch.texts])[document]
+    starts = batch.tokens.start + bounds_of([len(text) + 1 for text in batch.texts])[document]
     rows = np.unique(np.searchsorted(starts, offsets, "right") - 1)
-    numbers = batch.header["language"][document[rows]].tolist()
-    normal = {number: language_for(settings, spaced_language(number)).normal_form for number in set(numbers)}
-    spellings = batch.written(rows, np.ones_like(rows))
+    numbers = batch.documents.language[document[rows]].tolist()
+    normal = {number: language_for(settings, number).normal_form for number in set(numbers)}
+    spellings = batch.spellings(rows, np.ones_like(rows))
     return [
         (row, spelling, normal[number])
         for row, spelling, number in zip(rows.tolist(), spellings, numbers, strict=True)
@@ -152,7 +153,7 @@ def further_terms(batch: Batch, settings: AnalysisSettings) -> dict[int, tuple[s
     if not tokens:
         return {}
     words = batch.token_words[[row for row, _, _ in tokens]]
-    names = iter(batch.names_of(words[words >= 0]))
+    names = iter(batch.normal_forms.take(words[words >= 0]).tolist())
     return {
         row: terms
         for (row, spelling, normal_form), word in zip(tokens, words.tolist(), strict=True)

@@ -6,7 +6,9 @@ from functools import cache
 from itertools import filterfalse
 
 from tfidf_cli.analysis.languages.european import European
-from tfidf_cli.analysis.languages.language import Language, general_rarity, without_accents
+from tfidf_cli.analysis.languages.language import Language
+from tfidf_cli.analysis.languages.stemming import without_accents
+from tfidf_cli.lexicon.sources import word_rarities
 from tfidf_cli.search.terms import IS_PLURAL_ACRONYM, is_ordinary
 
 _MAY_BE_PLURAL_ACRONYM = re.compile("[A-Za-z]{2,6}[sS]").fullmatch
@@ -19,7 +21,7 @@ def other_forms(name: str, spelling: str, language: Language, has: Callable[[str
     forms = []
     # No stemmer takes gpus or pcs for a plural. It is one if the documents write GPUs or PCs, or if they
     # have only the singular and it is no ordinary word, as "news" is.
-    if _MAY_BE_PLURAL_ACRONYM(spelling) and language.settings.stemmer != "none":
+    if _MAY_BE_PLURAL_ACRONYM(spelling) and language.options.stemmer != "none":
         acronym = spelling[:-1].upper()
         certain = IS_PLURAL_ACRONYM(spelling) or has(acronym + "s")
         if certain or not has(name):
@@ -34,7 +36,7 @@ def other_forms(name: str, spelling: str, language: Language, has: Callable[[str
             bare[:at] + letter + bare[at + 1 :] for at in places for letter in _ACCENTS.get(bare[at], "")
         )
         found = _known((bare, *_accented(language.code).get(bare, ())), language, has)
-        forms += found if found or bare in general_rarity(language.code) else _known(guesses, language, has)
+        forms += found if found or bare in word_rarities(language.code) else _known(guesses, language, has)
     return forms
 
 
@@ -46,7 +48,7 @@ def _known(spellings: Iterable[str], language: Language, has: Callable[[str], bo
 def _accented(code: str) -> dict[str, list[str]]:
     """A language's common words that have accents, by their spelling without."""
     words: dict[str, list[str]] = {}
-    for word in filterfalse(str.isascii, general_rarity(code)):
+    for word in filterfalse(str.isascii, word_rarities(code)):
         if (bare := without_accents(word)) != word:
             words.setdefault(bare, []).append(word)
     return words

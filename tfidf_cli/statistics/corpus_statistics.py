@@ -1,40 +1,33 @@
 """The public class for a corpus's statistics."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from itertools import compress
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from tfidf_cli.analysis.settings import AnalysisSettings, check_choice
 from tfidf_cli.documents import TfidfError
-from tfidf_cli.files import FilePath
-from tfidf_cli.statistics import frequencies, json_file
+from tfidf_cli.files import FilePath, write_atomically
+from tfidf_cli.statistics import frequencies, writing
 from tfidf_cli.statistics.formulas import DEFAULT_IDF, IDF, idf_of
-from tfidf_cli.statistics.frequencies import DocFreqs
-from tfidf_cli.statistics.json_blocks import outline
+from tfidf_cli.statistics.frequencies import DocFreqs, KeyTable
 from tfidf_cli.statistics.key_counter import lowest_kept
 from tfidf_cli.statistics.overview import Overview, overview_of
-from tfidf_cli.statistics.tables import Slice, Spellings, doc_freqs_of
-from tfidf_cli.statistics.term_counts import (
-    Part,
-    all_df,
-    df_of,
-    spellings_of,
-)
+from tfidf_cli.statistics.reading import StatisticsFile
+from tfidf_cli.statistics.tables import Slice, Spellings, df_columns, slices_of
+from tfidf_cli.statistics.term_counts import Part, all_df, df_of, spellings_of
+
+# These name the arrays that are derived from the terms. A `Remember` is given one of the names and a function
+# that makes the arrays, and may return stored ones instead.
+DERIVED = ("df", "spellings")
+Remember = Callable[[str, Callable[[], Any]], Any]
 
 
-def _slices_of(parts: Mapping[str, Part]) -> Iterator[Slice]:
-    for label, part in parts.items():
-        for kind, terms in (("words", part.words), ("phrases", part.phrases)):
-            yield Slice(label, kind, terms, np.array(all_df(terms), np.int64))
-
-
-@dataclass(repr=False)
+@dataclass(repr=False, eq=False)
 class CorpusStatistics:
     """From `Corpus.statistics()`, `load` or `merge`. Pass it as `stats=` to score new documents."""
 
@@ -42,18 +35,48 @@ class CorpusStatistics:
     analysis_version: int
     idf_by: str | None
     paths: list[str]
-    parts: dict[str, Part]
-    pruned_below: int = 1  # a phrase in fewer documents than this may be missing or undercounted
-    phrases_in_vectors: bool = False  # whether --max-words was given, and was above 1
+    _terms: dict[str, Part] | StatisticsFile  # A file stands in for its parts until `parts` is read.
+    pruned_below: int = 1  # A phrase in fewer documents than this may be missing or undercounted.
+    phrases_in_vectors: bool = False  # This says that --max-words was given, and was above 1.
+    _remember: Remember | None = None
+
+    @classmethod
+    def of_file(cls, file: StatisticsFile, remember: Remember | None = None) -> "CorpusStatistics":
+        return cls(**file.head, _terms=file, _remember=remember)
 
     @classmethod
     def load(cls, path: FilePath) -> "CorpusStatistics":
-        return cls(**json_file.read(path))
+        file = StatisticsFile.read(path)
+        return cls(**file.head, _terms=file.parts())
 
     def save(self, path: FilePath, replace: bool = False) -> None:
         """Statistics of other paths are overwritten only with `replace`; other files never are."""
-        json_file.check_replaceable(path, self.paths, replace)
-        json_file.write(path, {field.name: getattr(self, field.name) for field in fields(self)})
+        writing.check_replaceable(path, self.paths, replace)
+        with write_atomically(path) as file:
+            file.writelines(self.encoded())
+
+    def encoded(self) -> Iterator[bytes]:
+        """The content of its file, piece by piece."""
+        if isinstance(self._terms, StatisticsFile):
+            return iter([self._terms.content])
+        return writing.encoded(self._head(), self._terms)
+
+    @property
+    def parts(self) -> dict[str, Part]:
+        if isinstance(self._terms, StatisticsFile):
+            self._terms = self._terms.parts()
+        return self._terms
+
+    def _head(self) -> dict[str, Any]:
+        return {
+            field.name: getattr(self, field.name) for field in fields(self) if not field.name.startswith("_")
+        }
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, CorpusStatistics) and (self._head(), self.parts) == (
+            other._head(),
+            other.parts,
+        )
 
     @classmethod
     def merge(cls, paths: Sequence[FilePath]) -> "CorpusStatistics":
@@ -100,14 +123,23 @@ class CorpusStatistics:
 
     @cached_property
     def _doc_freqs(self) -> DocFreqs:
-        return doc_freqs_of(self.parts, self._slices(), self.pruned_below)
+        parts = self._terms.empty_parts() if isinstance(self._terms, StatisticsFile) else self._terms
+        documents = {label: part.documents for label, part in parts.items()}
+        lengths = {label: part.length for label, part in parts.items()}
+        columns = self._derived("df", lambda: df_columns(self._slices()))
+        return DocFreqs(
+            documents, lengths, KeyTable(*columns["words"]), KeyTable(*columns["phrases"]), self.pruned_below
+        )
 
     @cached_property
     def _spellings(self) -> Spellings:
-        return Spellings.of(self._slices())
+        return Spellings(**self._derived("spellings", lambda: vars(Spellings.of(self._slices()))))
+
+    def _derived(self, name: str, make: Callable[[], Any]) -> Any:
+        return self._remember(name, make) if self._remember else make()
 
     def _slices(self) -> Iterator[Slice]:
-        return _slices_of(self.parts)
+        return self._terms.slices() if isinstance(self._terms, StatisticsFile) else slices_of(self._terms)
 
     def whole(self) -> Part:
         """All parts together."""
@@ -119,27 +151,20 @@ class CorpusStatistics:
         return whole
 
     def overview(self, top_k: int = 10) -> Overview:
-        whole = self.whole()
-        parts = {label: part.documents for label, part in self.parts.items() if self.idf_by}
-        slices = _slices_of({"": whole})
-        return overview_of(whole, parts, self.pruned_below, slices, whole.content.__contains__, top_k)
-
-    @classmethod
-    def overview_of_file(cls, path: FilePath, top_k: int = 10) -> Overview:
-        """As `load(path).overview(top_k)`. A file of one part is never held whole."""
-        with suppress(OSError, *json_file.FAULTS):  # `load` names the fault, or reads an unusual layout
-            content = outline(Path(path).read_bytes() if os.path.isfile(path) else b"")
-            head, ((label, whole),) = json_file.head_of(content), json_file.sizes_of(content).items()
-            if head["analysis_version"] > 1:  # before that, some terms are renamed and merged
-                dropped = set(content["parts"][label]["dropped_words"])
-                parts, slices = (
-                    {label: whole.documents} if head["idf_by"] else {},
-                    json_file.slices_of(content),
-                )
-                return overview_of(
-                    whole, parts, head["pruned_below"], slices, lambda w: w not in dropped, top_k
-                )
-        return cls.load(path).overview(top_k)
+        file = self._terms
+        if (
+            isinstance(file, StatisticsFile)
+            and len(parts := file.empty_parts()) == 1
+            and not file.is_migrated
+        ):
+            # There is nothing to add up, so the terms need never be in memory all at once.
+            ((label, whole),) = parts.items()
+            slices, dropped = file.slices(), file.dropped_words(label)
+        else:
+            parts, whole = self.parts, self.whole()
+            slices, dropped = slices_of({"": whole}), whole.words.keys() - whole.content
+        sizes = {label: part.documents for label, part in parts.items() if self.idf_by}
+        return overview_of(whole, sizes, self.pruned_below, slices, lambda word: word not in dropped, top_k)
 
     def idf_text(self, idf: str = DEFAULT_IDF) -> str:
         """Every spelling with its word's idf, for `jieba.analyse.set_idf_path` and `idf_file=`."""

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.batch import Batch
+from tfidf_cli.analysis.candidates import distinct_phrases
 from tfidf_cli.arrays import Array, where_true
 from tfidf_cli.statistics.key_counter import KeyCounter
 
@@ -77,7 +78,7 @@ class DocFreqs:
     def frequencies(self, batch: Batch, parts: Sequence[str], phrases: bool = True) -> "Frequencies":
         """Without `phrases`, there is no `candidate_df`."""
         words = batch.words
-        word_df = self.words.get(_salted(words["key"], words.document, parts)).astype(np.int64)
+        word_df = self.words.get(_salted(words.key, words.document, parts)).astype(np.int64)
         df = self._of_candidates(batch, parts, word_df) if phrases else word_df[:0]
         documents = np.array([self.documents.get(part, 0) for part in parts])
         lengths = np.array([self.lengths.get(part, 0) for part in parts])
@@ -85,9 +86,9 @@ class DocFreqs:
 
     def _of_candidates(self, batch: Batch, parts: Sequence[str], word_df: Array) -> Array:
         candidates = batch.candidates
-        df = word_df[candidates["word"] + batch.words.bounds[candidates.document]]
-        phrases = where_true(candidates["word"] < 0)
-        keys = _salted(candidates["key"][phrases], candidates.document[phrases], parts)
+        df = word_df[candidates.word]
+        phrases = where_true(candidates.word < 0)
+        keys = _salted(candidates.key[phrases], candidates.document[phrases], parts)
         # A phrase in one document may be a single word in another.
         found = self.phrases.get(keys) + self.words.get(keys)
         df[phrases] = np.maximum(found, 1) if self.pruned_below > 1 else found
@@ -106,15 +107,15 @@ class Frequencies:
     @classmethod
     def of_one(cls, batch: Batch) -> "Frequencies":
         """What counting gives for a corpus of one document, which is the whole batch."""
-        word_df, is_phrase = np.ones(len(batch.words), np.int64), batch.candidates["word"] < 0
+        word_df, is_phrase = np.ones(len(batch.words), np.int64), batch.candidates.word < 0
         # As in `_of_candidates`, a phrase adds the count of a word with its key, unless phrases are pruned.
-        df = KeyTable(np.sort(batch.words["key"]), word_df).get(batch.candidates["key"])
+        df = KeyTable(np.sort(batch.words.key), word_df).get(batch.candidates.key)
         df = df + is_phrase if np.count_nonzero(is_phrase) <= MOST_PHRASES else np.maximum(df, 1)
-        return cls(np.array([1]), np.maximum(batch.header["length"], 1.0), word_df, df)
+        return cls(np.array([1]), np.maximum(batch.documents.length, 1.0), word_df, df)
 
     def term_df(self, batch: Batch) -> Array:
         """For each row of `Batch.terms`."""
-        return np.concatenate((self.word_df, self.candidate_df[batch.terms.phrases]))
+        return np.concatenate((self.word_df, self.candidate_df[batch.terms.phrase_rows]))
 
 
 class TermKeys(NamedTuple):
@@ -128,12 +129,12 @@ class TermKeys(NamedTuple):
 
 def term_keys(batch: Batch, parts: Sequence[str], phrases: bool = True) -> TermKeys:
     lengths: Counter[str] = Counter()
-    for part, length in zip(parts, batch.header["length"].tolist(), strict=True):
+    for part, length in zip(parts, batch.documents.length.tolist(), strict=True):
         lengths[part] += length
-    words = _salted(batch.words["key"], batch.words.document, parts)
+    words = _salted(batch.words.key, batch.words.document, parts)
     if not phrases:
         return TermKeys(Counter(parts), lengths, words, words[:0])
-    documents, keys = batch.distinct_phrases()
+    documents, keys = distinct_phrases(batch.documents, batch.tokens, batch.words, batch.token_words)
     return TermKeys(Counter(parts), lengths, words, _salted(keys, documents, parts))
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tfidf_cli.analysis.keys import keys_of
 from tfidf_cli.arrays import Array, run_starts
 from tfidf_cli.documents import TfidfError
+from tfidf_cli.lexicon.keys import keys_of
 from tfidf_cli.statistics.frequencies import KeyTable
 
 

@@ -3,9 +3,11 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+_FIRST_LINE = b'{"format": "tfidf-statistics",\n'
 _OPENING = re.compile(rb'\n"(?:words|phrases)": (\{)\n')
 _SLICE_BYTES = 200_000
 
@@ -23,23 +25,32 @@ class Block:
         while start < self.end:
             cut = self.data.find(b",\n", start + _SLICE_BYTES, self.end)
             end = self.end if cut < 0 else cut
-            yield json.loads(b"{%s}" % self.data[start:end])
+            try:
+                terms = json.loads(b"{%s}" % self.data[start:end])
+            except ValueError:  # An editor may have spread one term over several lines.
+                terms, end = json.loads(b"{%s}" % self.data[start : self.end]), self.end
+            yield terms
             start = end + 1
 
 
-def outline(data: bytes) -> dict[str, Any]:
-    """The file's content, with a Block for each part's words and phrases.
+def outline(data: bytes) -> Any:
+    """The file's JSON value, with a Block in place of each part's words and phrases.
 
-    Where another program has laid the file out anew, there are no Blocks, or parsing raises ValueError.
+    Where another program has laid the file out anew, it is parsed whole and there are no Blocks.
     """
+    if data.startswith(_FIRST_LINE):
+        with suppress(ValueError):
+            return _with_blocks(data)
+    return json.loads(data)
+
+
+def _with_blocks(data: bytes) -> Any:
     pieces, blocks, done = [], [], 0
     while opening := _OPENING.search(data, done):
         end = data.index(b"\n}", opening.end(1))
         pieces.append(data[done : opening.start(1)])
         blocks.append(Block(data, opening.end(1), end))
         done = end + 2
-    if not blocks:
-        return json.loads(data)
     # NaN holds each block's place, because the parser asks what to put there.
     waiting = iter(blocks)
     return json.loads(b"NaN".join([*pieces, data[done:]]), parse_constant=lambda _: next(waiting, None))

@@ -1,6 +1,6 @@
 """What scoring needs of saved statistics: document frequencies and spellings, as arrays in order of key."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,51 +8,44 @@ from typing import NamedTuple
 import msgpack
 import numpy as np
 
-from tfidf_cli.analysis.keys import keys_of
-from tfidf_cli.arrays import Array, bounds_of, run_starts
-from tfidf_cli.statistics.frequencies import DocFreqs, KeyTable, salt_of
-from tfidf_cli.statistics.term_counts import Part, TermCounts, ranked_spellings, spellings_of
+from tfidf_cli.arrays import Indices, Integers, Keys, bounds_of, run_starts, sum_by_key
+from tfidf_cli.lexicon.keys import keys_of
+from tfidf_cli.statistics.frequencies import salt_of
+from tfidf_cli.statistics.term_counts import Part, TermCounts, all_df, ranked_spellings, spellings_of
 
 
 class Slice(NamedTuple):
     """Some of a part's terms."""
 
     label: str
-    kind: str  # "words" or "phrases"
+    kind: str  # This is "words" or "phrases".
     terms: TermCounts
-    df: Array  # (terms,)
+    df: Integers  # This has one value for each term.
 
 
-def doc_freqs_of(parts: Mapping[str, Part], slices: Iterable[Slice], pruned_below: int) -> DocFreqs:
-    """Only the sizes of `parts` are read."""
-    columns: dict[str, list[tuple[Array, Array, Array]]] = defaultdict(list)
+def slices_of(parts: Mapping[str, Part]) -> Iterator[Slice]:
+    for label, part in parts.items():
+        for kind, terms in (("words", part.words), ("phrases", part.phrases)):
+            yield Slice(label, kind, terms, np.array(all_df(terms), np.int64))
+
+
+def df_columns(slices: Iterable[Slice]) -> dict[str, tuple[Keys, Integers]]:
+    """For words and for phrases: their sorted keys, and the df of each."""
+    pieces = {kind: [(np.zeros(0, np.uint64), np.zeros(0, np.int64))] for kind in ("words", "phrases")}
     for label, kind, terms, df in slices:
-        keys = keys_of(list(terms)) ^ np.uint64(salt_of(label))
-        columns[kind].append((keys, df, np.broadcast_to(parts[label].documents, len(df))))
-
-    def table(kind: str) -> KeyTable:
-        if not columns[kind]:
-            return KeyTable(np.zeros(0, np.uint64), np.zeros(0, np.int64))
-        keys, df, most = map(np.concatenate, zip(*columns.pop(kind), strict=True))
-        order = np.argsort(keys)
-        keys = keys[order]
-        starts = run_starts(keys)
-        # Two slices may have one term, such as café and cafe in an old file, and share documents.
-        return KeyTable(keys[starts], np.minimum(np.add.reduceat(df[order], starts), most[order[starts]]))
-
-    documents = {label: part.documents for label, part in parts.items()}
-    lengths = {label: part.length for label, part in parts.items()}
-    return DocFreqs(documents, lengths, table("words"), table("phrases"), pruned_below)
+        pieces[kind].append((keys_of(list(terms)) ^ np.uint64(salt_of(label)), df.astype(np.int64)))
+    return {kind: sum_by_key(*map(np.concatenate, zip(*own, strict=True))) for kind, own in pieces.items()}
 
 
 @dataclass(frozen=True, eq=False)
 class Spellings(Mapping[int, tuple[str, ...]]):
     """Each term's spellings, commonest first, by key. They are ranked only when asked for."""
 
-    sorted_keys: Array  # (entries,): a term has an entry for each part, as a word and as a phrase
-    order: Array  # (entries,): the number of each key's entry
-    bounds: Array  # (entries + 1,): where each entry lies in `packed`
-    packed: bytes  # each entry's name and counts, as MessagePack
+    # A term has one entry for each part that it is in, as a word and again as a phrase.
+    sorted_keys: Keys  # This has each entry's key, in order.
+    order: Indices  # This has the number of the entry for each of those keys.
+    bounds: Indices  # These say where each entry lies in `packed`.
+    packed: bytes  # This has each entry's normal form and counts, as MessagePack.
 
     @classmethod
     def of(cls, slices: Iterable[Slice]) -> "Spellings":

@@ -8,9 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from tfidf_cli.analysis.keys import keys_of_spans
-from tfidf_cli.analysis.records import Batch, Terms
-from tfidf_cli.arrays import Array, bounds_of, code_points
+from tfidf_cli.analysis.batch import Batch
+from tfidf_cli.analysis.terms import Terms
+from tfidf_cli.arrays import Array, bounds_of
+from tfidf_cli.lexicon.keys import keys_of_spans
+from tfidf_cli.lexicon.strings import code_points
 from tfidf_cli.statistics.frequencies import KeyTable, salts_of
 from tfidf_cli.statistics.key_counter import KeyCounter
 from tfidf_cli.statistics.spool import Spool
@@ -89,14 +91,14 @@ class Part:
 
 def named_parts(
     each: Callable[..., Iterable[Any]],
-    labels_of: Callable[[Any], Sequence[str]],
+    labels_of: Callable[[Batch], Sequence[str]],
     phrases: KeyTable | None,
     by_name: bool,
     folder: str | None,
 ) -> dict[str, Part]:
     """One pass counts spellings as numbers; a second builds a string only the first time that each occurs.
 
-    `each` is `Collection.each`, and `labels_of` gives the part of each document of a chunk.
+    `each` is `Collection.each`, and `labels_of` gives the part of each document of a batch.
     """
     parts: dict[str, Part] = defaultdict(Part)
     counter = KeyCounter(folder)
@@ -127,41 +129,39 @@ def named_parts(
 
 
 def _count_spellings(
-    labels_of: Callable[[Any], Sequence[str]],
+    labels_of: Callable[[Batch], Sequence[str]],
     phrases: KeyTable | None,
     by_name: bool,
-    chunk: Any,
     batch: Batch,
 ) -> tuple[Array, Array, dict[str, tuple[int, int, int, int]]]:
     """A key for each spelling in each document; where each first is; and `count_documents` by part."""
-    labels, terms = labels_of(chunk), batch.terms if phrases else batch.word_terms
+    labels, terms = labels_of(batch), batch.terms if phrases else batch.word_terms
     rows, keys = _spelling_keys(batch, terms, labels, phrases, by_name)
     distinct, first = np.unique(keys, return_index=True)
     rows, firsts = rows[first], np.zeros(len(first), _FIRST)
     firsts["key"], firsts["role"] = distinct, _roles(terms)[rows]
-    firsts["token"], firsts["size"] = terms.token[rows], terms.size[rows]
+    firsts["token"], firsts["size"] = terms.first_token[rows], terms.size[rows]
     lengths: dict[str, list[int]] = defaultdict(list)
-    for label, length in zip(labels, batch.header["length"].tolist(), strict=True):
+    for label, length in zip(labels, batch.documents.length.tolist(), strict=True):
         lengths[label].append(length)
     return keys, firsts, {label: (len(own), sum(own), min(own), max(own)) for label, own in lengths.items()}
 
 
 def _spell(
-    labels_of: Callable[[Any], Sequence[str]],
+    labels_of: Callable[[Batch], Sequence[str]],
     by_name: bool,
-    chunk: Any,
     batch: Batch,
     new: tuple[Array, Array],
 ) -> tuple[list[Any], ...]:
     """The part, name, spelling, role and df of each of these."""
-    (firsts, df), labels = new, labels_of(chunk)
+    (firsts, df), labels = new, labels_of(batch)
     tokens, sizes = firsts["token"].astype(np.int64), firsts["size"].astype(np.int64)
-    names = batch.named(tokens, sizes)
+    names = batch.normal_forms_of_runs(tokens, sizes)
     parts = [labels[document] for document in batch.tokens.document[tokens].tolist()]
     return (
         parts,
         names,
-        names if by_name else batch.written(tokens, sizes),
+        names if by_name else batch.spellings(tokens, sizes),
         firsts["role"].tolist(),
         df.tolist(),
     )
@@ -181,8 +181,7 @@ def _spelling_keys(
     rows = np.flatnonzero(wanted)
     keys = ((keys[rows] ^ (keys[rows] >> np.uint64(32))) + _roles(terms)[rows]) * _MIXER
     if not by_name:
-        starts, ends = batch.spans(terms.token[rows], terms.size[rows])
+        starts, ends = batch.offsets(terms.first_token[rows], terms.size[rows])
         offsets = bounds_of(list(map(len, batch.texts)))[terms.document[rows]]
-        lengths = (ends - starts).astype(np.int64)
-        keys += keys_of_spans(code_points("".join(batch.texts)), starts + offsets, lengths)
+        keys += keys_of_spans(code_points("".join(batch.texts)), starts + offsets, ends + offsets)
     return rows, keys

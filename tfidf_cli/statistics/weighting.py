@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.settings import check_choice
 from tfidf_cli.arrays import Array
 from tfidf_cli.documents import TfidfError
@@ -102,7 +102,7 @@ class Weighting:
         """The tf of terms that occur `counts` times in those `documents` of the batch."""
         if self.tf in TF_OF_COUNT_ALONE:
             return TF[self.tf](TfInputs(counts))
-        by_document = (batch.header["length"], self.highest_counts(batch), frequencies.average_length)
+        by_document = (batch.documents.length, self.highest_counts(batch), frequencies.average_length)
         length, highest, average = (column[documents] for column in by_document)
         return TF[self.tf](TfInputs(counts, length, highest, average))
 
@@ -110,6 +110,6 @@ class Weighting:
         """For each document. Only the augmented tf reads it."""
         highest = np.ones(len(batch), np.uint32)
         if self.tf == "augmented":
-            np.maximum.at(highest, batch.candidates.document, batch.candidates["count"])
-            np.maximum.at(highest, batch.words.document, batch.words["count"] * batch.words["content"])
+            np.maximum.at(highest, batch.candidates.document, batch.candidates.count)
+            np.maximum.at(highest, batch.words.document, batch.words.count * batch.words.is_content)
         return highest

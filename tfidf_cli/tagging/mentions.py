@@ -8,11 +8,10 @@ from itertools import chain
 import numpy as np
 from scipy import sparse
 
+from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.mentions import OTHER, PUNCTUATION, TermFinder, units_of
-from tfidf_cli.analysis.records import Batch
 from tfidf_cli.arrays import Array, bounds_of, owners, tallied
 from tfidf_cli.documents import HAN
-from tfidf_cli.engine.tasks import Chunk
 from tfidf_cli.tagging.texts import Texts
 from tfidf_cli.vectors.matrix import Matrix
 
@@ -36,7 +35,7 @@ class Mentions:
         self.pattern = finder.pattern_of  # of each tag
         self.words = np.array([len(units_of(name)) - len(_HAN.findall(name)) / 2 for name in names])
 
-        found, rows, counts, titles = zip(*texts.each(partial(_of_chunk, finder)), strict=True)
+        found, rows, counts, titles = zip(*texts.each(partial(_of_batch, finder)), strict=True)
         # documents x patterns; a cell is its row in `rows`, whose first row stands for no mention.
         self._places = sparse.vstack(found, "csr")
         self._places.data = np.arange(1, self._places.nnz + 1, dtype=np.int32)
@@ -66,9 +65,11 @@ class Mentions:
         ).toarray()
 
 
-def _of_chunk(finder: TermFinder, chunk: Chunk, batch: Batch) -> tuple[Matrix, Array, Matrix, Matrix]:
+def _of_batch(finder: TermFinder, batch: Batch) -> tuple[Matrix, Array, Matrix, Matrix]:
     stream = units, tokens, documents = finder.units_in(batch)
-    depths = tokens - (batch.tokens.bounds[:-1] + batch.header["body"])[documents] + 1  # 0 or less in a title
+    depths = (
+        tokens - (batch.tokens.bounds[:-1] + batch.documents.title_tokens)[documents] + 1
+    )  # 0 or less in a title
     patterns, firsts, lasts = finder.find(stream)
     used = np.flatnonzero(units > OTHER)
 
@@ -79,7 +80,7 @@ def _of_chunk(finder: TermFinder, chunk: Chunk, batch: Batch) -> tuple[Matrix, A
     rows = np.zeros(len(cells), MENTION)
     rows["count"], rows["in_title"] = counts, in_title[order[starts + counts - 1]]
     rows["depth"] = depths[first].clip(0)
-    rows["start"], rows["end"] = batch.spans(tokens[first], tokens[last] - tokens[first] + 1)
+    rows["start"], rows["end"] = batch.offsets(tokens[first], tokens[last] - tokens[first] + 1)
 
     def counted(rows: Array, columns: Array, width: int) -> Matrix:
         cells, counts = tallied(rows * width + columns)  # SciPy would sort each row, which is slower

@@ -29,7 +29,7 @@ def explain(
         names.identity(tag): by_tag.indices[slice(*by_tag.indptr[column : column + 2])][:_MOST_COMPARED]
         for column, tag in enumerate(site.spellings)
     }
-    every_text = (text for each in texts.collections for _, batch in each.batches() for text in batch.texts)
+    every_text = (text for each in texts.collections for batch in each.batches() for text in batch.texts)
     for document, text in enumerate(every_text):
         if not found.get(document):
             continue

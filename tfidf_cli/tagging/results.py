@@ -1,11 +1,10 @@
 """What `Corpus.tags` returns."""
 
-import json
 from collections.abc import Iterator
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
-from tfidf_cli.keyphrases.training.gold import Accuracy
+from tfidf_cli.training.gold import Accuracy
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,23 +35,12 @@ class DocumentTags:
 
 @dataclass(frozen=True)
 class Learned:
-    """The part of a Tagging that takes time to work out, and that the cache keeps."""
+    """The suggestions, before they are paired with their documents."""
 
     tags: list[list[Tag]]  # of each document that was asked about
     tagged: int
     site_tags: int
     accuracy: Accuracy | None
-
-    def as_json(self) -> str:
-        return json.dumps(astuple(self), ensure_ascii=False)
-
-    @classmethod
-    def from_json(cls, text: str) -> "Learned":
-        lists, tagged, site_tags, accuracy = json.loads(text)
-        tags = [
-            [Tag(term, score, new, why and Reason(*why)) for term, score, new, why in own] for own in lists
-        ]
-        return cls(tags, tagged, site_tags, accuracy and Accuracy(*accuracy))
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from tfidf_cli.analysis.keys import keys_of
 from tfidf_cli.arrays import Array, run_starts
+from tfidf_cli.lexicon.keys import keys_of
 from tfidf_cli.tagging.mentions import Mentions, earliness
 from tfidf_cli.tagging.results import Tag
 from tfidf_cli.tagging.tag_set import TagNames, overlap

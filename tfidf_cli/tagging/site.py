@@ -10,6 +10,7 @@ from typing import Any
 
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.engine.collection import Collection
+from tfidf_cli.fields.labels import kept_fields
 from tfidf_cli.readers import InputFile, discover
 from tfidf_cli.readers.decoding import decode
 from tfidf_cli.readers.formats import MAY_BE_MARKDOWN
@@ -34,17 +35,18 @@ class Site:
         # A post's tags are read below, by its generator's rules. Only other documents need to carry theirs.
         is_all_posts = files and all(file.format == "markdown" for file in files.values())
         site = documents.carrying(() if is_all_posts else names, found)
-        self.collections = [site, to.carrying(names).like(site)] if to else [site]
-        self.size = sum(len(chunk.ids) for chunk in site.chunks)
+        self.collections = [site, to.carrying(names).analysed_like(site)] if to else [site]
+        self.size = sum(len(batch.ids) for batch in site.batches())
         self.ids: list[str] = []
         self.digests: list[bytes] = []
-        self.kept, carried = [], []
+        self.kept: list[dict[str, Any]] = []
+        carried: list[Mapping[str, Any]] = []
         for collection in self.collections:
-            for chunk in collection.chunks:
-                self.ids += chunk.ids
-                self.digests += chunk.digests
-                self.kept += chunk.kept(collection.settings.reading.keep_fields)
-                carried += chunk.fields
+            for batch in collection.batches():
+                self.ids += batch.ids
+                self.digests += batch.digests
+                self.kept += kept_fields(batch, collection.settings.reading.keep_fields)
+                carried += batch.fields
         self.files = {
             document: files[name] for document, name in enumerate(self.ids[: self.size]) if name in files
         }

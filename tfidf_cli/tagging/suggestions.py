@@ -1,12 +1,11 @@
 """Reads a site's tags, suggests more, and writes them if asked."""
 
-from collections.abc import Callable, Sequence
-from functools import cache, partial
+from collections.abc import Sequence
+from functools import cache
 
 from tfidf_cli.documents import TfidfError
-from tfidf_cli.engine import outputs
 from tfidf_cli.engine.collection import Collection
-from tfidf_cli.keyphrases.scoring import Ranking
+from tfidf_cli.keyphrases.ranking import Ranking
 from tfidf_cli.sites.generator import Generator
 from tfidf_cli.tagging import reasons
 from tfidf_cli.tagging.editing import posts
@@ -40,8 +39,7 @@ def suggest(
     asked = range(site.size, len(site.ids)) if to else range(site.size)
     targets = [document for document in asked if to or include_tagged or not site.tags[document]]
     settles = not to and (write or not top_k)
-    learn = partial(_learn, ranking, targets, top_k, include_tagged, settles, explain)
-    learned = _remembered(site, learn)
+    learned = _learn(site, ranking, targets, top_k, include_tagged, settles, explain)
     results = {
         document: DocumentTags(site.ids[document], tags, site.tags[document], site.kept[document])
         for document, tags in zip(targets, learned.tags, strict=True)
@@ -51,31 +49,14 @@ def suggest(
     return Tagging(list(results.values()), site.field, learned.tagged, learned.site_tags, learned.accuracy)
 
 
-def _remembered(site: Site, learn: Callable[[Site], Learned]) -> Learned:
-    """The cache answers a repeated run, such as `tag --write` after `tag`."""
-    documents, *others = site.collections
-    settings, size = (
-        documents.settings,
-        sum(len(each) for chunk in documents.chunks for each in chunk.records),
-    )
-    if others or settings.frozen or not documents.chunks.folder or size < outputs.SMALLEST_INPUT:
-        return learn(site)
-    parts = [chunk.parts(settings.idf_by) for chunk in documents.chunks]
-    inputs = learn, settings.one_spelling, parts, site.ids, site.digests, site.tags, site.generators
-    pieces = outputs.replayed(
-        documents.open_cache, inputs, lambda: [learn(site).as_json()], size, documents.found
-    )
-    return Learned.from_json("".join(pieces))
-
-
 def _learn(
+    site: Site,
     ranking: Ranking,
     targets: Sequence[int],
     top_k: int | None,
     include_tagged: bool,
     settles: bool,
     explain: bool,
-    site: Site,
 ) -> Learned:
     texts = Texts(site.collections, ranking)
     names = TagNames(site.collections[0].settings.analysis, texts.language)

@@ -10,11 +10,11 @@ import numpy as np
 from scipy import sparse
 
 from tfidf_cli.analysis.analyzer import normaliser
-from tfidf_cli.analysis.keys import keys_of
 from tfidf_cli.analysis.languages import ENGLISH
 from tfidf_cli.analysis.settings import AnalysisSettings
-from tfidf_cli.analysis.word_lists import synonym_group
+from tfidf_cli.analysis.tokenizing.list_formats import synonym_group
 from tfidf_cli.arrays import bounds_of
+from tfidf_cli.lexicon.keys import keys_of
 from tfidf_cli.readers import normalise
 
 _GAP = re.compile(r"(?<=\w)[\s_-]+(?=\w)")

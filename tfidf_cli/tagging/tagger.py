@@ -7,7 +7,6 @@ from itertools import pairwise
 import numpy as np
 
 from tfidf_cli.arrays import Array, run_starts
-from tfidf_cli.keyphrases.training.gold import Accuracy
 from tfidf_cli.tagging.features import Features, Pairs
 from tfidf_cli.tagging.mentions import Mentions
 from tfidf_cli.tagging.model import Model
@@ -16,6 +15,7 @@ from tfidf_cli.tagging.ridge import Ridge
 from tfidf_cli.tagging.shared_set import most_tags, shared_tags
 from tfidf_cli.tagging.tag_set import TagNames, TagSet, overlap, same
 from tfidf_cli.tagging.texts import Texts
+from tfidf_cli.training.gold import Accuracy
 
 CONFIDENT = 0.3  # the least chance at which a tag is offered unasked
 CONFIDENT_ADDITION = 0.8  # the same for a tagged document, whose author has passed the tag over once

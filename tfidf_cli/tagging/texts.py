@@ -8,14 +8,13 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.surface_forms import SurfaceForms
-from tfidf_cli.analysis.word_classes import Drop
+from tfidf_cli.analysis.tokenizing.drop_reasons import DropReason
 from tfidf_cli.arrays import Array, bounds_of, find, owners
-from tfidf_cli.engine.collection import Collection
-from tfidf_cli.engine.tasks import Chunk, Result
-from tfidf_cli.keyphrases.extraction import keywords_of, ranked
-from tfidf_cli.keyphrases.scoring import Ranking
+from tfidf_cli.engine.collection import Collection, Result
+from tfidf_cli.keyphrases.extraction import BestCandidates
+from tfidf_cli.keyphrases.ranking import Ranking
 from tfidf_cli.statistics.frequencies import Frequencies
 from tfidf_cli.vectors.matrix import Matrix
 
@@ -30,7 +29,7 @@ KEYWORD = np.dtype([("key", "u8"), ("rank", "u1"), ("share", "f4"), ("count", "u
 
 @dataclass(frozen=True)
 class _Part:
-    """One chunk's words and keywords, each document's end to end."""
+    """One batch's words and keywords, each document's end to end."""
 
     word_keys: Array  # distinct
     words: Matrix  # documents x word_keys
@@ -46,7 +45,7 @@ class Texts:
     def __init__(self, collections: Sequence[Collection], ranking: Ranking) -> None:
         self.collections = collections
         task = partial(_part_of, ranking, collections[0].surface_forms)
-        parts = [part for each in collections for part in each.map(task, collections[0].doc_freqs)]
+        parts = [part for each in collections for part in each.map(task, collections[0].doc_freqs())]
         self.bounds = bounds_of([size for part in parts for size in part.keyword_sizes])
         self.keywords = np.concatenate([part.keywords for part in parts])  # by document, best first
         self.terms = [sys.intern(term) for part in parts for term in part.terms]
@@ -63,7 +62,7 @@ class Texts:
     def __len__(self) -> int:
         return len(self.bounds) - 1
 
-    def each(self, step: Callable[[Chunk, Batch], Result]) -> Iterator[Result]:
+    def each(self, step: Callable[[Batch], Result]) -> Iterator[Result]:
         for collection in self.collections:
             yield from collection.each(step)
 
@@ -103,17 +102,15 @@ def _scaled(matrix: Matrix, squared_length: float) -> Matrix:
     return matrix
 
 
-def _part_of(
-    ranking: Ranking, surface_forms: SurfaceForms, chunk: Chunk, batch: Batch, frequencies: Frequencies
-) -> _Part:
-    words, content = batch.words, batch.words["content"].copy()
+def _part_of(ranking: Ranking, surface_forms: SurfaceForms, batch: Batch, frequencies: Frequencies) -> _Part:
+    words, content = batch.words, batch.words.is_content.copy()
     # --vocabulary limits the tags, not the words that they are learned from.
-    content[batch.token_words[batch.tokens["drop"] == Drop.NOT_IN_VOCABULARY]] = True
-    keys, columns = np.unique(words["key"][content], return_inverse=True)
-    weights = 1 + np.log(words["count"][content].clip(1)) + _TITLE_BONUS * (words["title_count"][content] > 0)
+    content[batch.token_words[batch.tokens.drop_reason == DropReason.NOT_IN_VOCABULARY]] = True
+    keys, columns = np.unique(words.key[content], return_inverse=True)
+    weights = 1 + np.log(words.count[content].clip(1)) + _TITLE_BONUS * (words.title_count[content] > 0)
     cells = (weights.astype(np.float32), (words.document[content], columns))
 
-    found = keywords_of(batch, *ranked(batch, frequencies, ranking, _KEYWORDS), surface_forms)
+    found = BestCandidates(batch, frequencies, ranking, _KEYWORDS).keywords(surface_forms)
     keywords = []
     for title, own in zip(map(str.casefold, batch.titles), found, strict=True):
         total = sum(max(keyword.score, 0) for keyword in own) or 1
@@ -124,5 +121,5 @@ def _part_of(
     terms = [keyword.term for own in found for keyword in own]
     matrix = sparse.csr_matrix(cells, (len(batch), len(keys)))
     return _Part(
-        keys, matrix, list(map(len, found)), np.array(keywords, KEYWORD), terms, batch.header["language"]
+        keys, matrix, list(map(len, found)), np.array(keywords, KEYWORD), terms, batch.documents.language
     )

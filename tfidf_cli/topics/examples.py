@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.sentences import sentence_spans
 from tfidf_cli.arrays import Array
 from tfidf_cli.engine.collection import Collection
@@ -42,11 +42,11 @@ def typical(matrix: Matrix, rows: Array, merit: Array) -> list[int]:
 def examples_of(documents: Collection, wanted: Mapping[int, Sequence[int]]) -> dict[int, Example]:
     """`wanted` gives each document's position, with the keys of its topic's keywords."""
     found, start = {}, 0
-    for chunk in documents.chunks:
-        for position in wanted.keys() & range(start, start + len(chunk.ids)):
-            text = _excerpt(Batch([chunk.records[position - start]]), wanted[position])
-            found[position] = Example(chunk.ids[position - start], text, position)
-        start += len(chunk.ids)
+    for batch in documents.batches():
+        for position in wanted.keys() & range(start, start + len(batch.ids)):
+            text = _excerpt(Batch([batch.records[position - start]]), wanted[position])
+            found[position] = Example(batch.ids[position - start], text, position)
+        start += len(batch.ids)
     return found
 
 
@@ -59,7 +59,7 @@ def _excerpt(batch: Batch, keys: Sequence[int]) -> str:
     if not title:
         terms = batch.terms
         rows = np.flatnonzero(np.isin(terms.key, np.array(keys, np.uint64)))
-        places = np.sort(batch.spans(terms.token[rows], terms.size[rows])[0])
+        places = np.sort(batch.offsets(terms.first_token[rows], terms.size[rows])[0])
         spans = np.array(sentence_spans(text), int).reshape(-1, 2)
         # The passage starts at the sentence that has most keywords in reach.
         reach = places.searchsorted(spans[:, 0] + _LONGEST) - places.searchsorted(spans[:, 0])
@@ -68,6 +68,6 @@ def _excerpt(batch: Batch, keys: Sequence[int]) -> str:
         end = int(spans[spans[:, 1] <= start + _LONGEST, 1].max(initial=end))
     if end - start <= _LONGEST:
         return " ".join(text[start:end].split())
-    ends = batch.tokens["start"]
+    ends = batch.tokens.start
     cut = int(ends[(ends > start) & (ends < start + _LONGEST)].max(initial=start + _LONGEST // 2))
     return " ".join(text[start:cut].split()) + "…"

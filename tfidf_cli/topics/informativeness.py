@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.arrays import Array
 from tfidf_cli.engine.collection import Collection
-from tfidf_cli.engine.tasks import Chunk
+from tfidf_cli.fields.labels import kept_fields
 from tfidf_cli.statistics.formulas import blended_idf
 from tfidf_cli.statistics.frequencies import Frequencies
 
@@ -34,11 +34,9 @@ def informativeness(documents: Collection) -> Iterator[Informativeness]:
     return chain.from_iterable(documents.stream(task, phrases=False))
 
 
-def _of_chunk(
-    keep: Sequence[str], chunk: Chunk, batch: Batch, frequencies: Frequencies
-) -> list[Informativeness]:
-    scores, lengths = density(batch, frequencies).tolist(), batch.header["length"].tolist()
-    return list(map(Informativeness, chunk.ids, scores, lengths, chunk.kept(keep)))
+def _of_chunk(keep: Sequence[str], batch: Batch, frequencies: Frequencies) -> list[Informativeness]:
+    scores, lengths = density(batch, frequencies).tolist(), batch.documents.length.tolist()
+    return list(map(Informativeness, batch.ids, scores, lengths, kept_fields(batch, keep)))
 
 
 def density(batch: Batch, frequencies: Frequencies) -> Array:
@@ -49,13 +47,13 @@ def density(batch: Batch, frequencies: Frequencies) -> Array:
     # Squared, as in a vector's length: a string of stock phrases is dense in middling words.
     weights = np.minimum(idf / blended_idf(total, np.ones(1), np.full(1, _HIGHEST_RARITY)), 1) ** 2
     stream = batch.token_words[batch.token_words >= 0]
-    said = (weights * words["content"])[stream] * _novelty(stream)
-    return np.bincount(words.document[stream], said, len(batch)) / (batch.header["length"] + _EXTRA_WORDS)
+    said = (weights * words.is_content)[stream] * _novelty(stream)
+    return np.bincount(words.document[stream], said, len(batch)) / (batch.documents.length + _EXTRA_WORDS)
 
 
 def general_rarity(batch: Batch) -> Array:
     """For each row of `Batch.words`. The presets record none, so all their words count as rare."""
-    rarity = batch.words["rarity"].astype(float)
+    rarity = batch.words.rarity.astype(float)
     return np.where(rarity > 0, rarity, _HIGHEST_RARITY)
 
 

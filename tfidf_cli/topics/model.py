@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.arrays import Array
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.engine.collection import Collection
-from tfidf_cli.engine.tasks import Chunk, group_name
-from tfidf_cli.keyphrases.scoring import Ranking
+from tfidf_cli.fields.labels import group_name, memberships
+from tfidf_cli.keyphrases.ranking import Ranking
 from tfidf_cli.statistics.frequencies import Frequencies
 from tfidf_cli.topics.clustering import NO_TOPIC, cluster
 from tfidf_cli.topics.examples import Example, examples_of, typical
@@ -103,7 +103,7 @@ def find_topics(
     return topics
 
 
-def _evidence(ranking: Ranking, chunk: Chunk, batch: Batch, frequencies: Frequencies) -> tuple[Array, Array]:
+def _evidence(ranking: Ranking, batch: Batch, frequencies: Frequencies) -> tuple[Array, Array]:
     return votes_of(ranking, batch, frequencies), density(batch, frequencies)
 
 
@@ -118,7 +118,7 @@ def _merit(keywords: list[TopicKeyword], mentions: Mentions, rows: Array, fit: A
 
 def _share_out(documents: Collection, topics: list[Topic]) -> None:
     """Groups come in order of first appearance."""
-    groups = [own for chunk in documents.chunks for own in chunk.groups(documents.settings.group_by)]
+    groups = [own for batch in documents.batches() for own in memberships(batch, documents.settings.group_by)]
     sizes = Counter(chain.from_iterable(groups))
     for topic in topics:
         inside = Counter(group for member in topic.members for group in groups[member.position])

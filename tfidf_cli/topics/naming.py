@@ -8,17 +8,15 @@ from functools import partial
 
 import numpy as np
 
+from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.mentions import KeyFinder
-from tfidf_cli.analysis.records import Batch
 from tfidf_cli.analysis.surface_forms import SurfaceForms
-from tfidf_cli.analysis.word_classes import Kind, among
-from tfidf_cli.arrays import Array, bounds_of, find_hashes
+from tfidf_cli.arrays import Array, bounds_of, find_rare, ranks_within
 from tfidf_cli.documents import HAN
 from tfidf_cli.engine.collection import Collection
-from tfidf_cli.engine.tasks import Chunk
-from tfidf_cli.keyphrases.extraction import ranked
-from tfidf_cli.keyphrases.scoring import Ranking
-from tfidf_cli.keyphrases.selection import ranks_within
+from tfidf_cli.keyphrases.extraction import BestCandidates
+from tfidf_cli.keyphrases.ranking import Ranking
+from tfidf_cli.lexicon.word_classes import ClassSet, WordClass
 from tfidf_cli.statistics.formulas import idf_of, trust_in
 from tfidf_cli.statistics.frequencies import Frequencies
 from tfidf_cli.statistics.term_counts import commonest_spelling
@@ -29,9 +27,7 @@ _KEYWORDS = 15  # of each document
 # A verb or adjective is seldom a document's keyword, but may name a topic: "cancelled", "rude".
 _MERE_MENTION = 0.35
 _VAGUE = 0.4  # for a single character, or a word of these kinds, which says little out of context
-_IS_VAGUE = among(
-    Kind.ADVERB, Kind.GENERIC_NOUN, Kind.ZH_CIRCUMSTANCE, Kind.ZH_GENERIC_NOUN, Kind.ZH_GENERIC_VERB
-)
+_IS_VAGUE = ClassSet("adverb generic_noun zh_circumstance zh_generic_noun zh_generic_verb")
 _RARE, _EVERYDAY = 6, 4.5  # rarities in general language, of 10; "gives" and "takes" are everyday verbs
 _PHRASE_SHARE = 0.25  # of a term's documents, from which a phrase that holds it is shown in its place
 _SPELLINGS = 30  # mentions that decide how a term is spelt
@@ -56,24 +52,27 @@ def votes_of(ranking: Ranking, batch: Batch, frequencies: Frequencies) -> Array:
     weights = (1 + np.log(np.maximum(terms.count, 1))) * idf_of("smooth", total, df)
     norms = np.sqrt(np.bincount(terms.document, weights**2 * terms.in_vectors(False), len(batch)))
 
-    rows, scores = ranked(batch, frequencies, ranking, _KEYWORDS)
-    documents, values = batch.candidates.document[rows], np.maximum(scores.values[rows], 1e-9)
-    word = batch.candidates["word"][rows]
-    as_phrase = len(batch.words) + terms.phrases.searchsorted(rows)
+    best = BestCandidates(batch, frequencies, ranking, _KEYWORDS)
+    rows, values = best.rows, np.maximum(best.strengths(), 1e-9)
+    documents = batch.candidates.document[rows]
+    word = batch.candidates.word[rows]
+    as_phrase = len(batch.words) + terms.phrase_rows.searchsorted(rows)
     strength = np.zeros(len(df))
-    strength[np.where(word >= 0, word + batch.words.bounds[documents], as_phrase)] = np.sqrt(
+    strength[np.where(word >= 0, word, as_phrase)] = np.sqrt(
         values / values[documents.searchsorted(documents)]
     )
     weights *= (_MERE_MENTION + (1 - _MERE_MENTION) * strength) / np.maximum(norms, 1)[terms.document]
     # A few documents cannot show that a word is commonplace, so general language says so.
     rarity = np.minimum(general_rarity(batch) / _RARE, 1)
     weights[: len(rarity)] *= rarity ** (2 * (1 - trust_in(total[: len(rarity)])))
-    everyday = (batch.tokens["kind"][batch.word_tokens] == Kind.VERB) & (batch.words["rarity"] < _EVERYDAY)
-    weights[: len(rarity)][everyday] *= _VAGUE
-    starts, ends = batch.spans(terms.token, terms.size)
-    weights[(ends - starts == 1) | (_IS_VAGUE[batch.tokens["kind"][terms.token]] & (terms.size == 1))] *= (
-        _VAGUE
+    everyday = (batch.tokens.word_class[batch.example_tokens] == WordClass.VERB) & (
+        batch.words.rarity < _EVERYDAY
     )
+    weights[: len(rarity)][everyday] *= _VAGUE
+    starts, ends = batch.offsets(terms.first_token, terms.size)
+    weights[
+        (ends - starts == 1) | (_IS_VAGUE.has(batch.tokens.word_class[terms.first_token]) & (terms.size == 1))
+    ] *= _VAGUE
 
     kept = np.flatnonzero(terms.in_vectors(True) & ranking.weighting.allows(df, total))
     votes = np.zeros(len(kept), VOTE)
@@ -82,14 +81,14 @@ def votes_of(ranking: Ranking, batch: Batch, frequencies: Frequencies) -> Array:
 
 
 class Mentions:
-    """Which documents use which terms, from the votes of every chunk."""
+    """Which documents use which terms, from the votes of every batch."""
 
-    def __init__(self, chunks: Sequence[Array], sizes: Sequence[int]) -> None:
+    def __init__(self, by_batch: Sequence[Array], sizes: Sequence[int]) -> None:
         from scipy import sparse
 
         starts = bounds_of(sizes)
-        votes = np.concatenate(chunks)
-        rows = votes["document"] + np.repeat(starts[:-1], list(map(len, chunks)))
+        votes = np.concatenate(by_batch)
+        rows = votes["document"] + np.repeat(starts[:-1], list(map(len, by_batch)))
         self.keys, columns = np.unique(votes["key"], return_inverse=True)
         self.votes = sparse.csr_matrix((votes["vote"], (rows, columns)), (starts[-1], len(self.keys)))
 
@@ -126,7 +125,7 @@ def _recount(documents: Collection, keywords: list[list[TopicKeyword]], labels: 
             keyword.documents_outside = int(everywhere[place]) - keyword.documents
 
 
-def _mentioning(finder: KeyFinder, chunk: Chunk, batch: Batch) -> tuple[int, Array, Array]:
+def _mentioning(finder: KeyFinder, batch: Batch) -> tuple[int, Array, Array]:
     documents, places, _ = finder.counts(batch)
     return len(batch), documents, places
 
@@ -156,21 +155,21 @@ def _shortlists(mentions: Mentions, labels: Array, length: int) -> list[list[Top
 
 
 def _first_mentions(
-    wanted: Array, surface_forms: SurfaceForms, chunk: Chunk, batch: Batch
+    wanted: Array, surface_forms: SurfaceForms, batch: Batch
 ) -> dict[int, tuple[list[str], list[str]]]:
     """For each wanted key: its words in their normal forms, and how its first documents write it."""
     terms = batch.terms
-    places = find_hashes(wanted, terms.key)
+    places = find_rare(wanted, terms.key)
     rows = np.flatnonzero(places >= 0)
     rows = rows[np.lexsort((terms.document[rows], places[rows]))]
     rows = rows[ranks_within(places[rows]) < _SPELLINGS]
-    columns = terms.token[rows], terms.size[rows], terms.key[rows]
+    columns = terms.first_token[rows], terms.size[rows], terms.key[rows]
     found: dict[int, tuple[list[str], list[str]]] = {}
     for spelling, first, size, key in zip(
-        surface_forms(batch, *columns), *(c.tolist() for c in columns), strict=True
+        surface_forms.of_runs(batch, *columns), *(c.tolist() for c in columns), strict=True
     ):
         if key not in found:
-            names = (batch.names[row] for row in batch.token_words[first : first + size])
+            names = batch.normal_forms_of_tokens(np.arange(first, first + size)).tolist()
             found[key] = " ".join(names).split(), []  # "no wifi" is one token
         found[key][1].append(spelling)
     return found

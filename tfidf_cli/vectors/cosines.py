@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from tfidf_cli.arrays import Array, bounds_of, owners
-from tfidf_cli.engine.parallel import threaded_map
+from tfidf_cli.engine.workers import threaded_map
 from tfidf_cli.vectors.matrix import Matrix
 
 ROUNDING = 1e-9

@@ -10,13 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from tfidf_cli.analysis.keys import keys_of
-from tfidf_cli.analysis.records import Batch
+from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.arrays import Array, bounds_of, find
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.engine.collection import Collection
-from tfidf_cli.engine.tasks import Chunk
 from tfidf_cli.files import FilePath, write_atomically
+from tfidf_cli.lexicon.keys import keys_of
 from tfidf_cli.statistics.formulas import NORM, weigh
 from tfidf_cli.statistics.frequencies import Frequencies
 from tfidf_cli.statistics.term_counts import commonest_spelling, df_of
@@ -85,7 +84,7 @@ class VectorSpace:
             allowed = settings.weighting.allows(df, np.array(whole.documents))
             names = [name for name, kept in zip(names, allowed.tolist(), strict=True) if kept]
         self._keys: Array = keys_of(names)
-        preferred = corpus.surface_forms.preferred
+        preferred = corpus.surface_forms.preferred_in(settings.analysis.main_language)
         self.terms = [
             preferred.get(key) or commonest_spelling(name, terms[name])
             for key, name in zip(self._keys.tolist(), names, strict=True)
@@ -95,7 +94,7 @@ class VectorSpace:
         settings = self._corpus.settings
         phrases = settings.phrases_in_vectors
         task = partial(_cells, settings.weighting, phrases)
-        matrix = _matrix(documents.map(task, self._corpus.frequencies(phrases), phrases), self._keys, norm)
+        matrix = _matrix(documents.map(task, self._corpus.doc_freqs(phrases), phrases), self._keys, norm)
         return Vectors(matrix, self.terms, *documents.ids_and_fields())
 
 
@@ -109,9 +108,7 @@ class Cells:
     lengths: Array  # (documents,)
 
 
-def _cells(
-    weighting: Weighting, phrases: bool, chunk: Chunk, batch: Batch, frequencies: Frequencies
-) -> Cells:
+def _cells(weighting: Weighting, phrases: bool, batch: Batch, frequencies: Frequencies) -> Cells:
     terms = batch.terms if phrases else batch.word_terms
     rows = np.flatnonzero(terms.in_vectors(phrases))
     rows = rows[np.argsort(terms.document[rows], kind="stable")]
@@ -121,7 +118,7 @@ def _cells(
     tf = weighting.tf_of(batch, frequencies, documents, terms.count[rows])
     values = weigh(tf, weighting.idf_of(keys, df, total))
     kept = weighting.allows(df, total) & (values != 0)
-    return Cells(documents[kept], keys[kept], values[kept], batch.header["length"])
+    return Cells(documents[kept], keys[kept], values[kept], batch.documents.length)
 
 
 def _matrix(batches: Iterable[Cells], column_keys: Array, norm: str) -> Matrix:

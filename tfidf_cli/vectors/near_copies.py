@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from tfidf_cli.arrays import Array, owners
-from tfidf_cli.engine.parallel import threaded_map
+from tfidf_cli.engine.workers import threaded_map
 from tfidf_cli.vectors.cosines import ROUNDING, blocks, product_sizes, term_products
 from tfidf_cli.vectors.matrix import Matrix
 

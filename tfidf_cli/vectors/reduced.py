@@ -8,7 +8,7 @@ import numpy as np
 
 from tfidf_cli.arrays import Array
 from tfidf_cli.documents import TfidfError
-from tfidf_cli.engine.tasks import Settings
+from tfidf_cli.engine.settings import Settings
 from tfidf_cli.files import FilePath
 from tfidf_cli.vectors.lsa import lsa
 from tfidf_cli.vectors.matrix import Vectors, save_matrix

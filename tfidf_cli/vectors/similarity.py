@@ -68,7 +68,7 @@ def positions_in(corpus: Collection, queries: Collection) -> Array:
     """Where each query is in the corpus, or -1. It must come from the same file, under any name."""
     named = {identity: name for name, identity in _files(corpus)}
     renamed = {name: named[identity] for name, identity in _files(queries) if identity in named}
-    asked = [pair for chunk in queries.chunks for pair in zip(chunk.ids, chunk.digests, strict=True)]
+    asked = [pair for batch in queries.batches() for pair in zip(batch.ids, batch.digests, strict=True)]
     positions = np.full(len(asked), -1)
     if not renamed:
         return positions
@@ -78,7 +78,7 @@ def positions_in(corpus: Collection, queries: Collection) -> Array:
         ends = (len(name), *(place for place, character in enumerate(name) if character == ":"))
         file = next((name[:end] for end in ends if name[:end] in renamed), "")
         wanted.setdefault(renamed.get(file, "") + name.removeprefix(file), []).append(row)
-    listed = (pair for chunk in corpus.chunks for pair in zip(chunk.ids, chunk.digests, strict=True))
+    listed = (pair for batch in corpus.batches() for pair in zip(batch.ids, batch.digests, strict=True))
     for position, (name, digest) in enumerate(listed):
         for row in wanted.get(name, ()):
             # Rows of different files may have one id.
@@ -89,7 +89,7 @@ def positions_in(corpus: Collection, queries: Collection) -> Array:
 
 
 def _files(documents: Collection) -> Iterator[tuple[str, str]]:
-    for file in documents.found:
+    for file in documents.inputs.found:
         if isinstance(file, InputFile) and file.path:
             yield file.id, os.path.normcase(os.path.realpath(file.path))
 

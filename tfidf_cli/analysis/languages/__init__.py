@@ -1,13 +1,11 @@
-"""The languages. Forms and records hold a language as its position in LANGUAGES."""
-
-from functools import cache
+"""The languages. Arrays hold a language as its number, which is its position in LANGUAGES."""
 
 import numpy as np
 
 from tfidf_cli.analysis.languages.chinese import Chinese
 from tfidf_cli.analysis.languages.english import English
 from tfidf_cli.analysis.languages.european import EUROPEAN
-from tfidf_cli.analysis.languages.language import Language
+from tfidf_cli.analysis.languages.language import Language, LanguageOptions
 from tfidf_cli.analysis.languages.uncut import UNCUT
 from tfidf_cli.arrays import Array
 
@@ -16,20 +14,22 @@ CODES = tuple(language.code for language in LANGUAGES)
 ENGLISH, CHINESE = LANGUAGES.index(English), LANGUAGES.index(Chinese)
 
 
-@cache
 def by_language(attribute: str) -> Array:
-    """A look-up table: by_language("noun")[languages] is each one's noun class."""
+    """A class attribute of every language, as an array that can be indexed with their numbers."""
     return np.array([getattr(language, attribute) for language in LANGUAGES])
 
 
-SPACED = by_language("spaced")
+def spaced_language(number: int) -> int:
+    """In a document of this language, the language of the text that no segmenter is for."""
+    language = LANGUAGES[number]
+    return number if language.is_cut and not language.script else ENGLISH
 
 
-def spaced_language(code: str | None) -> int:
-    """The language that reads everything but the Chinese characters of a document."""
-    return ENGLISH if code in (None, "zh") else CODES.index(code)
+def languages_in(number: int, options: LanguageOptions) -> list[Language]:
+    """The languages that share the reading of a document of this language.
 
-
-def main_language(chinese_words: Array, words: Array) -> Array:
-    # Chinese posts quote code and English at length; English ones rarely quote Chinese.
-    return np.where(chinese_words * 8 > words, CHINESE, ENGLISH)
+    Each character goes to the first of them whose script has it. The last has no script, and takes the rest.
+    """
+    own = [number] if LANGUAGES[number].script else []
+    numbers = dict.fromkeys((*own, CHINESE, spaced_language(number)))
+    return [LANGUAGES[each](each, options) for each in numbers]

@@ -4,34 +4,34 @@ Stems are Snowball's, rarity is wordfreq's, and simplemma's dictionaries tell ve
 """
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import ClassVar
 
-from tfidf_cli.analysis.languages.english import LONGEST_WORD, English, closed_class
-from tfidf_cli.analysis.languages.english_context import in_heading
-from tfidf_cli.analysis.languages.language import (
-    UNLISTED_RARITY,
-    Description,
-    general_rarity,
-    without_accents,
-)
-from tfidf_cli.analysis.tokens import Tokens
-from tfidf_cli.analysis.word_classes import ENDS_SENTENCE, Kind, among
-from tfidf_cli.arrays import Array, after, before
+from tfidf_cli.analysis.languages.builtin_lists import listed_words
+from tfidf_cli.analysis.languages.english import English
+from tfidf_cli.analysis.languages.english.classes import LONGEST_WORD, closed_class
+from tfidf_cli.analysis.languages.stemming import without_accents
+from tfidf_cli.analysis.tokenizing.tokens import Tokens
+from tfidf_cli.arrays import after, before
+from tfidf_cli.lexicon import sources
+from tfidf_cli.lexicon.dictionary import Dictionary
+from tfidf_cli.lexicon.word_classes import ENDS_SENTENCE, ClassSet, WordClass
 
 
 @dataclass(frozen=True)
 class Grammar:
-    english_name: str  # which also names its stemmer
-    # Each infinitive ending, with an ending that only a verb can take in its place: "parler" is a verb
+    english_name: str  # This also names its Snowball stemmer.
+    # Each infinitive ending, with the endings that only a verb can take in its place. "Parler" is a verb
     # because "parlera" is a form of it, and "hiver" is none.
     infinitives: dict[str, str]
-    adverbs: tuple[str, ...] = ()  # endings
-    adjectives: tuple[str, ...] = ()  # endings of the lemma, where adjectives stand before the noun
-    links_nouns: bool = False  # "pomme de terre"
+    adverb_endings: tuple[str, ...] = ()
+    adjective_endings: tuple[str, ...] = ()  # They are needed only where adjectives stand before the noun.
+    links_nouns: bool = False
     capitalises_nouns: bool = False
-    stems_lemmas: bool = False  # where the stemmer alone often parts a plural from its singular
+    stems_lemmas: bool = False  # Set this where the stemmer alone often parts a plural from its singular.
+    telltale_letters: str = ""
 
 
 GRAMMARS = {
@@ -47,78 +47,91 @@ GRAMMARS = {
     "it": Grammar(
         "Italian", {"are": "ava", "ere": "eva", "ire": "iva"}, ("mente",), links_nouns=True, stems_lemmas=True
     ),
-    "nl": Grammar("Dutch", {"en": ""}, adjectives=("lijk", "isch", "ig", "baar", "ief"), stems_lemmas=True),
-    "ru": Grammar("Russian", {"ть": "л", "ться": "лся", "ти": ""}, ("ски",), ("ый", "ий", "ой")),
+    "nl": Grammar(
+        "Dutch", {"en": ""}, adjective_endings=("lijk", "isch", "ig", "baar", "ief"), stems_lemmas=True
+    ),
+    "ru": Grammar(
+        "Russian",
+        {"ть": "л", "ться": "лся", "ти": ""},
+        ("ски",),
+        ("ый", "ий", "ой"),
+        telltale_letters="\u0400-\u04ff",
+    ),
 }
 _ELIDED = re.compile(r"(\W*)([^\W\d]{1,7}['’])(\w.*)").fullmatch
-_BEFORE_A_NOUN = among(Kind.DETERMINER, Kind.GENERIC_MODIFIER, Kind.ADJECTIVE, Kind.NUMBER)
-_GOVERNS = among(Kind.OF, Kind.PREPOSITION)
-_DOUBTFUL = among(Kind.VERB_OR_NOUN, Kind.ADVERB)
-_BEFORE_A_VERB = among(Kind.SUBJECT, Kind.AUXILIARY, Kind.TO, Kind.BE)
+_BEFORE_A_NOUN = ClassSet("determiner generic_modifier adjective number of preposition")
+_BEFORE_A_VERB = ClassSet("subject auxiliary to be")
+_MAY_BE_A_NOUN = ClassSet("verb_or_noun adverb")
 
 
 class European(English):
-    """It finds words as English does."""
+    """It finds the ends of words as English does, and classifies them by its grammar."""
 
     grammar: ClassVar[Grammar]
 
-    def pieces(self, substring: str) -> list[str]:
-        """An elided article is a word of its own: l'eau."""
-        if (found := _ELIDED(substring)) and found[2].lower().replace("’", "'") in self.listed:
-            return [*found[1], found[2], *self.pieces(found[3])]
-        return super().pieces(substring)
+    def split(self, substring: str) -> list[str]:
+        """An elided article is a word of its own, as in l'eau."""
+        if (found := _ELIDED(substring)) and self.headword(found[2]) in self.listed:
+            return [*found[1], found[2], *self.split(found[3])]
+        return super().split(substring)
 
-    def normal_form(self, piece: str) -> str:
-        word = piece[:LONGEST_WORD]
-        if "-" in word and all(parts := word.split("-")):
-            return "".join(map(self.normal_form, parts))
-        word = word.lower().replace("’", "'")
-        # A stemmer needs the accents, and would make one word of "lait" and "la".
-        stem = word
+    def read_dictionary(self) -> Dictionary:
+        return Dictionary(rarities=sources.word_rarities(self.code))
+
+    def consulted_for(self, headword: str) -> tuple[str, ...]:
+        return ()
+
+    def normal_form(self, spelling: str) -> str:
+        word = spelling[:LONGEST_WORD]
+        if "-" in word and all(words := word.split("-")):
+            return "".join(map(self.normal_form, words))
+        # The accents go last, because a stemmer needs them.
+        stem = word = self.headword(word)
         if word.isalpha() and len(word) > 3 and word not in self.listed:
-            lemmatise = self.grammar.stems_lemmas and self.settings.stemmer != "none"
-            stem = self._stem((self._lemma(word) or word).lower() if lemmatise else word)
+            by_lemma = self.grammar.stems_lemmas and self.options.stemmer != "none"
+            stem = self._stem((self._lemma(word) or word).lower() if by_lemma else word)
+        # A very short stem would make one word of "lait" and "la".
         return " " + without_accents((stem if len(stem) > 2 else word).casefold())
 
     @cached_property
-    def _lemma(self) -> "Lemma":
-        return Lemma(self.code)
+    def _lemma(self) -> Callable[[str], str | None]:
+        """Gives a word's lemma, or None if simplemma's dictionary lacks the word."""
+        from simplemma.strategies import DictionaryLookupStrategy
+
+        return partial(DictionaryLookupStrategy().get_lemma, lang=self.code)
 
     @cached_property
-    def _quoted_english(self) -> set[str]:
-        return {word for word, kind in English(self.settings).listed.items() if kind < Kind.NOUN}
+    def _english_stop_words(self) -> set[str]:
+        listed = {} if self.options.replace_stopwords else listed_words("en")
+        return {word for word, word_class in listed.items() if word_class < WordClass.NOUN}
 
-    def describe(self, pieces: list[str]) -> Description:
-        lowered, general = [piece.lower().replace("’", "'") for piece in pieces], general_rarity(self.code)
-        kinds = [
-            kind
-            if (kind := closed_class(piece, lower, self.listed)) is not None
-            else self._open_class(piece, lower)
-            for piece, lower in zip(pieces, lowered, strict=True)
-        ]
-        rarity = [general.get(lower.casefold(), UNLISTED_RARITY) for lower in lowered]
-        return Description(kinds, [""] * len(pieces), rarity, [0.0] * len(pieces))
+    def classify(self, spelling: str, headword: str, tag: str, dictionary: Dictionary) -> int:
+        closed = closed_class(spelling, headword, self.listed)
+        return self._open_class(spelling, headword) if closed is None else closed
 
-    def _open_class(self, word: str, lower: str) -> int:
+    def _open_class(self, word: str, headword: str) -> int:
         grammar = self.grammar
         if not word[1:].islower() and "-" not in word:
-            return Kind.ACRONYM
-        lemma = self._lemma(word if grammar.capitalises_nouns else lower)
-        if "-" in lower and self.listed.get(lower.rpartition("-")[2]) == Kind.SUBJECT:
-            return Kind.VERB  # explique-t-il
+            return WordClass.ACRONYM
+        if "-" in headword and self.listed.get(headword.rpartition("-")[2]) == WordClass.SUBJECT:
+            return WordClass.VERB  # French puts the subject after a verb, as in explique-t-il.
+        lemma = self._lemma(word if grammar.capitalises_nouns else headword)
         if lemma is None:
-            if lower in self._quoted_english:
-                return Kind.FUNCTION
-            return Kind.NAME if word[0].isupper() and not grammar.capitalises_nouns else Kind.UNLISTED
+            if headword in self._english_stop_words:
+                return WordClass.FUNCTION
+            return (
+                WordClass.NAME if word[0].isupper() and not grammar.capitalises_nouns else WordClass.UNLISTED
+            )
         if lemma[0].isupper():
-            return Kind.NOUN if grammar.capitalises_nouns else Kind.NAME
-        if lower.endswith(grammar.adverbs):
-            return Kind.ADVERB
+            return WordClass.NOUN if grammar.capitalises_nouns else WordClass.NAME
+        if headword.endswith(grammar.adverb_endings):
+            return WordClass.ADVERB
         if self._is_verb(lemma):
-            return Kind.VERB if lemma == lower or grammar.capitalises_nouns else Kind.VERB_OR_NOUN
-        return (
-            Kind.ADJECTIVE if grammar.capitalises_nouns or lemma.endswith(grammar.adjectives) else Kind.NOUN
-        )
+            return (
+                WordClass.VERB if lemma == headword or grammar.capitalises_nouns else WordClass.VERB_OR_NOUN
+            )
+        is_adjective = grammar.capitalises_nouns or lemma.endswith(grammar.adjective_endings)
+        return WordClass.ADJECTIVE if is_adjective else WordClass.NOUN
 
     def _is_verb(self, lemma: str) -> bool:
         for ending, forms in self.grammar.infinitives.items():
@@ -128,49 +141,34 @@ class European(English):
                     return True
         return False
 
-    def in_context(self, tokens: Tokens) -> Array:
-        """A verb's form is a noun after an article or a preposition: "la marche", "en marche"."""
-        kinds = tokens.kind
-        left, settled = before(kinds), kinds.copy()
-        doubtful = _DOUBTFUL[kinds] & tokens["spaced"]
-        settled[kinds == Kind.VERB_OR_NOUN] = Kind.VERB
-        settled[doubtful & (_BEFORE_A_NOUN[left] | _GOVERNS[left])] = Kind.NOUN
-        settled[(kinds == Kind.VERB) & (left == Kind.DETERMINER) & (after(kinds) != Kind.DETERMINER)] = (
-            Kind.NOUN
-        )
-        settled[(kinds == Kind.NOUN) & _BEFORE_A_VERB[left] & ~tokens["capital"] & tokens["spaced"]] = (
-            Kind.VERB
-        )
+    def classify_in_context(self, tokens: Tokens) -> None:
+        """A verb's form is a noun after an article or a preposition, as in "la marche" and "en marche"."""
+        usual, is_spaced = tokens.word_class, tokens.is_spaced
+        left, settled = before(usual), usual.copy()
+        settled[usual == WordClass.VERB_OR_NOUN] = WordClass.VERB
+        settled[_MAY_BE_A_NOUN.has(usual) & is_spaced & _BEFORE_A_NOUN.has(left)] = WordClass.NOUN
+        has_article = (left == WordClass.DETERMINER) & (after(usual) != WordClass.DETERMINER)
+        settled[(usual == WordClass.VERB) & has_article] = WordClass.NOUN
+        is_common_noun = (usual == WordClass.NOUN) & is_spaced & ~tokens.is_capitalised
+        settled[is_common_noun & _BEFORE_A_VERB.has(left)] = WordClass.VERB
         if not self.grammar.capitalises_nouns:
-            chosen = tokens["capital"] & ~ENDS_SENTENCE[left] & (left != Kind.OPENING) & ~in_heading(kinds)
-            settled[chosen & (kinds >= Kind.ADVERB) & (kinds != Kind.ACRONYM) & (kinds != Kind.LETTER)] = (
-                Kind.NAME
+            needs_capital = ENDS_SENTENCE.has(left) | (left == WordClass.OPENING) | tokens.in_heading()
+            is_open_class = (
+                (usual >= WordClass.ADVERB) & (usual != WordClass.ACRONYM) & (usual != WordClass.LETTER)
             )
-        return settled
+            settled[tokens.is_capitalised & ~needs_capital & is_open_class] = WordClass.NAME
+        tokens.word_class = settled
 
 
-class Lemma:
-    """A word's lemma, or None if the dictionary lacks the word."""
+def _language_of(code: str, grammar: Grammar) -> type[European]:
+    attributes = {
+        "code": code,
+        "grammar": grammar,
+        "english_name": grammar.english_name,
+        "links_nouns": grammar.links_nouns,
+        "telltale_letters": grammar.telltale_letters,
+    }
+    return type(grammar.english_name, (European,), attributes)
 
-    def __init__(self, code: str) -> None:
-        from simplemma.strategies import DictionaryLookupStrategy
 
-        self._code, self._strategy = code, DictionaryLookupStrategy()
-
-    def __call__(self, word: str) -> str | None:
-        return self._strategy.get_lemma(word, self._code)
-
-
-EUROPEAN: tuple[type[European], ...] = tuple(
-    type(
-        grammar.english_name,
-        (European,),
-        {
-            "code": code,
-            "english_name": grammar.english_name,
-            "grammar": grammar,
-            "links_nouns": grammar.links_nouns,
-        },
-    )
-    for code, grammar in GRAMMARS.items()
-)
+EUROPEAN = tuple(_language_of(code, grammar) for code, grammar in GRAMMARS.items())

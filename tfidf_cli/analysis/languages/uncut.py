@@ -1,30 +1,32 @@
-"""Languages that are known by name, so that a user can be told that their words cannot be told apart.
+"""Languages that have no segmenter here. They are known by name so that the user can be warned.
 
-English's rules find the Latin words in them, and katakana. The Chinese segmenter cuts kanji.
+Their documents are read as English ones are. English's rules find the Latin words and the katakana in them,
+and the Chinese segmenter cuts the kanji.
 """
 
-from collections.abc import Callable
-from functools import cached_property
-
-from tfidf_cli.analysis.languages.english import English
+from tfidf_cli.analysis.languages.language import Language
 
 
-class Uncut(English):
+class Japanese(Language):
+    code, english_name = "ja", "Japanese"
+    telltale_letters = "\u3041-\u30fa"
+    is_cut = False
+    ranked_as = "zh"
+    snippet_width = 70
+
+
+class Korean(Language):
+    code, english_name = "ko", "Korean"
+    telltale_letters = "\uac00-\ud7a3"
+    is_cut = False
+    has_phrases = False  # It has spaces, but particles cling to its words, so a run of words is a clause.
+    snippet_width = 90
+
+
+class Thai(Language):
+    code, english_name = "th", "Thai"
+    telltale_letters = "\u0e00-\u0e7f"
     is_cut = False
 
-    @cached_property
-    def _stem(self) -> Callable[[str], str]:
-        return English(self.settings)._stem
 
-    @cached_property
-    def vague(self) -> frozenset[str]:
-        return English(self.settings).vague
-
-
-_ROWS = (
-    {"code": "ja", "english_name": "Japanese", "weights": "zh", "snippet_width": 70},
-    # Korean has spaces, but its particles cling to its words, so a run of words is a clause.
-    {"code": "ko", "english_name": "Korean", "has_phrases": False, "snippet_width": 90},
-    {"code": "th", "english_name": "Thai"},
-)
-UNCUT: tuple[type[Uncut], ...] = tuple(type(str(row["english_name"]), (Uncut,), row) for row in _ROWS)
+UNCUT = (Japanese, Korean, Thai)

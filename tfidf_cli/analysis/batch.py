@@ -1,0 +1,145 @@
+"""Some analysed documents, as flat arrays. Every feature works on one batch at a time."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from tfidf_cli.analysis import records
+from tfidf_cli.analysis.candidates import Candidates
+from tfidf_cli.analysis.tables import DocumentTable, TokenTable, WordTable
+from tfidf_cli.analysis.terms import Terms
+from tfidf_cli.arrays import Indices, Integers, ranges, sizes_of
+from tfidf_cli.documents import Document
+from tfidf_cli.lexicon.strings import Strings
+
+
+class Batch:
+    """A batch holds one record for each document, and unpacks them when a table is first read.
+
+    It pickles as its records, so it is cheap to send to a worker. One that comes straight from the analyzer
+    has its tables, and no records until `pack` has made them.
+    """
+
+    def __init__(
+        self,
+        packed: Sequence[bytes],
+        ids: Sequence[str] = (),
+        fields: Sequence[Mapping[str, Any]] = (),
+        digests: Sequence[bytes] = (),
+    ) -> None:
+        self.records = packed
+        # The engine gives these three, from each document's Source. A digest is a hash of its content.
+        self.ids, self.fields, self.digests = ids, fields, digests
+
+    @classmethod
+    def of_tables(
+        cls,
+        documents: Sequence[Document],
+        document_table: DocumentTable,
+        tokens: TokenTable,
+        words: WordTable,
+        normal_forms: Strings,
+    ) -> "Batch":
+        batch = cls(())
+        batch.documents = document_table
+        batch.omissions = [document.omissions for document in documents]
+        batch._unpacked = tokens, words, normal_forms, [document.text for document in documents]
+        return batch
+
+    def pack(self, level: int = records.QUICK) -> list[bytes]:
+        """The records, made anew from the tables. `level` says how hard to compress them."""
+        return records.pack(self.documents, *self._unpacked, self.omissions, level)
+
+    def packed_copy(self) -> "Batch":
+        """The same documents, without the memory that their tables take."""
+        return Batch(self.records, self.ids, self.fields, self.digests)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Batch, (self.records, self.ids, self.fields, self.digests)
+
+    def __len__(self) -> int:
+        return len(self.records) or len(self.documents)
+
+    @cached_property
+    def documents(self) -> DocumentTable:
+        return records.documents_in(self.records)
+
+    @cached_property
+    def omissions(self) -> list[str]:
+        """Each document's `Document.omissions`."""
+        return list(map(records.omissions_in, self.records))
+
+    @cached_property
+    def _unpacked(self) -> tuple[TokenTable, WordTable, Strings, list[str]]:
+        return records.unpack(self.records)
+
+    @cached_property
+    def tokens(self) -> TokenTable:
+        return self._unpacked[0]
+
+    @cached_property
+    def words(self) -> WordTable:
+        return self._unpacked[1]
+
+    @cached_property
+    def normal_forms(self) -> Strings:
+        """One for each row of `words`."""
+        return self._unpacked[2]
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return self._unpacked[3]
+
+    @cached_property
+    def titles(self) -> list[str]:
+        lengths = self.documents.title_length.tolist()
+        return [text[:length] for text, length in zip(self.texts, lengths, strict=True)]
+
+    @cached_property
+    def token_words(self) -> Indices:
+        """Each token's row in `words`, or -1 for punctuation."""
+        first_rows = self.words.bounds[:-1].repeat(sizes_of(self.tokens.bounds))
+        return np.where(self.tokens.word >= 0, first_rows + self.tokens.word, -1)
+
+    @cached_property
+    def example_tokens(self) -> Indices:
+        """For each row of `words`, a token that has its commonest spelling."""
+        return self.tokens.bounds[self.words.document] + self.words.example
+
+    @cached_property
+    def candidates(self) -> Candidates:
+        return Candidates(self.documents, self.tokens, self.words, self.token_words)
+
+    @cached_property
+    def terms(self) -> Terms:
+        return Terms(self.words, self.example_tokens, self.candidates)
+
+    @cached_property
+    def word_terms(self) -> Terms:
+        """As `terms`, for a job that reads no phrases."""
+        return Terms(self.words, self.example_tokens, None)
+
+    def offsets(self, firsts: Indices, sizes: Integers) -> tuple[Indices, Indices]:
+        """Where each run of tokens starts and ends in its document's text."""
+        tokens, lasts = self.tokens, firsts + sizes - 1
+        return tokens.start[firsts], tokens.start[lasts] + tokens.length[lasts]
+
+    def spellings(self, firsts: Indices, sizes: Integers) -> list[str]:
+        """Each run of tokens as its document writes it."""
+        starts, ends = self.offsets(firsts, sizes)
+        spans = zip(self.tokens.document[firsts].tolist(), starts.tolist(), ends.tolist(), strict=True)
+        texts = self.texts
+        return [texts[document][start:end] for document, start, end in spans]
+
+    def normal_forms_of_tokens(self, tokens: Indices) -> Strings:
+        """One for each of these tokens. That of punctuation is empty."""
+        words = self.token_words[tokens]
+        lengths = np.where(words >= 0, self.words.normal_form_length[words], 0)
+        return Strings.of_spans(self.normal_forms.points, self.normal_forms.bounds[words], lengths)
+
+    def normal_forms_of_runs(self, firsts: Indices, sizes: Integers) -> list[str]:
+        """One for each run of tokens, without the space that would open it."""
+        runs = self.normal_forms_of_tokens(ranges(firsts, sizes)).joined(sizes)
+        return [form.lstrip(" ") for form in runs.tolist()]

@@ -1,0 +1,42 @@
+"""The steps from text to tokens, in order."""
+
+from tfidf_cli.analysis.languages import languages_in
+from tfidf_cli.analysis.settings import AnalysisSettings
+from tfidf_cli.analysis.tokenizing.drop_reasons import usual_drop_reasons
+from tfidf_cli.analysis.tokenizing.joined_text import JoinedText
+from tfidf_cli.analysis.tokenizing.lookup import look_up
+from tfidf_cli.analysis.tokenizing.negations import join_negations
+from tfidf_cli.analysis.tokenizing.prose import drop_what_is_not_prose
+from tfidf_cli.analysis.tokenizing.tags import keep_only_tags
+from tfidf_cli.analysis.tokenizing.tokens import Tokens
+from tfidf_cli.analysis.tokenizing.user_lists import UserLists, user_terms
+
+
+class Tokenizer:
+    """For documents of one language. It remembers nothing of their texts, so threads may share it."""
+
+    def __init__(self, settings: AnalysisSettings, language: int) -> None:
+        self._settings = settings
+        self.languages = languages_in(language, settings.language_options(user_terms(settings)))
+        self.user_lists = UserLists(settings, self.languages)
+
+    def tokenize(self, joined: JoinedText) -> Tokens:
+        tokens, settings = self.classified(joined), self._settings
+        for language in self.languages:
+            language.correct_boundaries(tokens)
+        tokens.drop_reason = usual_drop_reasons(tokens.word_class)
+        if settings.pos:
+            keep_only_tags(tokens, settings.pos)
+        self.user_lists.apply_stop_lists(tokens)
+        if not settings.vocabulary:
+            join_negations(tokens, keeps_verbs=bool(settings.pos))
+        drop_what_is_not_prose(tokens)
+        return tokens
+
+    def classified(self, joined: JoinedText) -> Tokens:
+        """The tokens with their classes in context, and with each of the user's terms as one token."""
+        tokens = look_up(joined, self.languages)
+        for language in reversed(self.languages):
+            language.classify_in_context(tokens)
+        self.user_lists.join_terms(tokens)
+        return tokens

@@ -1,0 +1,136 @@
+"""One ordered map, over this process, local processes or a Dask cluster. It knows nothing of text."""
+
+import os
+import weakref
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from tfidf_cli.engine.pool import Pool
+
+if TYPE_CHECKING:
+    from tfidf_cli.engine.processes import LocalProcesses
+
+Item = TypeVar("Item")
+Context = TypeVar("Context")
+Result = TypeVar("Result")
+
+WEIGHT_WORTH_WORKERS = 800_000  # Less work than this is done sooner than processes can be started.
+# Jobs are started ahead of the one that is waited for, so that a slow one leaves no worker idle.
+_FEWEST_JOBS_AHEAD = 24
+_MOST_WEIGHT_AHEAD = 40_000_000
+
+
+@dataclass
+class Job(Generic[Context]):
+    context: Context  # This stays in this process, and is returned with the result.
+    argument: Any  # This goes to a worker. With None, there is nothing to do and the result is None.
+    weight: int  # A weight of 1 is the work of analysing one byte.
+    is_urgent: bool = False  # The next job may be long in coming, so this one must not wait for it.
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Workers:
+    """Where the jobs of one corpus run."""
+
+    def __init__(
+        self, count: int = 1, scheduler: str | None = None, before_starting: Callable[[], None] | None = None
+    ) -> None:
+        self._count, self._scheduler, self._before_starting = count, scheduler, before_starting
+        self._processes: LocalProcesses | None = None
+
+    def map(
+        self, work: Callable[[Any], Any], jobs: Iterable[Job[Context]]
+    ) -> Generator[tuple[Context, Any], None, None]:
+        """Each job's context and `work(argument)`, in order."""
+        jobs = iter(jobs)
+        # This process works until enough jobs are waiting at once to be worth the start of workers.
+        waiting: deque[Job[Context]] = deque()
+        for job in jobs:
+            waiting.append(job)
+            if self._is_worth_a_pool(waiting):
+                with ExitStack() as stack:
+                    if pool := self._pool(stack):
+                        yield from _on_pool(pool, work, waiting, jobs)
+                        return
+            while waiting and (job.is_urgent or self._count == 1 or len(waiting) > _FEWEST_JOBS_AHEAD):
+                yield _run_here(work, waiting.popleft())
+        while waiting:
+            yield _run_here(work, waiting.popleft())
+
+    def _is_worth_a_pool(self, waiting: deque[Job[Context]]) -> bool:
+        if self._scheduler or (self._processes and self._processes.is_open):
+            return True
+        weights = [job.weight for job in waiting if job.argument is not None]
+        return self._count > 1 and len(weights) > 1 and sum(weights) >= WEIGHT_WORTH_WORKERS
+
+    def _pool(self, stack: ExitStack) -> Pool | None:
+        """It is None where no process can be started."""
+        if self._scheduler:
+            from tfidf_cli.engine.cluster import dask_workers
+
+            return stack.enter_context(dask_workers(self._scheduler))
+        from tfidf_cli.engine.processes import start_processes
+
+        if not (self._processes and self._processes.keep_open(stack)):
+            if self._before_starting:
+                self._before_starting()
+            self._processes = start_processes(self._count)
+            if not self._processes:
+                self._count = 1
+                return None
+            weakref.finalize(self, self._processes.close)
+            self._processes.keep_open(stack)
+        return self._processes
+
+
+def _run_here(work: Callable[[Any], Any], job: Job[Context]) -> tuple[Context, Any]:
+    return job.context, None if job.argument is None else work(job.argument)
+
+
+def _on_pool(
+    pool: Pool, work: Callable[[Any], Any], waiting: deque[Job[Context]], later: Iterator[Job[Context]]
+) -> Iterator[tuple[Context, Any]]:
+    most_ahead = max(_FEWEST_JOBS_AHEAD, 3 * pool.slots)
+    started: deque[tuple[Context, int, Callable[[], Any]]] = deque()
+    with pool.running(work) as submit:
+        while job := waiting.popleft() if waiting else next(later, None):
+            started.append(
+                (job.context, job.weight, _nothing if job.argument is None else submit(job.argument))
+            )
+            while started and (
+                job.is_urgent
+                or len(started) > most_ahead
+                or sum(weight for _, weight, _ in started) > _MOST_WEIGHT_AHEAD
+            ):
+                context, _, result = started.popleft()
+                yield context, result()
+        while started:
+            context, _, result = started.popleft()
+            yield context, result()
+
+
+def _nothing() -> None:
+    return None
+
+
+def threaded_map(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Result]:
+    """An ordered map for array work, during which NumPy and SciPy let other threads run."""
+    if threads == 1:
+        yield from map(work, items)
+        return
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    with ThreadPoolExecutor(threads) as executor:
+        waiting: deque[Future[Result]] = deque()
+        for item in items:
+            waiting.append(executor.submit(work, item))
+            if len(waiting) > threads:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()

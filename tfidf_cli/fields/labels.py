@@ -1,0 +1,47 @@
+"""What the fields of a batch's documents say of each: what to copy to the output, and where it belongs."""
+
+import os
+from collections.abc import Sequence
+from itertools import product
+from typing import Any
+
+from tfidf_cli.analysis.batch import Batch
+from tfidf_cli.documents import TfidfError
+from tfidf_cli.fields.folders import FOLDER, FolderPath
+from tfidf_cli.fields.values import items_of
+from tfidf_cli.readers import as_text
+
+
+def kept_fields(batch: Batch, names: Sequence[str]) -> list[dict[str, Any]]:
+    return [{name: fields.get(name) for name in names} for fields in batch.fields]
+
+
+def memberships(batch: Batch, names: Sequence[str]) -> list[list[tuple[str, ...]]]:
+    """Each document's groups, as one value for each field. A list puts it in a group for each item."""
+    return [
+        list(product(*(items_of(name, fields.get(name)) or [""] for name in names)))
+        for fields in batch.fields
+    ]
+
+
+def group_name(values: Sequence[str]) -> str:
+    return " / ".join(values)
+
+
+def parts_of(batch: Batch, idf_by: str | None) -> list[str]:
+    """The part of the statistics that each document is counted in. Without --idf-by, there is only ""."""
+    if idf_by is None:
+        return [""] * len(batch)
+    parts = []
+    for document_id, fields in zip(batch.ids, batch.fields, strict=True):
+        if idf_by not in fields:
+            raise TfidfError(
+                f"{document_id} has no field {idf_by!r}: only rows and front matter have fields; "
+                f"files have {FOLDER!r}"
+            )
+        part = as_text(fields[idf_by]).strip()
+        # Only a folder's own name counts, so that new/news/ is scored as old/news/ was.
+        parts.append(
+            os.path.basename(os.path.abspath(part)) if isinstance(fields[idf_by], FolderPath) else part
+        )
+    return parts

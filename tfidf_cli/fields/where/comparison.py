@@ -1,0 +1,122 @@
+"""Compares the values of one field with the value in a condition.
+
+Text such as 2024.10 may be a date, a number or a version. Where that changes the answer, the field's other
+values decide what kind of field it is.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from tfidf_cli.documents import TfidfError
+from tfidf_cli.fields.values import dates_in, number_in, padded, truth_in, version_in
+
+# The last word of the name, as in app_version or appVersion, but not in "conversion" or "build time".
+_VERSION_FIELD = re.compile(
+    r"(?:(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:versions?|ver|release|build|firmware|sdk)|版本)"
+    r"(?i:[ _.-]?(?:no|number|name|号))?\W*$"
+)
+_CODE = re.compile(r"0\d+")
+_DECIMAL = re.compile(r"\d+\.\d*[1-9]\d*")
+# A field is of the kind that fits most of its values. Nearly every number could be a version, so one slip
+# among prices must not make them versions; and few numbers are dates, so a field of them is not numbers.
+_WEIGHTS = {"date": 1.1, "number": 1.0, "version": 0.9}
+
+
+class Undecided(Exception):
+    """The answer depends on values of the field that are yet to be seen."""
+
+
+class Comparison:
+    """`compare` is an operator such as `operator.lt`. All text is folded."""
+
+    def __init__(self, field: str, compare: Callable[[Any, Any], bool], wanted: str, is_order: bool) -> None:
+        self._compare, self._wanted, self._is_order = compare, wanted, is_order
+        self._version = version_in(wanted)
+        is_version = self._version is not None and (wanted.startswith("v") or _VERSION_FIELD.search(field))
+        self._number = None if is_version else number_in(wanted)
+        self._date = dates_in(wanted).get(None)
+        self._truth = {"true": True, "false": False}.get(wanted)
+        parsed = {
+            "number": self._number,
+            "date": self._date,
+            "version": self._version,
+            "truth value": self._truth,
+        }
+        self.kinds = [kind for kind, value in parsed.items() if value is not None]  # that `wanted` can be
+        self._readings = lru_cache(maxsize=10_000)(self._read)
+        self._fits: Counter[str] = Counter()  # how many values can be read as each kind
+        self._spellings: set[str] = set()  # of the wanted decimal, such as 1.1 and 1.10
+        self._day_first: bool | None = None
+        self.is_settled = False  # whether the values that were seen have decided the kind
+
+    @property
+    def kind(self) -> str | None:
+        """What a value must be for it to be compared. None where any text will do."""
+        return max(self.kinds, key=lambda kind: self._fits[kind] * _WEIGHTS.get(kind, 1), default=None)
+
+    def learn(self, text: str) -> None:
+        """A date such as 25/12/2024 also tells how the field's other dates are written."""
+        readings = self._readings(text)
+        if not self.is_settled:
+            for kind in readings:
+                self._fits[kind] += 1
+            if not self._is_order and readings.get("number", {}).get(None) and _DECIMAL.fullmatch(text):
+                self._spellings.add(text)
+        if len(orders := list(readings.get("date", ()))) == 1 and orders != [None]:
+            if self._day_first not in (None, orders[0]):
+                raise TfidfError(
+                    f"some dates have the day first and some the month, such as {text!r}; "
+                    "write them as 2024-01-31"
+                )
+            self._day_first = orders[0]
+
+    def answer(self, text: str) -> bool | None:
+        """Whether the value compares as asked, or None if it cannot be compared."""
+        if not self._is_order:
+            if text == self._wanted:
+                return True
+            if _CODE.fullmatch(text) or _CODE.fullmatch(self._wanted) or not self.kinds:
+                return False
+        readings = self._readings(text)
+        if len(readings) > 1 and len({answer for own in readings.values() for answer in own.values()}) > 1:
+            if not self.is_settled:
+                raise Undecided
+            kind = max(readings, key=lambda kind: self._fits[kind] * _WEIGHTS[kind])
+            if kind == "number" and len(self._spellings) > 1:
+                return None  # a field that has both 1.1 and 1.10 may well mean two things by them
+            readings = {kind: readings[kind]}
+        if not readings:
+            # Versions are text, so 2.0-beta is simply another one.
+            return False if self.kind == "version" and not self._is_order and text[-1:].isalnum() else None
+        if "version" in readings and len(readings) == 1 and self.kind != "version":
+            if not self.is_settled:
+                raise Undecided
+            return None  # such as 1.2.3 among prices
+        answers = next(iter(readings.values()))
+        if self._day_first in answers:
+            return answers[self._day_first]
+        if len(set(answers.values())) > 1:
+            raise Undecided(
+                f"cannot tell whether {text!r} has the day or the month first; write the dates as 2024-01-31"
+            )
+        return next(iter(answers.values()))
+
+    def _read(self, text: str) -> dict[str, dict[bool | None, bool]]:
+        """The answer for each kind that the text can be. A date has one for each order of day and month."""
+        readings: dict[str, dict[bool | None, bool]] = {}
+        if self._date and (dates := dates_in(text)):
+            # As precise as the condition is, so that date<=2024-01-31 has all of that day.
+            moments = {order: padded(moment)[: len(self._date)] for order, moment in dates.items()}
+            readings["date"] = {order: self._compare(moment, self._date) for order, moment in moments.items()}
+        kinds: list[tuple[str, Callable[[str], Any], Any]] = [
+            ("number", number_in, self._number),
+            ("version", version_in, self._version),
+            ("truth value", truth_in, self._truth),
+        ]
+        for kind, read, wanted in kinds:
+            if wanted is not None and (value := read(text)) is not None:
+                readings[kind] = {None: self._compare(value, wanted)}
+        return readings

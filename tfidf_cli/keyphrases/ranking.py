@@ -1,0 +1,25 @@
+"""The settings of the keyword score."""
+
+from dataclasses import dataclass
+
+from tfidf_cli.analysis.settings import check_choice
+from tfidf_cli.documents import TfidfError
+from tfidf_cli.keyphrases.model.weights import Weights
+from tfidf_cli.statistics.weighting import Weighting, check_weight
+
+RANKS = ("factors", "tfidf", "textrank")
+
+
+@dataclass(frozen=True)
+class Ranking:
+    weighting: Weighting
+    rank: str = "factors"
+    lead_weight: float | None = None
+    by_paragraph: bool = False
+    weights: Weights | None = None  # Without these, the shipped ones are used.
+
+    def __post_init__(self) -> None:
+        check_choice("rank", self.rank, RANKS)
+        check_weight("lead-weight", self.lead_weight)
+        if self.weights and self.rank == "tfidf":
+            raise TfidfError("--weights sets the factors, which --rank tfidf and the presets switch off")

@@ -1,0 +1,220 @@
+"""The themes of a whole corpus, and what sets each group of documents apart from the rest."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from tfidf_cli.analysis.mentions import KeyFinder
+from tfidf_cli.arrays import Booleans, Floats, Indices, Integers, ranks_within
+from tfidf_cli.engine.collection import Collection
+from tfidf_cli.fields.labels import group_name
+from tfidf_cli.keyphrases.ranking import Ranking
+from tfidf_cli.statistics.term_counts import commonest_spelling
+from tfidf_cli.themes import opinions
+from tfidf_cli.themes.mentions import Passage, Wanted, descriptions, recount, tally
+from tfidf_cli.themes.votes import VoteCounter, Votes, in_group, votes_of
+
+_SHORTLIST = 300  # Each group's shortlist has at least this many terms.
+_VOTES_IN_MEMORY = 2_000_000
+
+
+@dataclass(slots=True)
+class Theme:
+    term: str
+    score: float
+    count: int  # It occurs this often in the group.
+    documents: int  # This many of the group's documents mention it.
+    documents_outside: int
+    example: str
+    key: int = field(repr=False)
+    share: float = 0.0  # This share of the group's documents mention it.
+    share_outside: float = 0.0
+    name: str = field(default="", repr=False)  # This is its normal form.
+
+
+@dataclass(slots=True)
+class Group:
+    name: str
+    documents: int
+    documents_outside: int
+    keywords: list[Theme]
+    fields: dict[str, str] = field(default_factory=dict)  # This has its value of each field of `group_by`.
+
+
+class _Counts(NamedTuple):
+    """Each member has one value for each row of the shortlist."""
+
+    occurrences: Integers
+    inside: Integers  # This many documents of the group have the term.
+    everywhere: Integers  # This many documents of the corpus have it.
+    signals: Integers  # For each of `opinions.SIGNALS`, this counts the documents in which it holds.
+    sampled: Integers  # The signals were looked for in this many documents.
+    names: list[str]
+
+
+def groups_of(documents: Collection, ranking: Ranking, fields: Sequence[str] | None, k: int) -> list[Group]:
+    """The k themes of each group, in order of first appearance; with no fields, those of the corpus."""
+    fields = tuple(dict.fromkeys(fields or ()))
+    counter = VoteCounter(_VOTES_IN_MEMORY)
+    for votes in documents.map(partial(votes_of, ranking, fields)):
+        counter.add(votes)
+    shortlist = _Shortlist(documents, fields, counter, max(_SHORTLIST, 5 * k))
+    return shortlist.groups(k)
+
+
+class _Shortlist:
+    """The terms that got most votes in each group. They are counted exactly, scored and described."""
+
+    def __init__(self, documents: Collection, fields: Sequence[str], counter: VoteCounter, size: int) -> None:
+        self._documents, self._fields, self._counter = documents, fields, counter
+        self._opinion = counter.opinion_strength() if fields else 0.0
+        votes = counter.totals()
+        votes = votes[np.lexsort((votes["key"], -votes["vote"], votes["group"]))]
+        votes = votes[ranks_within(votes["group"]) < size]
+        self._votes = votes[np.argsort(in_group(votes["key"], votes["group"]))]
+
+    def groups(self, k: int) -> list[Group]:
+        # Only the terms that may be chosen are worth a search for their every mention.
+        counts = self._count()
+        finalists = np.sort(self._best(self._scores(counts), k))
+        self._votes = self._votes[finalists]
+        counts = self._recount(counts, finalists)
+        votes, counter, total = self._votes, self._counter, self._counter.documents
+        scores, outside = self._scores(counts), counts.everywhere - counts.inside
+        _, share, share_outside = self._shares(counts)
+        rows = self._choose(scores, counts, k)
+        groups = [
+            Group(group_name(values), size, total - size, [])
+            for values, size in zip(counter.numbers, counter.sizes, strict=True)
+        ]
+        for group, values in zip(groups, counter.numbers, strict=True):
+            group.fields = dict(zip(self._fields, values, strict=True))
+        names = np.array(counts.names, object)
+        columns = (votes["group"], votes["key"], scores, counts.occurrences, counts.inside, outside)
+        for (term, example), number, key, score, count, inside, others, *rest in zip(
+            self._describe(rows),
+            *(c[rows].tolist() for c in (*columns, share, share_outside, names)),
+            strict=True,
+        ):
+            groups[number].keywords.append(Theme(term, score, count, inside, others, example, key, *rest))
+        return groups
+
+    def _shares(self, counts: _Counts) -> tuple[Integers, Floats, Floats]:
+        """The size of each row's group, and the shares of it and of the rest that mention the term."""
+        sizes = np.array(self._counter.sizes, int)[self._votes["group"]]
+        others = np.maximum(self._counter.documents - sizes, 1)
+        return sizes, counts.inside / sizes, (counts.everywhere - counts.inside) / others
+
+    def _scores(self, counts: _Counts) -> Floats:
+        sizes, share, share_outside = self._shares(counts)
+        # The contrast is how much of the term's share of the group the other documents cannot account for.
+        contrast = np.maximum(share - share_outside, 0) / (share + share_outside)
+        # The last factor halves a term that only one document mentions.
+        scores = self._votes["vote"] / sizes * contrast**2 * counts.inside / (counts.inside + 1)
+        if self._opinion:
+            is_label = self._are_labels(counts.names)
+            evidence = counts.signals, counts.sampled, counts.inside, sizes, contrast, is_label
+            scores *= opinions.statement_factor(*evidence) ** self._opinion
+        return scores
+
+    def _best(self, scores: Floats, k: int) -> Indices:
+        """The rows of each group's best terms, best first. There are spare ones, since some repeat others."""
+        groups = self._votes["group"]
+        order = np.lexsort((self._votes["key"], -scores, groups))
+        order = order[scores[order] > 0]
+        return order[ranks_within(groups[order]) < 4 * k + 20]
+
+    def _wanted(self, votes: Votes) -> Wanted:
+        salted = in_group(votes["key"], votes["group"])
+        order = np.argsort(salted)
+        return Wanted(self._fields, self._counter.numbers, salted[order], order, self._opinion)
+
+    def _count(self) -> _Counts:
+        keys, which = np.unique(self._votes["key"], return_inverse=True)
+        occurrences, inside = np.zeros((2, len(which)), np.int64)
+        everywhere, signals = np.zeros(len(keys), np.int64), np.zeros((opinions.SIGNALS, len(keys)), np.int64)
+        names = np.full(len(keys), "", object)
+        for found in self._documents.each(partial(tally, self._wanted(self._votes), keys)):
+            np.add.at(occurrences, found.rows, found.counts.astype(np.int64))
+            np.add.at(inside, found.rows, 1)
+            is_new = everywhere[found.places] == 0
+            names[found.places[is_new]] = np.array(found.normal_forms, object)[is_new]
+            everywhere[found.places] += found.documents
+            signals[:, found.places] += found.signals
+        return _Counts(
+            occurrences, inside, everywhere[which], signals.T[which], everywhere[which], names[which].tolist()
+        )
+
+    def _recount(self, counts: _Counts, rows: Indices) -> _Counts:
+        """The counts of these rows, which are now the whole shortlist, as a reader would make them."""
+        names = [counts.names[row] for row in rows.tolist()]
+        finder = KeyFinder(dict(zip(self._votes["key"].tolist(), names, strict=True)))
+        keys, which = np.unique(self._votes["key"], return_inverse=True)
+        occurrences, inside = np.zeros((2, len(rows)), np.int64)
+        everywhere = np.zeros(len(keys), np.int64)
+        for found in self._documents.each(partial(recount, self._wanted(self._votes), finder)):
+            np.add.at(occurrences, found.rows, found.counts)
+            np.add.at(inside, found.rows, 1)
+            everywhere += found.documents
+        return _Counts(
+            occurrences, inside, everywhere[which], counts.signals[rows], counts.sampled[rows], names
+        )
+
+    def _are_labels(self, names: list[str]) -> Booleans:
+        """Whether a term is its group's own name. A stem may lack that name's last letters."""
+        labels = [
+            {value[:end] for value in map(_letters, values) for end in range(-(-len(value) * 3 // 4), 40)}
+            for values in self._counter.numbers
+        ]
+        groups = self._votes["group"].tolist()
+        found = (name.replace(" ", "") in labels[group] for name, group in zip(names, groups, strict=True))
+        return np.fromiter(found, bool, len(names))
+
+    def _choose(self, scores: Floats, counts: _Counts, k: int) -> Indices:
+        """The rows of each group's best terms, best first, without those that repeat a better one."""
+        groups, order = self._votes["group"], self._best(scores, k)
+        rows, current = [], -1
+        chosen: list[tuple[str, int]] = []
+        for row, group, inside in zip(
+            *(c.tolist() for c in (order, groups[order], counts.inside[order])), strict=True
+        ):
+            if group != current:
+                current, chosen = group, []
+            if len(chosen) < k and not _repeats(counts.names[row], inside, chosen):
+                chosen.append((counts.names[row], inside))
+                rows.append(row)
+        return np.array(rows, int)
+
+    def _describe(self, chosen: Indices) -> Iterator[tuple[str, str]]:
+        """Each chosen term's commonest spelling, and a sentence that has it."""
+        spelt: Counter[tuple[int, str]] = Counter()
+        best: dict[int, Passage] = {}
+        step = partial(descriptions, self._wanted(self._votes[chosen]), self._documents.surface_forms)
+        for spellings, passages in self._documents.each(step):
+            spelt.update(spellings)
+            best |= {
+                row: new for row, new in passages.items() if row not in best or new.merit > best[row].merit
+            }
+        counted: list[Counter[str]] = [Counter() for _ in chosen]
+        for (row, spelling), count in spelt.items():
+            counted[row][spelling] = count
+        return ((commonest_spelling("", each), best[row].example()) for row, each in enumerate(counted))
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def _repeats(name: str, documents: int, chosen: Sequence[tuple[str, int]]) -> bool:
+    """Whether this term and a chosen one lie one inside the other, and are in about as many documents."""
+    for other, other_documents in chosen:
+        if name in other or other in name:
+            short, long = sorted((name, other), key=len)
+            is_part = not long.isascii() or f" {short} " in f" {long} "
+            if is_part and 2 * min(documents, other_documents) >= max(documents, other_documents):
+                return True
+    return False

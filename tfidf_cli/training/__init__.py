@@ -1,0 +1,1 @@
+"""Evaluation and tuning, on documents that have a field of known keywords. Start at labelled.py."""

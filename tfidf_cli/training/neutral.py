@@ -1,0 +1,74 @@
+"""Which curves make up each factor, and what they are before any fitting."""
+
+import numpy as np
+
+from tfidf_cli.keyphrases.measuring.measurements import MEASUREMENTS
+from tfidf_cli.keyphrases.model.curves import Curve
+from tfidf_cli.keyphrases.model.weights import FITTED, SHORTLIST, LanguageWeights, Weights
+from tfidf_cli.keyphrases.overlaps import OVERLAPS
+from tfidf_cli.lexicon.word_classes import classes_named
+
+# In a pair, a measurement of classes comes first.
+FACTORS = {
+    SHORTLIST: """count relative_count in_title words_in_title first_place whole characters rarity recurs
+        commonest_word rarest_word alone first last inside vague variant named_span listed everywhere
+        shape*count words*document_length whole*count""",
+    "standing": "prior prior_rank shape*prior vague*prior",
+    "title": """in_title words_in_title title_covered place_in_title whole_in_title only_in_title*words
+        only_in_title*title_covered words_in_title*first_place words_in_title*whole_count
+        words_in_title*title_length""",
+    "lead": "in_lead",
+    "position": """first_place relative_first relative_last opens_paragraph in_heading in_prose
+        relative_first*document_length""",
+    "wholeness": """whole whole_count starts ends stuck_left stuck_right cuts_a_name quoted shape*whole
+        ends*words whole*document_length whole*name_density""",
+    "family": """family_count whole_share best_whole best_part wholes whole_share*words best_whole*count
+        best_part*words best_part*ends best_whole*name_density wholes*name_density""",
+    "length": "letters characters words*document_length words*title_length",
+    "repetition": """count relative_count relative_tfidf tfidf_rank weakest_word commonest_word*count
+        tfidf_rank*document_length book_length*relative_count""",
+    "rarity": "rarity first_rarity vague shape*last_rarity shape*mean_rarity rarity*corpus_size",
+    "recurrence": "recurs everywhere shape*recurs relative_tfidf*recurs ends*recurs words*recurs",
+    "dictionary": "listed",
+    "word_class": """alone first last inside capitalised used_as_verb named_span identifier
+        shape*title_length shape*name_density shape*document_length""",
+    "context": """before after opens_sentence after_preposition after_of before_of after_verb before_verb
+        before_be beside_symbols shape*ends_clause""",
+}
+_KNOTS_IN_A_PAIR = 4
+# Labelled data seldom has dictionary entries, boilerplate or every word class, so these start from judgement.
+_ASSUMED = {"listed": 2.0, "everywhere": -3.0}
+_SELDOM_ENDS_A_KEYWORD = classes_named(
+    "adverb verb verb_or_noun participle adjective generic_modifier letter function "
+    "zh_generic_verb zh_circumstance"
+)
+# Scores reward a list of near repeats, so even the mildest choice for these is firm enough to read well.
+_MILDEST = {"fragment": 0.15, "head": 0.3, "whole": 0.6, "extension": 0.6, "reworded": 0.6, "crowding": 0.05}
+OVERLAP_CHOICES = {
+    name: [value for value in (1.0, 0.8, 0.6, 0.45, 0.3, 0.15, 0.05) if value <= _MILDEST.get(name, 1)]
+    for name in OVERLAPS
+}
+OVERLAP_CHOICES["topic"] = [1.0, 0.8, 0.6, 0.45]  # A topic of its own must keep its chance.
+
+
+def _flat(term: str) -> Curve:
+    names = tuple(term.split("*"))
+    most = _KNOTS_IN_A_PAIR if len(names) > 1 else np.inf
+    knots = np.zeros(
+        [len(own.classes) or int(min(own.knots, most)) for own in map(MEASUREMENTS.__getitem__, names)]
+    )
+    if term in _ASSUMED:
+        knots[-1] = _ASSUMED[term]
+    elif term == "book_length*relative_count":
+        # Labelled data has no books. In a book a high count is no accident, so the score grows in step with
+        # it.
+        knots[-1] = np.linspace(MEASUREMENTS["relative_count"].low, 0, len(knots[-1]))
+    elif term in ("alone", "last"):
+        knots[_SELDOM_ENDS_A_KEYWORD] = -0.7
+    return Curve(names, knots)
+
+
+def neutral_weights() -> Weights:
+    factors = {name: tuple(map(_flat, terms.split())) for name, terms in FACTORS.items()}
+    overlap = np.array([OVERLAP_CHOICES[name][0] for name in OVERLAPS])
+    return Weights(dict.fromkeys(FITTED, LanguageWeights(factors, overlap)))
