@@ -3,10 +3,11 @@
 Such groups are described by their `bounds`: group n is `values[bounds[n] : bounds[n + 1]]`.
 """
 
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 Booleans = NDArray[np.bool]
 Floats = NDArray[np.floating[Any]]
@@ -20,9 +21,9 @@ Array = NDArray[Any]  # For code that works whatever the elements are.
 Element = TypeVar("Element", bound=np.generic)
 
 
-def bounds_of(sizes: ArrayLike) -> Indices:
+def bounds_of(sizes: Numbers | Sequence[int]) -> Indices:
     """Where each group of these sizes starts, and where the last one ends."""
-    bounds = np.zeros(np.size(sizes) + 1, np.intp)
+    bounds = np.zeros(len(sizes) + 1, np.intp)
     bounds[1:] = sizes
     return np.add.accumulate(bounds, out=bounds)
 
@@ -59,13 +60,28 @@ def ranks_within(groups: Integers) -> Integers:
     return np.arange(len(groups)) - groups.searchsorted(groups)
 
 
-def distinct(values: Array) -> tuple[Indices, Indices]:
-    """Where each distinct value first occurs, in order of value; and each element's number among those."""
-    order = values.argsort()
-    starts = run_starts(values[order])
-    numbers = np.empty(len(values), np.intp)
-    numbers[order] = np.arange(len(starts)).repeat(run_sizes(starts, len(values)))
-    return np.minimum.reduceat(order, starts), numbers
+def distinct(keys: Array) -> tuple[Indices, Indices]:
+    """Where each distinct 64-bit key first occurs, in order of key; and each key's number among those."""
+    order, keys = _stably_sorted(keys)
+    is_new = np.concatenate(([True], keys[1:] != keys[:-1]))[: len(keys)]
+    numbers = np.empty(len(keys), np.intp)
+    numbers[order] = bounds_of(is_new[1:])
+    return order.compress(is_new), numbers
+
+
+def _stably_sorted(keys: Array) -> tuple[Indices, Array]:
+    """The order that sorts the keys and keeps equal ones as they were, and the keys in that order.
+
+    Grouping is a tenth of a run, and `sort` is three times as quick as `argsort`. So each key's lowest bits
+    make way for its position, and the rare keys that differ only in those bits are put right afterwards.
+    """
+    low_bits = keys.dtype.type((1 << len(keys).bit_length()) - 1)
+    order = (np.sort(keys & ~low_bits | np.arange(len(keys), dtype=keys.dtype)) & low_bits).view(np.int64)
+    keys = keys.take(order)
+    if (keys[1:] < keys[:-1]).any():
+        corrected = keys.argsort(kind="stable")
+        return order[corrected], keys[corrected]
+    return order, keys
 
 
 def tallied(values: NDArray[Element]) -> tuple[NDArray[Element], Integers]:
@@ -77,8 +93,8 @@ def tallied(values: NDArray[Element]) -> tuple[NDArray[Element], Integers]:
 
 def frequency_of(values: Array) -> Integers:
     """For each value, how many are equal to it."""
-    _, numbers = distinct(values)
-    return np.bincount(numbers)[numbers]
+    ordered = np.sort(values)
+    return ordered.searchsorted(values, "right") - ordered.searchsorted(values)
 
 
 def sum_by_key(keys: Keys, values: NDArray[Element]) -> tuple[Keys, NDArray[Element]]:

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from samples import TEXTS, batch_of, many_texts, records_of
 
-from tfidf_cli.analysis import records
 from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.candidates import distinct_phrases
 from tfidf_cli.analysis.settings import AnalysisSettings
@@ -58,10 +57,10 @@ def assert_same(batch, expected):
 @pytest.mark.parametrize("settings", SETTINGS)
 def test_nothing_is_lost(settings):
     analysed = batch_of(documents(), settings)
-    quick, small = analysed.pack(records.QUICK), analysed.pack(records.SMALL)
-    assert_same(Batch(quick), analysed)
+    plain, small = analysed.pack(), analysed.pack(is_compressed=True)
+    assert_same(Batch(plain), analysed)
     assert_same(pickle.loads(pickle.dumps(Batch(small))), analysed)
-    assert_same(Batch(small[::-3] + quick[:5]), batch_of(documents()[::-3] + documents()[:5], settings))
+    assert_same(Batch(small[::-3] + plain[:5]), batch_of(documents()[::-3] + documents()[:5], settings))
     assert analysed.omissions == [document.unread for document in documents()]
 
 

@@ -33,6 +33,7 @@ def everything(path):
 def test_batches_and_spilling_to_disk_change_nothing(tmp_path, monkeypatch):
     expected = everything(tmp_path / "a.json")
     monkeypatch.setattr(intake, "_BATCH_DOCUMENTS", 7)
+    monkeypatch.setattr(intake, "_UNCOMPRESSED_BYTES", 3000)
     monkeypatch.setattr(spool, "BYTES_IN_MEMORY", 20_000)
     monkeypatch.setattr(key_counter, "KEYS_IN_MEMORY", 150)
     monkeypatch.setattr(cosines, "_CELLS_IN_BLOCK", 1000)

@@ -20,7 +20,7 @@ import pytest
 from samples import COMMAND, TEXTS, jsonl, many_rows, write_rows
 
 from tfidf_cli import Corpus, TfidfError
-from tfidf_cli.engine import collection, intake, processes, workers
+from tfidf_cli.engine import collection, executor, intake, spawned, workers
 
 
 @pytest.fixture
@@ -71,7 +71,7 @@ def test_workers_start_only_for_large_input(monkeypatch, worth_workers, has_work
 
 
 def test_idle_workers_end_and_start_again_when_needed(small_chunks, monkeypatch):
-    monkeypatch.setattr(processes, "_IDLE_SECONDS", 0.05)
+    monkeypatch.setattr(spawned, "_IDLE_SECONDS", 0.05)
     corpus = Corpus(texts=TEXTS, jobs=2)
     first = list(corpus.keywords())
     deadline = time.monotonic() + 30
@@ -175,9 +175,8 @@ def test_a_dead_worker_is_an_error(small_chunks, work):
 
 
 def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):
-    monkeypatch.setattr(processes, "sys", SimpleNamespace(platform="win32"))
-    monkeypatch.setattr(processes, "LocalProcesses", lambda count: count)
-    assert processes.start_processes(128) == 61
+    monkeypatch.setattr(executor, "sys", SimpleNamespace(platform="win32"))
+    assert executor.usable_workers(128) == 61
 
 
 @pytest.mark.parametrize("fault", [NotImplementedError(), OSError(errno.ENOSYS, "no"), ImportError()])

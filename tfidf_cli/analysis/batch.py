@@ -48,9 +48,9 @@ class Batch:
         batch._unpacked = tokens, words, normal_forms, [document.text for document in documents]
         return batch
 
-    def pack(self, level: int = records.QUICK) -> list[bytes]:
-        """The records, made anew from the tables. `level` says how hard to compress them."""
-        return records.pack(self.documents, *self._unpacked, self.omissions, level)
+    def pack(self, is_compressed: bool = False) -> list[bytes]:
+        """The records, made anew from the tables."""
+        return records.pack(self.documents, *self._unpacked, self.omissions, is_compressed)
 
     def packed_copy(self) -> "Batch":
         """The same documents, without the memory that their tables take."""
@@ -101,7 +101,7 @@ class Batch:
     def token_words(self) -> Indices:
         """Each token's row in `words`, or -1 for punctuation."""
         first_rows = self.words.bounds[:-1].repeat(sizes_of(self.tokens.bounds))
-        return np.where(self.tokens.word >= 0, first_rows + self.tokens.word, -1)
+        return self.tokens.word + first_rows * (self.tokens.word >= 0)
 
     @cached_property
     def example_tokens(self) -> Indices:

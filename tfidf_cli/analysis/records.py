@@ -1,8 +1,8 @@
 """A record is one document's share of a Batch, as bytes. Records are what is cached and sent to workers.
 
-It starts with the document's row and what was left unread, so that those can be had without unpacking. One
-Zstandard frame follows, with four sections: the rows of its tokens, those of its words, the words' normal
-forms, and the text.
+It starts with the document's row and what was left unread, so that those can be had without unpacking. Four
+sections follow: the rows of its tokens, those of its words, the words' normal forms, and the text. They may
+be compressed together, by Zstandard.
 """
 
 from collections.abc import Iterable, Sequence
@@ -16,18 +16,16 @@ from tfidf_cli.arrays import Array, Indices, bounds_of
 from tfidf_cli.lexicon.strings import Strings, code_points, text_of
 from tfidf_cli.lexicon.table import Table
 
-# These are levels of Zstandard. The quick one takes half the time, and gives records that are half as large
-# again.
-SMALL, QUICK = 1, -7
-# These are the sizes in bytes of the omissions and of the first three sections.
-_SIZES = Struct("<4I")
+# This has the sizes in bytes of the omissions and of the first three sections, and whether they are
+# compressed.
+_PREFIX = Struct("<4I?")
 
 
 def _row_type(table: type[Table]) -> np.dtype[np.void]:
     return np.dtype(list(table.column_types().items())).newbyteorder("<")
 
 
-_OMISSIONS_START = _SIZES.size + _row_type(DocumentTable).itemsize
+_OMISSIONS_START = _PREFIX.size + _row_type(DocumentTable).itemsize
 
 
 def pack(
@@ -37,11 +35,11 @@ def pack(
     normal_forms: Strings,
     texts: Sequence[str],
     omissions: Sequence[str],
-    level: int,
+    is_compressed: bool,
 ) -> list[bytes]:
     import zstandard
 
-    compress = zstandard.ZstdCompressor(level).compress
+    compress = zstandard.ZstdCompressor(level=1).compress
     all_forms = text_of(normal_forms.points)
     records = []
     for row, omitted, *sections in zip(
@@ -56,19 +54,20 @@ def pack(
         map(_encoded, texts),
         strict=True,
     ):
-        sizes = _SIZES.pack(len(omitted), *map(len, sections[:-1]))
-        records.append(b"".join((sizes, row, omitted, compress(b"".join(sections)))))
+        prefix = _PREFIX.pack(len(omitted), *map(len, sections[:-1]), is_compressed)
+        content = [compress(b"".join(sections))] if is_compressed else sections
+        records.append(b"".join((prefix, row, omitted, *content)))
     return records
 
 
 def documents_in(records: Sequence[bytes]) -> DocumentTable:
     return DocumentTable(
-        **_columns(DocumentTable, (record[_SIZES.size : _OMISSIONS_START] for record in records))
+        **_columns(DocumentTable, (record[_PREFIX.size : _OMISSIONS_START] for record in records))
     )
 
 
 def omissions_in(record: bytes) -> str:
-    return _decoded(record[_OMISSIONS_START : _OMISSIONS_START + _SIZES.unpack_from(record)[0]])
+    return _decoded(record[_OMISSIONS_START : _OMISSIONS_START + _PREFIX.unpack_from(record)[0]])
 
 
 def unpack(records: Sequence[bytes]) -> tuple[TokenTable, WordTable, Strings, list[str]]:
@@ -78,8 +77,10 @@ def unpack(records: Sequence[bytes]) -> tuple[TokenTable, WordTable, Strings, li
     decompress = zstandard.ZstdDecompressor().decompress
     token_rows, word_rows, forms, texts = [], [], [], []
     for record in records:
-        omissions_size, tokens_size, words_size, forms_size = _SIZES.unpack_from(record)
-        sections = memoryview(decompress(memoryview(record)[_OMISSIONS_START + omissions_size :]))
+        omissions_size, tokens_size, words_size, forms_size, is_compressed = _PREFIX.unpack_from(record)
+        sections = memoryview(record)[_OMISSIONS_START + omissions_size :]
+        if is_compressed:
+            sections = memoryview(decompress(sections))
         forms_start = tokens_size + words_size
         token_rows.append(sections[:tokens_size])
         word_rows.append(sections[tokens_size:forms_start])

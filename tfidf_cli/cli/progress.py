@@ -23,8 +23,13 @@ class ProgressBar:
             from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
             columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+            # A thread that refreshed the bar would make it unsafe to fork workers for the next pass.
             self._bar = Progress(
-                *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+                *columns,
+                console=Console(stderr=True),
+                transient=True,
+                auto_refresh=False,
+                redirect_stdout=False,
             )
             self._task = self._bar.add_task("", total=None)
             self._bar.start()
@@ -36,6 +41,7 @@ class ProgressBar:
             self._bar.update(
                 self._task, description="Reading", completed=ledger.documents, total=ledger.expected
             )
+        self._bar.refresh()
 
     def stop(self) -> None:
         self._wanted = False

@@ -110,12 +110,14 @@ class Collection:
         self, step: Callable[..., Result], arguments: Iterable[Any] | None = None
     ) -> Iterator[tuple[int, Result]]:
         """The number of documents in each batch, and the step's result."""
-        more = repeat(()) if arguments is None else zip(arguments)
+        spool, more = self.spool, repeat(()) if arguments is None else zip(arguments)
+        # Sending the batches takes a tenth of a run, so where the workers can see them, a job is a position.
+        is_shared = spool.is_in_memory and self._workers.see_our_memory
         jobs = (
-            Job(len(batch), (batch, *own), weight_of(batch))
-            for batch, own in zip(self.spool, more, strict=False)
+            Job(len(batch), (position if is_shared else batch, *own), weight_of(batch))
+            for position, (batch, own) in enumerate(zip(spool, more, strict=False))
         )
-        return self._workers.map(partial(_on_a_copy, step), jobs)
+        return self._workers.map(partial(_on_a_copy, step, spool if is_shared else None), jobs)
 
     # What is known of the whole corpus
 
@@ -199,10 +201,10 @@ class Collection:
         return collection
 
 
-def _on_a_copy(step: Callable[..., Result], arguments: tuple[Any, ...]) -> Result:
+def _on_a_copy(step: Callable[..., Result], spool: Spool[Batch] | None, arguments: tuple[Any, ...]) -> Result:
     """The step gets a copy, so that the spool does not hold on to the tables that it unpacks."""
     batch, *more = arguments
-    return step(batch.packed_copy(), *more)
+    return step((batch if spool is None else spool[batch]).packed_copy(), *more)
 
 
 def _with_frequencies(

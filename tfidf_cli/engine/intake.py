@@ -8,7 +8,6 @@ from functools import partial
 from itertools import compress
 from typing import Any, NamedTuple
 
-from tfidf_cli.analysis import records
 from tfidf_cli.analysis.analyzer import analyzer_for
 from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.languages import LANGUAGES
@@ -24,6 +23,8 @@ from tfidf_cli.readers import ReadOptions, parse
 # A batch is closed when it reaches either of these.
 _BATCH_BYTES = 400_000
 _BATCH_DOCUMENTS = 2000
+# Compressing takes a tenth of a run, so the records of this much input are left as they are unless stored.
+_UNCOMPRESSED_BYTES = 12_000_000
 
 Step = Callable[[Batch], Any]
 
@@ -43,8 +44,7 @@ class Intake:
         A None among the sources is a pause, at which everything before it is answered.
         """
         settings, languages = self._settings, set()
-        level = records.SMALL if self._cache.is_open else records.QUICK
-        work = partial(_analyze, settings.reading, settings.analysis, level, step)
+        work = partial(_analyze, settings.reading, settings.analysis, step)
         with closing(self._workers.map(work, self._jobs(sources, step))) as results:
             for (incomplete, paths), outcome in results:
                 new_records, problems, result = outcome or _Outcome({}, {}, None)
@@ -64,6 +64,7 @@ class Intake:
     def _jobs(
         self, sources: Iterable[Source | LeftOut | None], step: Step | None
     ) -> Iterator[Job[tuple[Batch, list[str | None]]]]:
+        bytes_so_far = 0
         for group, is_paused in _in_groups(self._without_left_out(sources)):
             digests = list(map(digest_of, group))
             cached = self._cache.get(digests)
@@ -73,8 +74,11 @@ class Intake:
             new = {
                 digest: source for digest, source in zip(digests, group, strict=True) if digest not in cached
             }
-            weight = sum(map(_size_of, new.values())) + (weight_of(incomplete) if step else 0)
-            argument = (incomplete, new) if new or (group and step) else None
+            new_bytes = sum(map(_size_of, new.values()))
+            bytes_so_far += new_bytes
+            compresses = self._cache.is_open or bytes_so_far > _UNCOMPRESSED_BYTES
+            weight = new_bytes + (weight_of(incomplete) if step else 0)
+            argument = (incomplete, new, compresses) if new or (group and step) else None
             yield Job((incomplete, [source.path for source in group]), argument, weight, is_urgent=is_paused)
 
     def _without_left_out(self, sources: Iterable[Source | LeftOut | None]) -> Iterator[Source | None]:
@@ -123,12 +127,11 @@ class _Outcome(NamedTuple):
 def _analyze(
     reading: ReadOptions,
     analysis: AnalysisSettings,
-    level: int,
     step: Step | None,
-    argument: tuple[Batch, dict[bytes, Source]],
+    argument: tuple[Batch, dict[bytes, Source], bool],
 ) -> _Outcome:
     """This runs in a worker."""
-    incomplete, new = argument
+    incomplete, new, compresses = argument
     documents: dict[bytes, Document] = {}
     problems = {}
     for digest, source in new.items():
@@ -137,7 +140,7 @@ def _analyze(
         except TfidfError as error:
             problems[digest] = str(error)
     analysed = analyzer_for(analysis).analyze(list(documents.values()))
-    new_records = dict(zip(documents, analysed.pack(level), strict=True))
+    new_records = dict(zip(documents, analysed.pack(compresses), strict=True))
     batch = _completed(incomplete, new_records, problems)
     if len(documents) == len(batch.ids):
         # The analyzer's batch has the same documents, and need not be unpacked.
@@ -155,7 +158,10 @@ def _completed(batch: Batch, new_records: Mapping[bytes, bytes], problems: Mappi
 
 
 def weight_of(batch: Batch) -> int:
-    """The `Job.weight` of a later pass over this batch. A record is about four times as large as its text."""
+    """The `Job.weight` of a later pass over this batch.
+
+    A record is three to seven times as large as its text.
+    """
     return sum(map(len, batch.records)) // 8
 
 

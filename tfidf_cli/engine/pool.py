@@ -12,4 +12,4 @@ class Pool(Protocol):
     slots: int  # This many jobs run at once.
 
     def running(self, work: Callable[[Any], Any]) -> AbstractContextManager[Submit]:
-        """Sends the function to each worker once, because it may hold the statistics of a whole corpus."""
+        """Gives each worker the function only once, because it may hold a whole corpus's statistics."""

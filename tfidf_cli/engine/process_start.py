@@ -4,20 +4,9 @@ import gc
 import multiprocessing
 import os
 import signal
-import sys
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-
-from tfidf_cli.engine import command
-
-
-def start_method() -> str:
-    """A fork needs no imports, but it is safe only in our own command, and only while that has one thread."""
-    with suppress(OSError):
-        if command.is_running and sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1:
-            return "fork"
-    return "spawn"
+from contextlib import ExitStack, contextmanager
 
 
 def follow_parent() -> None:

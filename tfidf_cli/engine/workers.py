@@ -1,26 +1,27 @@
 """One ordered map, over this process, local processes or a Dask cluster. It knows nothing of text."""
 
 import os
-import weakref
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from tfidf_cli.engine.pool import Pool
+from tfidf_cli.engine import command
+from tfidf_cli.engine.pool import Pool, Submit
 
 if TYPE_CHECKING:
-    from tfidf_cli.engine.processes import LocalProcesses
+    from tfidf_cli.engine.spawned import SpawnedPool
 
 Item = TypeVar("Item")
 Context = TypeVar("Context")
 Result = TypeVar("Result")
 
 WEIGHT_WORTH_WORKERS = 800_000  # Less work than this is done sooner than processes can be started.
-# Jobs are started ahead of the one that is waited for, so that a slow one leaves no worker idle.
-_FEWEST_JOBS_AHEAD = 24
-_MOST_WEIGHT_AHEAD = 40_000_000
+# Jobs are started ahead of the one that is waited for, so that a slow one leaves no worker idle. Each worker
+# has at least two, and more while they weigh little, because every job that is started takes memory.
+_FEWEST_JOBS_EACH, _MOST_JOBS_EACH = 2, 12
+_WEIGHT_EACH = 1_500_000
 
 
 @dataclass
@@ -42,7 +43,12 @@ class Workers:
         self, count: int = 1, scheduler: str | None = None, before_starting: Callable[[], None] | None = None
     ) -> None:
         self._count, self._scheduler, self._before_starting = count, scheduler, before_starting
-        self._processes: LocalProcesses | None = None
+        self._spawned: SpawnedPool | None = None
+
+    @property
+    def see_our_memory(self) -> bool:
+        """Whether the next pass's function can hold large data without any of it being sent."""
+        return not self._scheduler and (self._count == 1 or command.may_fork())
 
     def map(
         self, work: Callable[[Any], Any], jobs: Iterable[Job[Context]]
@@ -55,38 +61,52 @@ class Workers:
             waiting.append(job)
             if self._is_worth_a_pool(waiting):
                 with ExitStack() as stack:
-                    if pool := self._pool(stack):
-                        yield from _on_pool(pool, work, waiting, jobs)
+                    if started := self._start(work, stack):
+                        yield from _on_pool(*started, waiting, jobs)
                         return
-            while waiting and (job.is_urgent or self._count == 1 or len(waiting) > _FEWEST_JOBS_AHEAD):
+            while waiting and (job.is_urgent or self._count == 1 or len(waiting) > 2 * _MOST_JOBS_EACH):
                 yield _run_here(work, waiting.popleft())
         while waiting:
             yield _run_here(work, waiting.popleft())
 
     def _is_worth_a_pool(self, waiting: deque[Job[Context]]) -> bool:
-        if self._scheduler or (self._processes and self._processes.is_open):
+        if self._scheduler or (self._spawned and self._spawned.is_started):
             return True
         weights = [job.weight for job in waiting if job.argument is not None]
         return self._count > 1 and len(weights) > 1 and sum(weights) >= WEIGHT_WORTH_WORKERS
 
-    def _pool(self, stack: ExitStack) -> Pool | None:
-        """It is None where no process can be started."""
+    def _start(self, work: Callable[[Any], Any], stack: ExitStack) -> tuple[Submit, int] | None:
+        """Returns how to start a job, and how many run at once.
+
+        It is None where no process can be started.
+        """
         if self._scheduler:
             from tfidf_cli.engine.cluster import dask_workers
 
-            return stack.enter_context(dask_workers(self._scheduler))
-        from tfidf_cli.engine.processes import start_processes
+            cluster = stack.enter_context(dask_workers(self._scheduler))
+            return stack.enter_context(cluster.running(work)), cluster.slots
+        from multiprocessing import current_process
 
-        if not (self._processes and self._processes.keep_open(stack)):
+        from tfidf_cli.engine.executor import CANNOT_START
+
+        if not current_process().daemon:  # Another pool's worker may have no children.
             if self._before_starting:
                 self._before_starting()
-            self._processes = start_processes(self._count)
-            if not self._processes:
-                self._count = 1
-                return None
-            weakref.finalize(self, self._processes.close)
-            self._processes.keep_open(stack)
-        return self._processes
+            with suppress(*CANNOT_START):
+                pool = self._local_pool()
+                return stack.enter_context(pool.running(work)), pool.slots
+        self._count = 1
+        return None
+
+    def _local_pool(self) -> Pool:
+        from tfidf_cli.engine.executor import usable_workers
+        from tfidf_cli.engine.forked import ForkedPool
+        from tfidf_cli.engine.spawned import SpawnedPool
+
+        if command.may_fork():
+            return ForkedPool(self._count)
+        self._spawned = self._spawned or SpawnedPool(usable_workers(self._count))
+        return self._spawned
 
 
 def _run_here(work: Callable[[Any], Any], job: Job[Context]) -> tuple[Context, Any]:
@@ -94,25 +114,22 @@ def _run_here(work: Callable[[Any], Any], job: Job[Context]) -> tuple[Context, A
 
 
 def _on_pool(
-    pool: Pool, work: Callable[[Any], Any], waiting: deque[Job[Context]], later: Iterator[Job[Context]]
+    submit: Submit, slots: int, waiting: deque[Job[Context]], later: Iterator[Job[Context]]
 ) -> Iterator[tuple[Context, Any]]:
-    most_ahead = max(_FEWEST_JOBS_AHEAD, 3 * pool.slots)
     started: deque[tuple[Context, int, Callable[[], Any]]] = deque()
-    with pool.running(work) as submit:
-        while job := waiting.popleft() if waiting else next(later, None):
-            started.append(
-                (job.context, job.weight, _nothing if job.argument is None else submit(job.argument))
-            )
-            while started and (
-                job.is_urgent
-                or len(started) > most_ahead
-                or sum(weight for _, weight, _ in started) > _MOST_WEIGHT_AHEAD
-            ):
-                context, _, result = started.popleft()
-                yield context, result()
-        while started:
+
+    def is_far_enough_ahead() -> bool:
+        jobs_each, weight_each = len(started) / slots, sum(weight for _, weight, _ in started) / slots
+        return jobs_each > _MOST_JOBS_EACH or (jobs_each > _FEWEST_JOBS_EACH and weight_each > _WEIGHT_EACH)
+
+    while job := waiting.popleft() if waiting else next(later, None):
+        started.append((job.context, job.weight, _nothing if job.argument is None else submit(job.argument)))
+        while started and (job.is_urgent or is_far_enough_ahead()):
             context, _, result = started.popleft()
             yield context, result()
+    while started:
+        context, _, result = started.popleft()
+        yield context, result()
 
 
 def _nothing() -> None:

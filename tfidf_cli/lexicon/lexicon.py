@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tfidf_cli.arrays import Indices, Keys, find, where_true
+from tfidf_cli.arrays import Indices, Keys, where_true
 from tfidf_cli.lexicon.dictionary import Dictionary
+from tfidf_cli.lexicon.key_index import KeyIndex
 from tfidf_cli.lexicon.keys import keys_of
 from tfidf_cli.lexicon.lexemes import Lexemes
 
@@ -14,6 +15,7 @@ class Lexicon:
     def __init__(self, lexemes: Lexemes) -> None:
         """The lexemes must be in order of `spelling_key`."""
         self.lexemes = lexemes
+        self._index = KeyIndex(lexemes.spelling_key)
 
     @classmethod
     def of(cls, lexemes: Lexemes) -> "Lexicon":
@@ -21,7 +23,7 @@ class Lexicon:
 
     def find(self, spelling_keys: Keys) -> Indices:
         """The row of each spelling in `lexemes`, or -1."""
-        return find(self.lexemes.spelling_key, spelling_keys)
+        return self._index.find(spelling_keys)
 
     def dictionary_of(self, spellings: Sequence[str]) -> Dictionary:
         """The entries that the language's dictionary had for these spellings."""

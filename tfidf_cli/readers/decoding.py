@@ -21,8 +21,6 @@ _CYRILLIC_WORD = re.compile(rb"[\xe0-\xff]{3}")  # without one, cp1251 would win
 _DECLARATION = re.compile(rb"<meta[^<>]*charset[^<>]*>|<\?xml[^<>]*>", re.I)
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _SAMPLE_BYTES = 200_000
-_UTF8_CHARACTERS = 8  # are enough for chardet, which would spend its time on the language of any more
-_ASCII = "".join(map(chr, range(128)))
 # Windows added € to GBK and Big5, and Python's codecs for them lack it.
 _EURO = {"gb18030": b"\x80", "gbk": b"\x80", "gb2312": b"\x80", "big5hkscs": b"\xa3\xe1", "big5": b"\xa3\xe1"}
 
@@ -48,9 +46,11 @@ codecs.register_error("tfidf-mark", partial(_euro_or, UNDECODED))
 def detect_encoding(data: bytes) -> str:
     if data.isascii() and b"\0" not in data:
         return "utf-8"
+    sample = data if b"\0" in data or data.startswith(_MARKS) else _evidence(data)
+    if sample is None:
+        return "utf-8"
     import chardet
 
-    sample = data if b"\0" in data or data.startswith(_MARKS) else _evidence(data)
     found = chardet.detect(
         sample.replace(b"\x1b", b" "),  # or terminal colours would pass for binary data
         include_encodings=ENCODINGS if _CYRILLIC_WORD.search(sample) else ENCODINGS[:-1],
@@ -65,8 +65,11 @@ def detect_encoding(data: bytes) -> str:
     raise TfidfError("binary data, or text in an unknown encoding; if it is text, give --encoding")
 
 
-def _evidence(data: bytes) -> bytes:
-    """The words that are not ASCII, since the others read the same in every candidate encoding."""
+def _evidence(data: bytes) -> bytes | None:
+    """The words that are not ASCII, since the others read the same in every candidate encoding.
+
+    It is None if those words are UTF-8, which leaves nothing to guess.
+    """
     first = _NOT_ASCII.search(data)
     start = max(first.start() - 100, 0) if first else 0
     window = data[start : start + _SAMPLE_BYTES]
@@ -74,9 +77,7 @@ def _evidence(data: bytes) -> bytes:
     valid = words.decode("utf-8", "ignore")
     stray = len(words) - len(valid.encode())
     if 2 * stray < len(valid) - len(valid.encode("ascii", "ignore")):
-        # A few stray bytes in UTF-8 are damage, which decoding then reports.
-        ascii_start = len(valid) - len(valid.lstrip(_ASCII))
-        return valid[: ascii_start + _UTF8_CHARACTERS].encode()
+        return None  # A few stray bytes in UTF-8 are damage, which decoding then reports.
     # A € would rule GBK and Big5 out. GB18030 pairs the bytes of both, and reads Big5's € as ａ.
     paired = re.sub("[\udc80ａ]", " ", words.decode("gb18030", "surrogateescape"))
     words = words if paired.isascii() else paired.encode("gb18030", "surrogateescape")

@@ -3,19 +3,19 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from hashlib import blake2b
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.candidates import distinct_phrases
-from tfidf_cli.arrays import Array, where_true
+from tfidf_cli.arrays import Array, Keys, where_true
+from tfidf_cli.lexicon.key_index import KeyIndex
 from tfidf_cli.statistics.key_counter import KeyCounter
 
 MOST_PHRASES = 500_000
-_FEW_KEYS = 4096  # a binary search for these is quicker than building any index
 
 
 @lru_cache(maxsize=4096)
@@ -32,39 +32,18 @@ def _salted(keys: Array, documents: Array, parts: Sequence[str]) -> Array:
     return keys ^ salts_of(parts)[documents] if any(parts) else keys
 
 
-@dataclass(frozen=True)
 class KeyTable:
-    keys: Array  # sorted
-    values: Array
+    """A number for each of some keys."""
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return KeyTable, (self.keys, self.values)
+    def __init__(self, keys: Keys, values: Array) -> None:
+        """The keys must be sorted."""
+        self.keys, self.values, self._index = keys, values, KeyIndex(keys)
 
-    @cached_property
-    def _bucket_starts(self) -> tuple[Array, np.uint64]:
-        """Keys are spread evenly, so their top bits say almost exactly where each one is."""
-        bits = len(self.keys).bit_length() + 1
-        shift = np.uint64(64 - bits)
-        buckets, starts = (self.keys[:-1] >> shift).view(np.int64), np.zeros((1 << bits) + 1, np.int32)
-        np.add.at(starts[1:], buckets, np.int32(1))  # without the last key, no start lies past the end
-        return np.add.accumulate(starts, out=starts), shift
-
-    def _places(self, wanted: Array) -> Array:
-        starts, shift = self._bucket_starts
-        places = starts.take((wanted >> shift).view(np.int64)).astype(np.intp)
-        behind = where_true(self.keys.take(places) < wanted)
-        wanted, following = wanted[behind], places[behind] + 1
-        further = where_true(self.keys.take(following, mode="clip") < wanted)
-        following[further] = self.keys.searchsorted(wanted[further])
-        places[behind] = following
-        return places
-
-    def get(self, wanted: Array, default: float = 0) -> Array:
+    def get(self, wanted: Keys, default: float = 0) -> Array:
         if not len(self.keys):
             return np.full(len(wanted), default)
-        places = self.keys.searchsorted(wanted) if len(wanted) < _FEW_KEYS else self._places(wanted)
-        found, values = self.keys.take(places, mode="clip") == wanted, self.values.take(places, mode="clip")
-        return np.where(found, values, default) if default else values * found
+        places = self._index.find(wanted)
+        return np.where(places >= 0, self.values.take(places), default)
 
 
 @dataclass(frozen=True)

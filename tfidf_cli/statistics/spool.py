@@ -39,6 +39,10 @@ class Spool(Generic[Item]):
             raise TfidfError(f"cannot write a temporary file in {where}: {error.strerror}") from error
         self._offsets.append(self._file.tell())
 
+    @property
+    def is_in_memory(self) -> bool:
+        return self._file is None
+
     def __len__(self) -> int:
         return len(self._held) + len(self._offsets) - 1
 

@@ -18,10 +18,11 @@ _WINDOW = 1 << 16  # This many characters are cut at once, so that the work stay
 _SPACE = ord(" ")
 # No token holds one of these together with anything else.
 _ALWAYS_ALONE = " \n，。、；：！？（）【】《》「」“”…—"
-# These are cut off the end of a word, so that the lexicon finds "kiln" in "kiln,".
-_CLOSING_MARKS = ",.;:)"
-_MARKS = CharacterSet(_ALWAYS_ALONE + _CLOSING_MARKS)
-_CLOSING = CharacterSet(_CLOSING_MARKS)
+# These are cut off the edges of a substring, so that the lexicon finds "kiln" in "(kiln),".
+_OPENING_MARKS, _CLOSING_MARKS = '(["', ',.;:?!)]"'
+_MOST_CLOSING_MARKS = 3
+_ANY_MARK = CharacterSet(_ALWAYS_ALONE + _OPENING_MARKS + _CLOSING_MARKS)
+_ALONE, _OPENING, _CLOSING = map(CharacterSet, (_ALWAYS_ALONE, _OPENING_MARKS, _CLOSING_MARKS))
 
 
 class Substrings(NamedTuple):
@@ -74,14 +75,15 @@ def _in_window(text: str, offset: int, languages: Sequence[Language]) -> Substri
 
 
 def _cut_at_marks(points: CodePoints, is_cut: Booleans) -> None:
-    marks = where_true(_MARKS.has(points))
-    is_closing = _CLOSING.has(points[marks])
-    alone, closing = marks[~is_closing], marks[is_closing]
+    marks = where_true(_ANY_MARK.has(points))
+    characters = points[marks]
+    alone, opening, closing = (marks.compress(own.has(characters)) for own in (_ALONE, _OPENING, _CLOSING))
     is_cut[alone] = is_cut[alone + 1] = True
-    # A mark stays on its word inside 3.14 or after U.S., so it must follow two small letters and end the
-    # word.
-    last_two = np.concatenate((points.take(closing - 2, mode="clip"), points.take(closing - 1, mode="clip")))
-    is_cut[closing[in_ranges(last_two, "a-z").reshape(2, -1).all(axis=0) & is_cut[closing + 1]]] = True
+    is_cut[opening[is_cut[opening]] + 1] = True
+    # The last full stop of U.S. belongs to it.
+    closing = closing[(points[closing] != ord(".")) | (points.take(closing - 2, mode="clip") != ord("."))]
+    for _ in range(_MOST_CLOSING_MARKS):
+        is_cut[closing[is_cut[closing + 1]]] = True
 
 
 def _segment(language: Language, is_own: Booleans, points: CodePoints, is_cut: Booleans) -> None:

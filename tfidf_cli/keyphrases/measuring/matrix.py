@@ -38,25 +38,23 @@ class FeatureMatrix:
     """Takes some measurements of any candidates."""
 
     def __init__(self, measurements: Mapping[str, Measurement]) -> None:
-        self.names = list(measurements)
-        self._measurements = list(measurements.values())
-        # A level is the value times a scale, plus a shift, rounded down. Each is a column, with a row for
-        # each name.
-        scales = [1 if each.classes else (LEVELS - 1) / (each.high - each.low) for each in self._measurements]
-        shifts = [0.5 - each.low * scale for each, scale in zip(self._measurements, scales, strict=True)]
-        highest = [each.levels - 1 for each in self._measurements]
-        self._scales, self._shifts, self._highest = np.array([scales, shifts, highest], np.float32)[
-            :, :, None
-        ]
+        numbers = {name: each for name, each in measurements.items() if not each.classes}
+        classes = {name: each for name, each in measurements.items() if each.classes}
+        self.names = [*numbers, *classes]
+        self._numbers, self._classes = list(numbers.values()), list(classes.values())
+        # A number's level is its value times a scale, plus a shift, rounded down.
+        scales = [(LEVELS - 1) / (each.high - each.low) for each in self._numbers]
+        shifts = [0.5 - each.low * scale for each, scale in zip(self._numbers, scales, strict=True)]
+        self._scales, self._shifts = np.array([scales, shifts], np.float32)[:, :, None]
 
     def levels_of(self, evidence: Evidence) -> NDArray[np.uint8]:
         """It has a row for each of `names`, and a column for each candidate."""
         levels = np.empty((len(self.names), len(evidence)), np.uint8)
         step = _VALUES_AT_ONCE // (len(evidence) + 1) + 1
-        for first in range(0, len(self.names), step):
-            some = slice(first, first + step)
-            values = np.array([each.of(evidence) for each in self._measurements[some]], np.float32)
-            values *= self._scales[some]
-            values += self._shifts[some]
-            levels[some] = np.minimum(np.maximum(values, 0, out=values), self._highest[some], out=values)
+        for first in range(0, len(self._numbers), step):
+            some = slice(first, min(first + step, len(self._numbers)))
+            values = np.array([each.of(evidence) for each in self._numbers[some]], np.float32)
+            levels[some] = (values * self._scales[some] + self._shifts[some]).clip(0, LEVELS - 1)
+        for row, each in enumerate(self._classes, len(self._numbers)):
+            levels[row] = each.of(evidence)
         return levels

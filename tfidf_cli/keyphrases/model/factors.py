@@ -1,10 +1,11 @@
 """Works out factors for many candidates at once."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from tfidf_cli.arrays import Floats, Indices, bounds_of
+from tfidf_cli.arrays import Floats, Indices, Integers, bounds_of, where_true
 from tfidf_cli.keyphrases.measuring.evidence import Evidence
 from tfidf_cli.keyphrases.measuring.matrix import FeatureMatrix
 from tfidf_cli.keyphrases.model.curves import Curve, measurement
@@ -35,9 +36,10 @@ class Factors:
         # measurement.
         strides = [measurement(measured[1]).levels if len(measured) > 1 else 0 for _, measured in curves]
         self._strides = np.array(strides, np.uint16)[:, None]
-        sizes = [np.prod([measurement(name).levels for name in measured]) for _, measured in curves]
+        sizes = [math.prod(measurement(name).levels for name in measured) for _, measured in curves]
         bounds = bounds_of(sizes)
         self._starts = bounds[:-1, None]
+        self._candidates_at_once = _LOOKUPS_AT_ONCE // (len(curves) + 1) + 1
 
         # This has a row for each language. A curve that a language lacks stays 0, which changes no score.
         self._tables = np.zeros((len(by_language), bounds[-1]), np.float32)
@@ -56,15 +58,15 @@ class Factors:
         """
         logarithms = np.zeros((len(self.names), len(evidence)), np.float32)
         if self._adder.size:
-            levels, table_starts = (
-                self._matrix.levels_of(evidence),
-                evidence.spread(languages) * self._tables.shape[1],
-            )
-            step = _LOOKUPS_AT_ONCE // len(self._starts) + 1
-            for first in range(0, len(evidence), step):
-                some = slice(first, first + step)
-                cells = levels[self._first_rows, some] * self._strides + levels[self._last_rows, some]
-                logarithms[:, some] = self._adder @ self._tables.take(
-                    cells + self._starts + table_starts[some]
-                )
-        return np.exp(logarithms.clip(-_LARGEST_LOGARITHM, _LARGEST_LOGARITHM), dtype=float)
+            levels, languages = self._matrix.levels_of(evidence), evidence.spread(languages)
+            for language, table in enumerate(self._tables):
+                candidates = where_true(languages == language)
+                for first in range(0, len(candidates), self._candidates_at_once):
+                    some = candidates[first : first + self._candidates_at_once]
+                    logarithms[:, some] = self._adder @ table.take(self._cells(levels.take(some, axis=1)))
+        return np.exp(logarithms.clip(-_LARGEST_LOGARITHM, _LARGEST_LOGARITHM))
+
+    def _cells(self, levels: Integers) -> Indices:
+        """Each candidate's position in a language's table, with a row for each curve."""
+        firsts, lasts = levels.take(self._first_rows, axis=0), levels.take(self._last_rows, axis=0)
+        return firsts * self._strides + lasts + self._starts
