@@ -28,7 +28,7 @@ FEATURES = {
     "report": {"keyphrases", "themes", "vectors", "topics", "search"},
 }
 LAYERS = [
-    {"version", "documents", "arrays"},
+    {"version", "documents", "arrays", "columns"},
     {"files", "readers", "option_types"},
     {"lexicon"},
     {"analysis", "sites"},

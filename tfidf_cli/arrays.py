@@ -18,6 +18,9 @@ Keys = NDArray[np.uint64]  # Hashes that stand for terms or spellings.
 CodePoints = NDArray[np.uint32]  # The characters of a text, as Unicode numbers them.
 Array = NDArray[Any]  # For code that works whatever the elements are.
 
+# For fewer elements than this, as one short text has, the method with the fewest steps is the quickest.
+FEW = 1000
+
 Element = TypeVar("Element", bound=np.generic)
 
 
@@ -45,14 +48,20 @@ def ranges(starts: Indices, sizes: Integers) -> Indices:
 
 def run_starts(values: Array) -> Indices:
     """Where each run of equal values starts."""
-    starts = np.empty(len(values), bool)
-    starts[:1], starts[1:] = True, values[1:] != values[:-1]
-    return where_true(starts)
+    return where_true(_differs_from_previous(values))
+
+
+def _differs_from_previous(values: Array) -> Booleans:
+    differs = np.empty(len(values), bool)
+    differs[:1], differs[1:] = True, values[1:] != values[:-1]
+    return differs
 
 
 def run_sizes(starts: Indices, total: int) -> Integers:
     """The size of each run, where the last one ends at `total`."""
-    return np.concatenate((starts[1:], [total]))[: len(starts)] - starts
+    ends = np.empty(len(starts), np.intp)
+    ends[:-1], ends[-1:] = starts[1:], total
+    return ends - starts
 
 
 def ranks_within(groups: Integers) -> Integers:
@@ -63,7 +72,7 @@ def ranks_within(groups: Integers) -> Integers:
 def distinct(keys: Array) -> tuple[Indices, Indices]:
     """Where each distinct 64-bit key first occurs, in order of key; and each key's number among those."""
     order, keys = _stably_sorted(keys)
-    is_new = np.concatenate(([True], keys[1:] != keys[:-1]))[: len(keys)]
+    is_new = _differs_from_previous(keys)
     numbers = np.empty(len(keys), np.intp)
     numbers[order] = bounds_of(is_new[1:])
     return order.compress(is_new), numbers
@@ -75,6 +84,9 @@ def _stably_sorted(keys: Array) -> tuple[Indices, Array]:
     Grouping is a tenth of a run, and `sort` is three times as quick as `argsort`. So each key's lowest bits
     make way for its position, and the rare keys that differ only in those bits are put right afterwards.
     """
+    if len(keys) < FEW:
+        order = keys.argsort(kind="stable")
+        return order, keys[order]
     low_bits = keys.dtype.type((1 << len(keys).bit_length()) - 1)
     order = (np.sort(keys & ~low_bits | np.arange(len(keys), dtype=keys.dtype)) & low_bits).view(np.int64)
     keys = keys.take(order)
@@ -125,6 +137,8 @@ def find_rare(sorted_keys: Array, wanted: Array) -> Indices:
 
     A table of the low bits that occur rules most of them out, which spares their binary searches.
     """
+    if len(wanted) < FEW:
+        return find(sorted_keys, wanted)
     low_bits = (16 << len(sorted_keys).bit_length()) - 1
     occurs = np.zeros(low_bits + 1, bool)
     occurs[sorted_keys.view(np.int64) & low_bits] = True

@@ -9,7 +9,13 @@ from pathlib import Path
 __version__ = "0.2.0"
 
 # A lexicon is made by this code and from these packages.
-_LEXICON_CODE = ("documents.py", "lexicon/*.py", "analysis/languages/**/*.py", "analysis/languages/**/*.txt")
+_LEXICON_CODE = (
+    "columns.py",
+    "documents.py",
+    "lexicon/*.py",
+    "analysis/languages/**/*.py",
+    "analysis/languages/**/*.txt",
+)
 _LEXICON_PACKAGES = ("jieba", "nltk", "pystemmer", "rjieba", "simplemma", "textblob", "wordfreq")
 # What the cache holds depends on these as well.
 _CACHE_CODE = ("readers/**/*.py", "analysis/**/*.py", "statistics/*.py", "search/**/*.py", "vectors/lsa.py")

@@ -6,7 +6,6 @@ import resource
 import signal
 import subprocess
 
-import numpy as np
 import pytest
 from samples import COMMAND, TEXTS, many_rows, write_rows
 
@@ -121,8 +120,7 @@ def test_a_word_is_described_alike_from_the_lexicon_and_from_the_whole_dictionar
     found = language.lexemes_of(spellings)
     wanted = language._describe(spellings, list(map(language.headword, spellings)), dictionary)
     assert found.normal_forms.tolist() == wanted.normal_forms.tolist()
-    for name, column in wanted.columns.items():
-        np.testing.assert_array_equal(getattr(found, name), column, name)
+    assert found.rows.tolist() == wanted.rows.tolist()
 
 
 def test_both_segmenters_rank_alike():

@@ -10,9 +10,7 @@ MOST_DOCUMENTS = 1 << _DOCUMENT_BITS  # A batch may have no more than this.
 
 def in_document(documents: Indices, keys: Keys) -> Keys:
     """Keys that differ between documents and sort by document, because its number fills their top bits."""
-    return (documents.astype(np.uint64) << np.uint64(64 - _DOCUMENT_BITS)) | (
-        keys >> np.uint64(_DOCUMENT_BITS)
-    )
+    return np.left_shift(documents.astype(np.uint64), 64 - _DOCUMENT_BITS) | keys >> _DOCUMENT_BITS
 
 
 class Groups:

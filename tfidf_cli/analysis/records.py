@@ -11,21 +11,16 @@ from struct import Struct
 
 import numpy as np
 
-from tfidf_cli.analysis.tables import DocumentTable, TokenTable, WordTable
+from tfidf_cli.analysis.tables import DocumentTable, Table, TokenTable, WordTable
 from tfidf_cli.arrays import Array, Indices, bounds_of
 from tfidf_cli.lexicon.strings import Strings, code_points, text_of
-from tfidf_cli.lexicon.table import Table
 
 # This has the sizes in bytes of the omissions and of the first three sections, and whether they are
 # compressed.
 _PREFIX = Struct("<4I?")
 
 
-def _row_type(table: type[Table]) -> np.dtype[np.void]:
-    return np.dtype(list(table.column_types().items())).newbyteorder("<")
-
-
-_OMISSIONS_START = _PREFIX.size + _row_type(DocumentTable).itemsize
+_OMISSIONS_START = _PREFIX.size + DocumentTable.row_type.itemsize
 
 
 def pack(
@@ -93,7 +88,7 @@ def unpack(records: Sequence[bytes]) -> tuple[TokenTable, WordTable, Strings, li
 
 
 def _rows_by_document(table: Table, bounds: Indices) -> list[memoryview]:
-    rows = np.empty(len(table), _row_type(type(table)))
+    rows = np.empty(len(table), table.row_type)
     for name, column in table.columns.items():
         rows[name] = column
     data = rows.view(np.uint8).data
@@ -101,12 +96,12 @@ def _rows_by_document(table: Table, bounds: Indices) -> list[memoryview]:
 
 
 def _columns(table: type[Table], rows_by_document: Iterable[bytes | memoryview]) -> dict[str, Array]:
-    rows = np.frombuffer(b"".join(rows_by_document), _row_type(table))
-    return {name: rows[name] for name in table.column_types()}
+    rows = np.frombuffer(b"".join(rows_by_document), table.row_type)
+    return {name: rows[name] for name in table.__annotations__}
 
 
 def _bounds(table: type[Table], rows_by_document: Sequence[memoryview]) -> Indices:
-    return bounds_of(list(map(len, rows_by_document))) // _row_type(table).itemsize
+    return bounds_of(list(map(len, rows_by_document))) // table.row_type.itemsize
 
 
 def _encoded(text: str) -> bytes:

@@ -1,13 +1,35 @@
 """The three tables of a Batch: its documents, their tokens, and each document's distinct words."""
 
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tfidf_cli.arrays import Booleans, Indices, Integers, Keys, owners, where_true
+from tfidf_cli.arrays import Array, Booleans, Indices, Integers, Keys, owners, where_true
+from tfidf_cli.columns import row_type
 from tfidf_cli.lexicon.keys import shifts_for
-from tfidf_cli.lexicon.table import Table
+
+
+class Table:
+    """A subclass annotates its columns.
+
+    Each is given by name, and takes the element type that it declares.
+    """
+
+    row_type: ClassVar[np.dtype[np.void]]
+
+    def __init_subclass__(cls) -> None:
+        cls.row_type = row_type(cls)
+
+    def __init__(self, **columns: ArrayLike) -> None:
+        self.columns: dict[str, Array] = {
+            name: np.ascontiguousarray(values, self.row_type[name]) for name, values in columns.items()
+        }
+        vars(self).update(self.columns)
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values())))
 
 
 class DocumentTable(Table):

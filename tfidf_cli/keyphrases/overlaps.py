@@ -75,22 +75,24 @@ class Overlaps:
         by_kind = np.concatenate((multipliers, np.ones((len(documents), 1))), axis=1)
         row_starts = documents[:, None] * by_kind.shape[1]
         factors, waiting = np.ones(self._shape), self._in_grid(scores, -1)
+        # A pick is a position in the flattened grid.
+        first_cells, kinds = documents * self._shape[1], self._kinds.reshape(-1, self._shape[1])
         # These have the bits of the words that one pick, and that two picks, of each document have had.
         used_once, used_twice = np.zeros((2, len(documents), 1), np.uint64)
         may_be_too_foreign, foreign_picks = np.count_nonzero(self._is_foreign) > _MANY_LATIN_KEYWORDS, 0
         for _ in range(min(k - 1, _KEYWORDS_THAT_COUNT, self._shape[1] - 1)):
-            picked = documents, (waiting * factors).argmax(axis=1)
-            waiting[picked] = -1
-            picked_words = words[picked][:, None]
+            picks = (waiting * factors).argmax(axis=1) + first_cells
+            waiting.put(picks, -1)
+            picked_words = words.take(picks)[:, None]
             by_words = _BY_NUMBER_OF_SHARED_WORDS.take(np.bitwise_count(words & picked_words))
-            step = by_kind.take(row_starts + np.minimum(self._kinds[picked], by_words))
+            step = by_kind.take(row_starts + np.minimum(kinds.take(picks, axis=0), by_words))
             if np.count_nonzero(crowded_words := picked_words & used_twice):
                 step *= np.where(words & crowded_words, by_kind[:, Overlap.CROWDING, None], 1)
             used_twice |= picked_words & used_once
             used_once |= picked_words
             if may_be_too_foreign:
-                foreign_picks += self._is_foreign[picked]
-                rows = where_true(self._is_foreign[picked] & (foreign_picks >= _MANY_LATIN_KEYWORDS))
+                foreign_picks += self._is_foreign.take(picks)
+                rows = where_true(self._is_foreign.take(picks) & (foreign_picks >= _MANY_LATIN_KEYWORDS))
                 step[rows] *= np.where(self._is_foreign[rows], by_kind[rows, Overlap.FOREIGN, None], 1)
             # A keyword that has been picked keeps the factor that it had then.
             np.multiply(factors, step, out=factors, where=waiting >= 0)

@@ -5,9 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tfidf_cli.arrays import Indices, Keys, bounds_of, find, where_true
-
-_FEW_KEYS = 4096  # A binary search for this many is over sooner than the index could be built.
+from tfidf_cli.arrays import FEW, Indices, Keys, bounds_of, find, where_true
 
 
 class KeyIndex:
@@ -33,7 +31,7 @@ class KeyIndex:
 
     def find(self, wanted: Keys) -> Indices:
         """The position of each wanted key, or -1."""
-        if len(wanted) < _FEW_KEYS or not len(self.keys):
+        if len(wanted) < FEW or not len(self.keys):
             return find(self.keys, wanted)
         places = self._bucket_starts.take((wanted >> self._shift).view(np.int64)).astype(np.intp)
         # Most keys are first in their bucket, and nearly all the others are second.

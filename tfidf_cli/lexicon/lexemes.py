@@ -5,14 +5,17 @@ from typing import Annotated, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tfidf_cli.arrays import Indices
+from tfidf_cli.arrays import Array, Indices
+from tfidf_cli.columns import row_type
 from tfidf_cli.lexicon.keys import keys_of_strings
 from tfidf_cli.lexicon.strings import Strings
-from tfidf_cli.lexicon.table import Table
 
 
-class Lexemes(Table):
-    """Each column has one value for each lexeme, and so has `normal_forms`."""
+class Lexemes:
+    """Each column has one value for each lexeme, and so has `normal_forms`.
+
+    The values of one lexeme lie together in `rows`, because they are always looked up together.
+    """
 
     spelling_key: NDArray[np.uint64]  # "Kilns" and "kiln" differ in this.
     key: NDArray[np.uint64]  # This is the key of the normal form, which "Kilns" and "kiln" share.
@@ -29,26 +32,38 @@ class Lexemes(Table):
     verb_share: NDArray[np.float32]
     name_evidence: NDArray[np.float32]
 
-    def __init__(self, normal_forms: Strings, **columns: ArrayLike) -> None:
-        super().__init__(**columns)
-        self.normal_forms = normal_forms
+    def __init__(self, rows: NDArray[np.void], normal_forms: Strings) -> None:
+        self.rows, self.normal_forms = rows, normal_forms
+
+    def __getattr__(self, column: str) -> Array:
+        """Gives a column when it is first read, and keeps it."""
+        if column not in Lexemes.__annotations__:
+            raise AttributeError(column)
+        return vars(self).setdefault(column, self.rows[column])
 
     @classmethod
-    def of(cls, normal_forms: Strings, **given: ArrayLike) -> Self:
+    def of(cls, normal_forms: Strings, **columns: ArrayLike) -> Self:
         """New lexemes. One value may be given for a whole column, and a column that is not given is zero."""
-        columns = {name: np.zeros(len(normal_forms), element) for name, element in cls.column_types().items()}
-        columns["key"] = keys_of_strings(normal_forms)
-        for name, values in given.items():
-            columns[name][:] = values
-        if "spelling_key" not in given:
+        rows = np.zeros(len(normal_forms), ROW)
+        rows["key"] = keys_of_strings(normal_forms)
+        for name, values in columns.items():
+            rows[name] = values
+        if "spelling_key" not in columns:
             # A word that the analysis made has no spelling of its own, so its term and class stand in.
-            columns["spelling_key"] = ~columns["key"] + columns["word_class"]
-        return cls(normal_forms, **columns)
+            rows["spelling_key"] = ~rows["key"] + rows["word_class"]
+        return cls(rows, normal_forms)
 
-    def __add__(self, more: Self) -> Self:
-        columns = {name: np.concatenate((own, getattr(more, name))) for name, own in self.columns.items()}
-        return type(self)(self.normal_forms + more.normal_forms, **columns)
+    def __len__(self) -> int:
+        return len(self.rows)
 
-    def take(self, rows: Indices) -> Self:
-        columns = {name: column.take(rows) for name, column in self.columns.items()}
-        return type(self)(self.normal_forms.take(rows), **columns)
+    def __add__(self, more: "Lexemes") -> "Lexemes":
+        return Lexemes(
+            np.frombuffer(self.rows.tobytes() + more.rows.tobytes(), self.rows.dtype),
+            self.normal_forms + more.normal_forms,
+        )
+
+    def take(self, rows: Indices) -> "Lexemes":
+        return Lexemes(self.rows.take(rows), self.normal_forms.take(rows))
+
+
+ROW = row_type(Lexemes, aligned=True)

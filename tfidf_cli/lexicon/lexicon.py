@@ -12,28 +12,31 @@ from tfidf_cli.lexicon.lexemes import Lexemes
 
 
 class Lexicon:
-    def __init__(self, lexemes: Lexemes) -> None:
-        """The lexemes must be in order of `spelling_key`."""
-        self.lexemes = lexemes
-        self._index = KeyIndex(lexemes.spelling_key)
+    def __init__(self, lexemes: Lexemes, spelling_keys: Keys) -> None:
+        """The lexemes are in order of their `spelling_keys`, which lie apart from them to be searched."""
+        self.lexemes, self.index = lexemes, KeyIndex(spelling_keys)
 
     @classmethod
     def of(cls, lexemes: Lexemes) -> "Lexicon":
-        return cls(lexemes.take(np.argsort(lexemes.spelling_key)))
+        order = np.argsort(lexemes.spelling_key)
+        return cls(lexemes.take(order), lexemes.spelling_key[order])
 
     def find(self, spelling_keys: Keys) -> Indices:
         """The row of each spelling in `lexemes`, or -1."""
-        return self._index.find(spelling_keys)
+        return self.index.find(spelling_keys)
 
     def dictionary_of(self, spellings: Sequence[str]) -> Dictionary:
         """The entries that the language's dictionary had for these spellings."""
         rows = self.find(keys_of(spellings))
         known = [spellings[place] for place in where_true(rows >= 0).tolist()]
-        lexemes, rows = self.lexemes, rows[rows >= 0]
-        tags = zip(known, lexemes.tag[rows].tolist(), strict=True)
+        entries = self.lexemes.rows.take(rows[rows >= 0])
+        tags, rarities, verb_shares, name_evidence = (
+            dict(zip(known, entries[column].tolist(), strict=True))
+            for column in ("tag", "rarity", "verb_share", "name_evidence")
+        )
         return Dictionary(
-            tags={spelling: tag.decode() for spelling, tag in tags if tag},
-            rarities=dict(zip(known, lexemes.rarity[rows].tolist(), strict=True)),
-            verb_shares=dict(zip(known, lexemes.verb_share[rows].tolist(), strict=True)),
-            name_evidence=dict(zip(known, lexemes.name_evidence[rows].tolist(), strict=True)),
+            {spelling: tag.decode() for spelling, tag in tags.items() if tag},
+            rarities,
+            verb_shares,
+            name_evidence,
         )

@@ -1,10 +1,10 @@
 """Keeps each lexicon in a file that every process maps into memory, so that it is built only once.
 
-A file is one NumPy record with a field for each column, followed by a checksum. It holds none of the user's
-text. If no folder can be written, each process builds the lexicons that it needs and keeps them in memory.
+A file has the numbers of lexemes and of characters, then four arrays, and then a checksum. It holds none of
+the user's text. If no folder can be written, each process builds the lexicons that it needs and keeps them
+in memory.
 """
 
-import io
 import mmap
 import os
 import threading
@@ -12,16 +12,19 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from struct import Struct
 
 import numpy as np
 
+from tfidf_cli.arrays import Array
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.files import is_writable, user_cache_folder, write_atomically
-from tfidf_cli.lexicon.lexemes import Lexemes
+from tfidf_cli.lexicon.lexemes import ROW, Lexemes
 from tfidf_cli.lexicon.lexicon import Lexicon
 from tfidf_cli.lexicon.strings import Strings
 from tfidf_cli.version import lexicon_version
 
+_COUNTS = Struct("=QQ")
 _CHECKSUM_BYTES = 4
 _VERSIONS_KEPT = 3  # Several installations may share the folder.
 
@@ -68,35 +71,38 @@ def _built(paths: list[Path], build: Callable[[], Lexicon], title: str) -> Lexic
 
 
 def _save(lexicon: Lexicon, path: Path) -> None:
-    normal_forms = lexicon.lexemes.normal_forms
-    arrays = lexicon.lexemes.columns | {"points": normal_forms.points, "bounds": normal_forms.bounds}
-    fields = [(name, array.dtype, array.shape) for name, array in arrays.items()]
-    # The gaps between the fields must be zeros, and not whatever this process had in that memory before.
-    record = np.zeros((), np.dtype(fields, align=True))
-    for name, array in arrays.items():
-        record[name] = array
-    content = io.BytesIO()
-    np.lib.format.write_array_header_1_0(content, np.lib.format.header_data_from_array_1_0(record))
-    content.write(record.data)
+    rows, normal_forms = lexicon.lexemes.rows, lexicon.lexemes.normal_forms
+    arrays = lexicon.index.keys, normal_forms.bounds.astype(np.int64), rows, normal_forms.points
+    content = b"".join(
+        (_COUNTS.pack(len(rows), len(normal_forms.points)), *(array.tobytes() for array in arrays))
+    )
     with write_atomically(path) as file:
-        file.write(content.getbuffer())
-        file.write(_checksum(content.getbuffer()))
+        file.writelines((content, _checksum(memoryview(content))))
 
 
 def _mapped(path: Path) -> Lexicon | None:
-    """None if the file is missing or damaged."""
+    """It is None if the file is missing or damaged."""
     try:
         with path.open("rb") as file:
             content = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
-            if _checksum(content[:-_CHECKSUM_BYTES]) != content[-_CHECKSUM_BYTES:]:
-                return None
-            np.lib.format.read_magic(file)
-            *_, record_type = np.lib.format.read_array_header_1_0(file)
-            record = np.frombuffer(content, record_type, count=1, offset=file.tell())
     except (OSError, ValueError):
         return None
-    columns = {name: record[name][0] for name in Lexemes.column_types()}
-    return Lexicon(Lexemes(Strings(record["points"][0], record["bounds"][0]), **columns))
+    if len(content) < _COUNTS.size or _checksum(content[:-_CHECKSUM_BYTES]) != content[-_CHECKSUM_BYTES:]:
+        return None
+    lexemes, characters = _COUNTS.unpack_from(content)
+    layout = (
+        (np.uint64, lexemes),
+        (np.int64, lexemes + 1),
+        (ROW, lexemes),
+        (np.uint32, characters),
+    )
+    arrays: list[Array] = []
+    for element, length in layout:
+        arrays.append(
+            np.frombuffer(content, element, length, _COUNTS.size + sum(array.nbytes for array in arrays))
+        )
+    keys, bounds, rows, points = arrays
+    return Lexicon(Lexemes(rows, Strings(points, bounds)), keys)
 
 
 def _checksum(content: memoryview) -> bytes:

@@ -152,7 +152,7 @@ class European(English):
         is_common_noun = (usual == WordClass.NOUN) & is_spaced & ~tokens.is_capitalised
         settled[is_common_noun & _BEFORE_A_VERB.has(left)] = WordClass.VERB
         if not self.grammar.capitalises_nouns:
-            needs_capital = ENDS_SENTENCE.has(left) | (left == WordClass.OPENING) | tokens.in_heading()
+            needs_capital = ENDS_SENTENCE.has(left) | (left == WordClass.OPENING) | tokens.in_heading
             is_open_class = (
                 (usual >= WordClass.ADVERB) & (usual != WordClass.ACRONYM) & (usual != WordClass.LETTER)
             )

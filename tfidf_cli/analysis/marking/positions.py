@@ -31,7 +31,7 @@ class Positions:
             run_sizes(landmarks.ravel(), len(tokens))
         )
         self.in_title: Booleans = self.marks == Mark.IN_TITLE
-        self.in_title_or_heading = tokens.in_heading() | self.in_title
+        self.in_title_or_heading = tokens.in_heading | self.in_title
         self.opens_sentence = ENDS_SENTENCE.has(before(classes))
         # Here nothing forces a capital, so one that is there means something.
         self.has_free_case = ~(self.opens_sentence | self.in_title_or_heading)
@@ -44,7 +44,7 @@ class Positions:
 
     def _in_prose(self, tokens: Tokens) -> Booleans:
         """Prose is a line of sentences in the document's language, and not one of code or formulas."""
-        lines = tokens.line_bounds()
+        lines = tokens.line_bounds
         is_prose = _count_between(where_true(tokens.word_class == WordClass.SYMBOL), lines) * 5 < sizes_of(
             lines
         )

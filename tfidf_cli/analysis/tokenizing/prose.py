@@ -49,7 +49,7 @@ _NOT_IN_A_CITATION = ClassSet(set(range(WordClass.NOUN, len(CLASS_NAMES))) - _IN
 
 
 def drop_what_is_not_prose(tokens: Tokens) -> None:
-    line_bounds = tokens.line_bounds()
+    line_bounds = tokens.line_bounds
     colons = where_true((tokens.key == _COLON) | (tokens.key == _WIDE_COLON))
     runs = (
         _markup(tokens),

@@ -61,7 +61,7 @@ def _in_window(text: str, offset: int, languages: Sequence[Language]) -> Substri
     _cut_at_marks(points, is_cut)
     if not text.isascii():
         is_unclaimed = np.ones(len(points), bool)
-        for language in languages:
+        for language in languages[:-1]:
             is_own = in_ranges(points, language.script) & is_unclaimed
             if is_own.any():
                 _segment(language, is_own, points, is_cut)

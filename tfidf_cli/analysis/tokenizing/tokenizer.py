@@ -1,6 +1,9 @@
 """The steps from text to tokens, in order."""
 
-from tfidf_cli.analysis.languages import languages_in
+import numpy as np
+
+from tfidf_cli.analysis.languages import LANGUAGES, languages_in
+from tfidf_cli.analysis.languages.language import Language
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.analysis.tokenizing.drop_reasons import usual_drop_reasons
 from tfidf_cli.analysis.tokenizing.joined_text import JoinedText
@@ -22,7 +25,7 @@ class Tokenizer:
 
     def tokenize(self, joined: JoinedText) -> Tokens:
         tokens, settings = self.classified(joined), self._settings
-        for language in self.languages:
+        for language in self._present_in(tokens):
             language.correct_boundaries(tokens)
         tokens.drop_reason = usual_drop_reasons(tokens.word_class)
         if settings.pos:
@@ -36,7 +39,11 @@ class Tokenizer:
     def classified(self, joined: JoinedText) -> Tokens:
         """The tokens with their classes in context, and with each of the user's terms as one token."""
         tokens = look_up(joined, self.languages)
-        for language in reversed(self.languages):
+        for language in reversed(self._present_in(tokens)):
             language.classify_in_context(tokens)
         self.user_lists.join_terms(tokens)
         return tokens
+
+    def _present_in(self, tokens: Tokens) -> list[Language]:
+        counts = np.bincount(tokens.lexemes.language, minlength=len(LANGUAGES))
+        return [language for language in self.languages if counts[language.number]]

@@ -64,13 +64,15 @@ class Tokens:
         """Where each document's tokens start, and where the last one's end."""
         return self.start.searchsorted(self.joined.bounds)
 
+    @cached_property
     def line_bounds(self) -> Indices:
         """Where each line's tokens start, and where the last one's end."""
         return np.concatenate(([0], where_true(self.word_class == WordClass.LINE_END) + 1))
 
+    @cached_property
     def in_heading(self) -> Booleans:
         """Whether the token's line is short and does not end as a sentence does."""
-        bounds = self.line_bounds()
+        bounds = self.line_bounds
         sizes, last_classes = sizes_of(bounds), self.word_class[bounds[1:] - 2]
         return ((sizes <= _LONGEST_HEADING) & ~ENDS_SENTENCE.has(last_classes)).repeat(sizes)
 
@@ -139,5 +141,5 @@ class Tokens:
         self.lexeme[places] = len(self.lexemes) + np.arange(len(places))
         self.word_class[places] = lexemes.word_class
         self.lexemes += lexemes
-        for outdated in ("key", "is_spaced", "is_capitalised", "document"):
+        for outdated in ("key", "is_spaced", "is_capitalised", "document", "line_bounds", "in_heading"):
             vars(self).pop(outdated, None)

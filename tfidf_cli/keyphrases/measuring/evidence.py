@@ -163,9 +163,14 @@ class Evidence:
     def occurrences(self) -> Occurrences:
         return self.variants.occurrences.of(self.rows)
 
+    @cached_property
+    def fact_counts(self) -> dict[str, Floats]:
+        """For each fact, of how many of its occurrences it holds."""
+        return self.occurrences.counts()
+
     def share(self, fact: str) -> Floats:
         """The share of its occurrences of which the fact holds."""
-        return self.occurrences.count(fact) / self.float_count
+        return self.fact_counts[fact] / self.float_count
 
     @cached_property
     def in_title(self) -> Booleans:

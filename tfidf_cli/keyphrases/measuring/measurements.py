@@ -24,7 +24,7 @@ def _share(fact: str) -> Callable[[Evidence], Floats]:
 
 
 def _count(fact: str) -> Callable[[Evidence], Floats]:
-    return lambda evidence: evidence.occurrences.count(fact)
+    return lambda evidence: evidence.fact_counts[fact]
 
 
 def _below_the_best(evidence: Evidence, logarithms: Floats) -> Floats:
@@ -78,6 +78,11 @@ def _first_place(evidence: Evidence) -> Floats:
 def _relative_last(evidence: Evidence) -> Floats:
     last = highest_by(evidence.occurrences.candidate, evidence.occurrences.first, len(evidence))
     return (last - evidence.body_start).astype(np.float32) / evidence.body_tokens
+
+
+def _share_that_is_whole(evidence: Evidence) -> Floats:
+    """The shortlist measures this of every candidate, so the other facts are not counted with it."""
+    return evidence.occurrences.count("whole") / evidence.float_count
 
 
 def _cuts_a_name(evidence: Evidence) -> Floats:
@@ -173,9 +178,9 @@ MEASUREMENTS: dict[str, Measurement] = {
     "in_heading": Measurement(_count("in_heading"), high=3, knots=4),
     "in_prose": Measurement(_share("in_prose"), knots=3, trend=RISES),
     # Whether it is a whole term
-    "whole": Measurement(_share("whole"), knots=5),
+    "whole": Measurement(_share_that_is_whole, knots=5),
     "whole_count": Measurement(
-        lambda evidence: np.log1p(evidence.occurrences.count("whole")), high=3.5, knots=6, trend=RISES
+        lambda evidence: np.log1p(evidence.fact_counts["whole"]), high=3.5, knots=6, trend=RISES
     ),
     "starts": Measurement(_share("starts"), knots=4, trend=RISES),
     "ends": Measurement(_share("ends"), knots=4, trend=RISES),

@@ -105,6 +105,14 @@ class Occurrences:
             np.float32
         )
 
+    def counts(self) -> dict[str, Floats]:
+        """As `count`, for every fact at once."""
+        bits = np.unpackbits(self._facts.astype("<u4").view(np.uint8), bitorder="little")
+        set_bits = where_true(bits.view(bool))
+        cells = (set_bits & 31) * self._candidate_count + self.candidate[set_bits >> 5]
+        counts = np.bincount(cells, minlength=len(FACTS) * self._candidate_count).astype(np.float32)
+        return dict(zip(FACTS, counts.reshape(len(FACTS), -1), strict=True))
+
     def beside_one_word(self) -> Integers:
         """For each candidate, the most occurrences (at least 1) that run on into one and the same word.
 

@@ -105,6 +105,5 @@ class Chinese(Language):
 
     def correct_boundaries(self, tokens: Tokens) -> None:
         new_words.join_foreign_names(tokens)
-        if (tokens.lexemes.language == self.number).any():
-            new_words.split_names(tokens, self.lexemes_of)
-            new_words.join_new_words(tokens, self.number)
+        new_words.split_names(tokens, self.lexemes_of)
+        new_words.join_new_words(tokens, self.number)

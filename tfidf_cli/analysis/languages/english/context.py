@@ -43,7 +43,7 @@ def classify(tokens: Tokens) -> None:
     usual, is_spaced = tokens.word_class, tokens.is_spaced
     if not (is_spaced & (usual > WordClass.NUMBER)).any():
         return
-    left, right, in_heading = before(usual), after(usual), tokens.in_heading()
+    left, right, in_heading = before(usual), after(usual), tokens.in_heading
     verb_share = tokens.lexemes.verb_share[tokens.lexeme]
     can_be_verb = verb_share > 0
 
