@@ -1,4 +1,4 @@
-"""The field `folder`, which every file has."""
+"""Defines the field `folder`, which every file has."""
 
 import os
 from pathlib import PurePath
@@ -12,7 +12,7 @@ FOLDER = "folder"
 class FolderPath(str):
     """The value of FOLDER where it is a file's folder, and not a column of that name."""
 
-    named = ""  # the folder that the user named, which is this one or one above it
+    named = ""  # This is the folder that the user named, which is this one or one above it.
 
     @classmethod
     def of(cls, file: InputFile) -> "FolderPath":
@@ -22,17 +22,20 @@ class FolderPath(str):
         return folder
 
     def lies_in(self, other: str) -> bool:
-        """`other` is a path, or the names of folders at any depth. Where the user gave an absolute path, the
-        folders above it only say where the input is kept, so their names do not count."""
-        own, wanted = _names(os.path.abspath(self)), _names(other)
-        if own[: len(path := _names(os.path.abspath(other)))] == path:
+        """Says whether this folder is in `other`, which is a path or the names of folders at any depth.
+
+        If the user gave an absolute path, the folders above it only say where the input is kept, so their
+        names do not count.
+        """
+        own_names, wanted = _names(os.path.abspath(self)), _names(other)
+        if own_names[: len(path := _names(os.path.abspath(other)))] == path:
             return True
         start = os.path.dirname(os.path.abspath(self.named))
-        below = own[len(_names(start)) :]
+        below = own_names[len(_names(start)) :]
         return bool(wanted) and any(
-            names[at : at + len(wanted)] == wanted
+            names[depth : depth + len(wanted)] == wanted
             for names in (below, () if os.path.isabs(self) else _names(self))
-            for at in range(len(names))
+            for depth in range(len(names))
         )
 
 

@@ -1,4 +1,4 @@
-"""What the fields of a batch's documents say of each: what to copy to the output, and where it belongs."""
+"""Reads from each document's fields what to copy to the output, and which groups and part it is in."""
 
 import os
 from collections.abc import Sequence
@@ -17,7 +17,10 @@ def kept_fields(batch: Batch, names: Sequence[str]) -> list[dict[str, Any]]:
 
 
 def memberships(batch: Batch, names: Sequence[str]) -> list[list[tuple[str, ...]]]:
-    """Each document's groups, as one value for each field. A list puts it in a group for each item."""
+    """Returns each document's groups. A group is a tuple with one value for each named field.
+
+    A field that holds a list puts the document in one group for each item.
+    """
     return [
         list(product(*(items_of(name, fields.get(name)) or [""] for name in names)))
         for fields in batch.fields
@@ -29,7 +32,7 @@ def group_name(values: Sequence[str]) -> str:
 
 
 def parts_of(batch: Batch, idf_by: str | None) -> list[str]:
-    """The part of the statistics that each document is counted in. Without --idf-by, there is only ""."""
+    """Returns the part of the statistics that each document is counted in, which is "" without --idf-by."""
     if idf_by is None:
         return [""] * len(batch)
     parts = []

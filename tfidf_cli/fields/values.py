@@ -8,10 +8,12 @@ from typing import Any
 
 from tfidf_cli.readers import as_text
 
-# Year, month, day, hour, minute and second, as far as they are given. A time zone is not applied.
+# A moment has the year, month, day, hour, minute and second, as far as they are given. A time zone is not
+# applied.
 Moment = tuple[int, ...]
 
-_LIST_FIELDS = ("tags", "keywords", "标签", "关键词")  # in a table, one cell holds all of their items
+# These fields are lists even in a table, where one cell holds all of their items.
+_LIST_FIELDS = ("tags", "keywords", "标签", "关键词")
 _ITEM_SEPARATOR = re.compile("[,;|，；、]")
 _NUMBER = re.compile(
     r"(?P<sign>[-+]?)[$€£¥]? ?(?:(?P<grouped>[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?)"
@@ -47,7 +49,7 @@ def is_list(name: str, value: Any) -> bool:
 
 
 def items_of(name: str, value: Any) -> list[str]:
-    """The items of a list, or the one value of any other field. An empty value has none."""
+    """Returns the items of a list, or the one value of any other field. An empty value has no items."""
     if isinstance(value, str) and is_list(name, value):
         value = _ITEM_SEPARATOR.split(value)
     if not isinstance(value, list | tuple | set):
@@ -57,11 +59,12 @@ def items_of(name: str, value: Any) -> list[str]:
 
 
 def folded(text: str) -> str:
+    """Returns the text without differences of case, character width or spacing, ready to be compared."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def number_in(text: str) -> Decimal | None:
-    """`text` is folded. Decimals are exact, so that two long ids are never equal by rounding."""
+    """Reads folded text as a number. A Decimal is exact, so rounding never makes two long ids equal."""
     if not (found := _NUMBER.fullmatch(text)):
         return None
     digits = found["grouped"].replace(",", "") if found["grouped"] else found["plain"].replace(",", ".")
@@ -69,7 +72,7 @@ def number_in(text: str) -> Decimal | None:
 
 
 def version_in(text: str) -> tuple[int, ...] | None:
-    """The parts of a version such as v1.10.2, without zeros at the end."""
+    """Returns the numbers of a version such as v1.10.2, without any zeros at the end."""
     if not (found := _VERSION.fullmatch(text)):
         return None
     return tuple(map(int, re.sub(r"(?:\.0+)+\Z", "", found[1]).split(".")))
@@ -80,7 +83,10 @@ def truth_in(text: str) -> bool | None:
 
 
 def dates_in(text: str) -> dict[bool | None, Moment]:
-    """The valid readings of folded text. For 1/5/2024 the key says whether the day is first; else None."""
+    """Returns each valid way to read folded text as a date.
+
+    For a date such as 1/5/2024, the key says whether the day is read first. For any other it is None.
+    """
     found = next(filter(None, (pattern.fullmatch(text) for pattern in _DATES)), None)
     if not found:
         return {}
@@ -91,8 +97,10 @@ def dates_in(text: str) -> dict[bool | None, Moment]:
     if parts["h"] and not parts["d"]:
         return {}
     if len(parts["y"]) == 2:
-        numbers[0] += 1900 if numbers[0] >= 69 else 2000  # as POSIX strptime does
-    if parts["half"] or parts["period"] not in (None, "中午"):  # 中午, around noon, needs no correction
+        # POSIX strptime chooses the century in the same way.
+        numbers[0] += 1900 if numbers[0] >= 69 else 2000
+    # An hour that follows 中午 (around noon) needs no correction.
+    if parts["half"] or parts["period"] not in (None, "中午"):
         numbers[3] = numbers[3] % 12 + 12 * (parts["half"] == "p" or parts["period"] in ("下午", "晚上"))
     readings: dict[bool | None, Moment] = {None: tuple(numbers)}
     if parts.get("either"):
@@ -101,7 +109,7 @@ def dates_in(text: str) -> dict[bool | None, Moment]:
 
 
 def padded(moment: Moment) -> Moment:
-    """The first second of that year, month or day."""
+    """Returns the first second of the given year, month or day."""
     return moment + (1, 1, 1, 0, 0, 0)[len(moment) :]
 
 

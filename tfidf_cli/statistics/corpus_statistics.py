@@ -29,7 +29,10 @@ Remember = Callable[[str, Callable[[], Any]], Any]
 
 @dataclass(repr=False, eq=False)
 class CorpusStatistics:
-    """From `Corpus.statistics()`, `load` or `merge`. Pass it as `stats=` to score new documents."""
+    """The counts of a corpus, which you can pass as `stats=` to score new documents.
+
+    Get them from `Corpus.statistics()`, `load` or `merge`.
+    """
 
     settings: AnalysisSettings
     analysis_version: int
@@ -50,13 +53,16 @@ class CorpusStatistics:
         return cls(**file.head, _terms=file.parts())
 
     def save(self, path: FilePath, replace: bool = False) -> None:
-        """Statistics of other paths are overwritten only with `replace`; other files never are."""
+        """Writes the statistics to a file.
+
+        Statistics built from other paths are overwritten only with `replace`. Other files never are.
+        """
         writing.check_replaceable(path, self.paths, replace)
         with write_atomically(path) as file:
             file.writelines(self.encoded())
 
     def encoded(self) -> Iterator[bytes]:
-        """The content of its file, piece by piece."""
+        """Yields the content of the statistics file, piece by piece."""
         if isinstance(self._terms, StatisticsFile):
             return iter([self._terms.content])
         return writing.encoded(self._head(), self._terms)
@@ -88,12 +94,12 @@ class CorpusStatistics:
         for path in paths[1:]:
             shard = cls.load(path)
             if not (shard.settings.language and total.settings.language):
-                for each in (shard, total):
-                    each.settings = replace(each.settings, language=None)
+                for statistics in (shard, total):
+                    statistics.settings = replace(statistics.settings, language=None)
             differing = [
-                f.name
-                for f in fields(AnalysisSettings)
-                if getattr(shard.settings, f.name) != getattr(total.settings, f.name)
+                setting.name
+                for setting in fields(AnalysisSettings)
+                if getattr(shard.settings, setting.name) != getattr(total.settings, setting.name)
             ] + ["idf_by"] * (shard.idf_by != total.idf_by)
             if differing:
                 listed = ", ".join(differing).replace("_", "-")
@@ -103,7 +109,8 @@ class CorpusStatistics:
             for label, part in shard.parts.items():
                 total.parts.setdefault(label, Part()).add(part)
             total.phrases_in_vectors |= shard.phrases_in_vectors
-            # A later analysis finds more phrases, which the earlier shards then merely undercount.
+            # A later version of the analysis finds more phrases. Shards from an earlier version only
+            # undercount those, so the two can be merged.
             total.analysis_version = max(total.analysis_version, shard.analysis_version)
             total.paths = sorted({*total.paths, *shard.paths})
             # Each pruned shard may have lost up to pruned_below - 1 documents of a phrase.
@@ -142,7 +149,7 @@ class CorpusStatistics:
         return self._terms.slices() if isinstance(self._terms, StatisticsFile) else slices_of(self._terms)
 
     def whole(self) -> Part:
-        """All parts together."""
+        """Returns the counts of all parts added together."""
         if len(self.parts) == 1:
             return next(iter(self.parts.values()))
         whole = Part()
@@ -157,7 +164,7 @@ class CorpusStatistics:
             and len(parts := file.empty_parts()) == 1
             and not file.is_migrated
         ):
-            # There is nothing to add up, so the terms need never be in memory all at once.
+            # With one part there is nothing to add up, so the terms can be read a slice at a time.
             ((label, whole),) = parts.items()
             slices, dropped = file.slices(), file.dropped_words(label)
         else:
@@ -167,10 +174,13 @@ class CorpusStatistics:
         return overview_of(whole, sizes, self.pruned_below, slices, lambda word: word not in dropped, top_k)
 
     def idf_text(self, idf: str = DEFAULT_IDF) -> str:
-        """Every spelling with its word's idf, for `jieba.analyse.set_idf_path` and `idf_file=`."""
+        """Lists every spelling with its word's idf, for `jieba.analyse.set_idf_path` and `idf_file=`."""
         check_choice("idf", idf, tuple(IDF))
         whole = self.whole()
-        pairs = ((word, df_of(spelt)) for n, spelt in whole.words.items() for word in spellings_of(n, spelt))
-        df = dict(sorted(pair for pair in pairs if len(pair[0].split()) == 1))  # the format allows no space
+        pairs = (
+            (word, df_of(spelt)) for name, spelt in whole.words.items() for word in spellings_of(name, spelt)
+        )
+        # The format does not allow a space inside a term.
+        df = dict(sorted(pair for pair in pairs if len(pair[0].split()) == 1))
         values = idf_of(idf, whole.documents, np.array(list(df.values())))
         return "".join(f"{word} {value:.9f}\n" for word, value in zip(df, values.tolist(), strict=True))

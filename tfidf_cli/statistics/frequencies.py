@@ -1,4 +1,4 @@
-"""Document frequencies as scoring sees them: keys and numbers, no text."""
+"""Holds document frequencies in the form that scoring uses, which has keys and numbers but no text."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -11,7 +11,7 @@ import numpy as np
 
 from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.candidates import distinct_phrases
-from tfidf_cli.arrays import Array, Keys, where_true
+from tfidf_cli.arrays import Array, Floats, Indices, Integers, Keys, where_true
 from tfidf_cli.lexicon.key_index import KeyIndex
 from tfidf_cli.statistics.key_counter import KeyCounter
 
@@ -20,26 +20,28 @@ MOST_PHRASES = 500_000
 
 @lru_cache(maxsize=4096)
 def salt_of(part: str) -> int:
-    """Mixed into a key so that one table holds the terms of every part (--idf-by)."""
+    """Returns a number to mix into a part's keys, so that one table can hold every part of --idf-by."""
     return int.from_bytes(blake2b(part.encode("utf-8", "replace"), digest_size=8).digest()) if part else 0
 
 
-def salts_of(parts: Sequence[str]) -> Array:
+def salts_of(parts: Sequence[str]) -> Keys:
     return np.array([salt_of(part) for part in parts], np.uint64)
 
 
-def _salted(keys: Array, documents: Array, parts: Sequence[str]) -> Array:
+def _salted(keys: Keys, documents: Indices, parts: Sequence[str]) -> Keys:
+    """Mixes each key with the salt of its document's part. `parts` has one label for each document."""
     return keys ^ salts_of(parts)[documents] if any(parts) else keys
 
 
 class KeyTable:
-    """A number for each of some keys."""
+    """A table that looks up a number by its key. The numbers may be integers or floats."""
 
     def __init__(self, keys: Keys, values: Array) -> None:
-        """The keys must be sorted."""
+        """The keys must be sorted, and `values` has one number for each key."""
         self.keys, self.values, self._index = keys, values, KeyIndex(keys)
 
     def get(self, wanted: Keys, default: float = 0) -> Array:
+        """Returns one number for each wanted key, which is `default` if the table lacks the key."""
         if not len(self.keys):
             return np.full(len(wanted), default)
         places = self._index.find(wanted)
@@ -48,14 +50,16 @@ class KeyTable:
 
 @dataclass(frozen=True)
 class DocFreqs:
-    documents: Mapping[str, int]  # by part; "" is the only part without --idf-by
-    lengths: Mapping[str, int]  # words in all, by part
+    """The document frequencies of a whole corpus."""
+
+    documents: Mapping[str, int]  # This counts each part's documents. Without --idf-by, the only part is "".
+    lengths: Mapping[str, int]  # This has the total number of words in each part.
     words: KeyTable
     phrases: KeyTable
     pruned_below: int = 1
 
     def frequencies(self, batch: Batch, parts: Sequence[str], phrases: bool = True) -> "Frequencies":
-        """Without `phrases`, there is no `candidate_df`."""
+        """Looks up the terms of a batch. If `phrases` is false, `candidate_df` is left empty."""
         words = batch.words
         word_df = self.words.get(_salted(words.key, words.document, parts)).astype(np.int64)
         df = self._of_candidates(batch, parts, word_df) if phrases else word_df[:0]
@@ -63,7 +67,8 @@ class DocFreqs:
         lengths = np.array([self.lengths.get(part, 0) for part in parts])
         return Frequencies(documents, np.maximum(lengths, 1) / np.maximum(documents, 1), word_df, df)
 
-    def _of_candidates(self, batch: Batch, parts: Sequence[str], word_df: Array) -> Array:
+    def _of_candidates(self, batch: Batch, parts: Sequence[str], word_df: Integers) -> Integers:
+        """Returns one document frequency for each candidate, given one for each row of `Batch.words`."""
         candidates = batch.candidates
         df = word_df[candidates.word]
         phrases = where_true(candidates.word < 0)
@@ -76,34 +81,34 @@ class DocFreqs:
 
 @dataclass(frozen=True)
 class Frequencies:
-    """What the corpus says of one batch."""
+    """The corpus's counts for the documents and terms of one batch."""
 
-    documents: Array  # (documents,): the N of each one's part
-    average_length: Array  # (documents,)
-    word_df: Array  # (words,)
-    candidate_df: Array  # (candidates,)
+    documents: Integers  # For each document, this is the number of documents in its part of the corpus.
+    average_length: Floats  # For each document, this is the average length of those in its part.
+    word_df: Integers  # This has one document frequency for each row of `Batch.words`.
+    candidate_df: Integers  # This has one document frequency for each row of `Batch.candidates`.
 
     @classmethod
     def of_one(cls, batch: Batch) -> "Frequencies":
-        """What counting gives for a corpus of one document, which is the whole batch."""
+        """Returns the counts for a batch whose one document is the whole corpus, without counting."""
         word_df, is_phrase = np.ones(len(batch.words), np.int64), batch.candidates.word < 0
         # As in `_of_candidates`, a phrase adds the count of a word with its key, unless phrases are pruned.
         df = KeyTable(np.sort(batch.words.key), word_df).get(batch.candidates.key)
         df = df + is_phrase if np.count_nonzero(is_phrase) <= MOST_PHRASES else np.maximum(df, 1)
         return cls(np.array([1]), np.maximum(batch.documents.length, 1.0), word_df, df)
 
-    def term_df(self, batch: Batch) -> Array:
-        """For each row of `Batch.terms`."""
+    def term_df(self, batch: Batch) -> Integers:
+        """Returns one document frequency for each row of `Batch.terms`."""
         return np.concatenate((self.word_df, self.candidate_df[batch.terms.phrase_rows]))
 
 
 class TermKeys(NamedTuple):
-    """What one batch adds to the counts: a salted key for each term of each document."""
+    """Holds what one batch adds to the counts, with one salted key for each term of each document."""
 
-    documents: Counter[str]  # by part, as are the lengths
+    documents: Counter[str]  # This and `lengths` have one total for each part.
     lengths: Counter[str]
-    words: Array
-    phrases: Array
+    words: Keys
+    phrases: Keys
 
 
 def term_keys(batch: Batch, parts: Sequence[str], phrases: bool = True) -> TermKeys:

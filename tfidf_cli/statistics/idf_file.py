@@ -1,4 +1,4 @@
-"""IDF files in jieba's format: a term, a space and a number on each line."""
+"""Reads IDF files in jieba's format, which has a term, a space and a number on each line."""
 
 import math
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tfidf_cli.arrays import Array, run_starts
+from tfidf_cli.arrays import Floats, Keys, run_starts
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.lexicon.keys import keys_of
 from tfidf_cli.statistics.frequencies import KeyTable
@@ -15,9 +15,10 @@ from tfidf_cli.statistics.frequencies import KeyTable
 @dataclass(frozen=True)
 class IdfTable:
     table: KeyTable
-    median: float  # what jieba gives a term that the file lacks
+    median: float  # A term that the file lacks gets this idf, as it does in jieba.
 
-    def get(self, keys: Array) -> Array:
+    def get(self, keys: Keys) -> Floats:
+        """Returns one idf for each key."""
         return self.table.get(keys, self.median)
 
     @classmethod
@@ -38,7 +39,7 @@ class IdfTable:
         if not by_term:
             raise TfidfError(f"{path}: the IDF file is empty")
         keys, values = keys_of(list(map(name_of, by_term))), np.array(list(by_term.values()))
-        # Forms of one term take the idf of the commonest.
+        # Where several spellings have one key, they take the lowest idf, which is that of the commonest.
         order = np.lexsort((values, keys))
         firsts = order[run_starts(keys[order])]
         return cls(KeyTable(keys[firsts], values[firsts]), float(np.sort(values)[len(values) // 2]))

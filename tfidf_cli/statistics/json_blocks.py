@@ -14,7 +14,7 @@ _SLICE_BYTES = 200_000
 
 @dataclass(frozen=True)
 class Block:
-    """The unparsed lines of an object that has one term a line."""
+    """A block is the unparsed lines of a JSON object that has one term on each line."""
 
     data: bytes
     start: int
@@ -34,9 +34,9 @@ class Block:
 
 
 def outline(data: bytes) -> Any:
-    """The file's JSON value, with a Block in place of each part's words and phrases.
+    """Returns the file's JSON value, with a Block in place of each part's words and phrases.
 
-    Where another program has laid the file out anew, it is parsed whole and there are no Blocks.
+    If another program has reformatted the file, it is parsed whole and there are no Blocks.
     """
     if data.startswith(_FIRST_LINE):
         with suppress(ValueError):
@@ -51,6 +51,6 @@ def _with_blocks(data: bytes) -> Any:
         pieces.append(data[done : opening.start(1)])
         blocks.append(Block(data, opening.end(1), end))
         done = end + 2
-    # NaN holds each block's place, because the parser asks what to put there.
+    # NaN stands in for each block, because the parser calls `parse_constant` to ask what a NaN becomes.
     waiting = iter(blocks)
     return json.loads(b"NaN".join([*pieces, data[done:]]), parse_constant=lambda _: next(waiting, None))

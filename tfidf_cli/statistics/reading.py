@@ -1,4 +1,4 @@
-"""The one reader of statistics files. docs/file-formats.md describes them."""
+"""Reads statistics files, which no other module does. docs/file-formats.md describes them."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -25,9 +25,9 @@ _DEFAULTS = AnalysisSettings()
 
 
 class StatisticsFile:
-    """Everything but the terms is read and checked at once.
+    """A statistics file, in which everything except the terms is read and checked at once.
 
-    They are parsed each time that they are asked for.
+    The terms are parsed each time that they are asked for.
     """
 
     def __init__(self, content: bytes, name: FilePath) -> None:
@@ -39,12 +39,12 @@ class StatisticsFile:
             self.head = _head_of(members)
             self._written_parts = members["parts"]
             self._dropped_words = {
-                label: _texts(own["dropped_words"]) for label, own in members["parts"].items()
+                label: _texts(part["dropped_words"]) for label, part in members["parts"].items()
             }
             self._sizes = {
-                label: [_count(own[key]) for key in PART_SIZES] for label, own in members["parts"].items()
+                label: [_count(part[key]) for key in PART_SIZES] for label, part in members["parts"].items()
             }
-        # Analysis version 1 counted café apart from cafe. Its terms take the normal forms that they have now.
+        # Analysis version 1 counts café apart from cafe, so its terms need their accents removed to match.
         self.is_migrated = self.head["analysis_version"] == 1 and not self.head["settings"].preset
 
     @classmethod
@@ -52,15 +52,15 @@ class StatisticsFile:
         return cls(read_bytes(path), path)
 
     def empty_parts(self) -> dict[str, Part]:
-        """The parts with their numbers of documents and words, but without their terms."""
+        """Returns the parts with their numbers of documents and words, but without their terms."""
         return {label: Part(*sizes) for label, sizes in self._sizes.items()}  # type: ignore[arg-type]
 
     def dropped_words(self, label: str) -> set[str]:
-        """The words of a part that are only ever stop words or numbers."""
+        """Returns the words of a part that only ever occur as stop words or numbers."""
         return set(self._dropped_words[label])
 
     def slices(self) -> Iterator[Slice]:
-        """All the terms, a few thousand at a time, so that a large file is never in memory as one value."""
+        """Yields the terms a few thousand at a time, so that a large file is never parsed all at once."""
         return slices_of(self.parts()) if self.is_migrated else self._written_slices()
 
     def parts(self) -> dict[str, Part]:
@@ -132,15 +132,19 @@ def _count(value: Any) -> int:
 
 
 def _checked_df(terms: TermCounts, documents: int) -> Integers:
-    """Each term's df. There may be millions, so no step is a Python loop."""
+    """Checks the counts, and returns the document frequency of each term.
+
+    There may be millions of terms, so no step is a Python loop.
+    """
     values = list(terms.values())
     is_spelt = list(map(isinstance, values, repeat(dict)))
     spelt: list[Any] = list(compress(values, is_spelt))
     counts = [*chain.from_iterable(map(dict.values, spelt)), *compress(values, map(not_, is_spelt))]
     if set(map(type, counts)) <= {int} and all(spelt):
         numbers, bounds = np.array(counts, np.int64), bounds_of(np.fromiter(map(len, spelt), np.int64))
-        df, at = np.zeros(len(values), np.int64), np.array(is_spelt, bool)
-        df[at], df[~at] = np.add.reduceat(numbers[: bounds[-1]], bounds[:-1]), numbers[bounds[-1] :]
+        df, has_spellings = np.zeros(len(values), np.int64), np.array(is_spelt, bool)
+        df[has_spellings] = np.add.reduceat(numbers[: bounds[-1]], bounds[:-1])
+        df[~has_spellings] = numbers[bounds[-1] :]
         if numbers.min(initial=1) >= 1 and max(numbers.max(initial=0), df.max(initial=0)) <= documents:
             return df
     raise ValueError("a term's document count is not a whole number from 1 to the number of documents")
@@ -154,7 +158,10 @@ def _fold_accents_in(part: Part, normal_form: Callable[[str], str]) -> None:
 
 
 def _fold_accents(terms: TermCounts, most: int, normal_form: Callable[[str], str]) -> list[tuple[str, str]]:
-    """Returns the old and new normal forms. No term ends up in more than `most` documents."""
+    """Gives accented terms their normal forms without accents, and returns each old and new form.
+
+    Terms that become one have their counts added, up to a limit of `most` documents.
+    """
     renamed = []
     for name in list(filter(_ACCENTED, filterfalse(str.isascii, terms))):
         for spelling, documents in spellings_of(name, terms.pop(name)).items():

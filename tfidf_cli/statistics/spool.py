@@ -1,4 +1,4 @@
-"""A list that outgrows memory into a private, nameless temporary file."""
+"""A list that keeps its first items in memory and the rest in a private, nameless temporary file."""
 
 import pickle
 import weakref
@@ -23,6 +23,7 @@ class Spool(Generic[Item]):
         self._lock = Lock()
 
     def append(self, item: Item, size: int = 1) -> None:
+        """Adds an item. `size` is about how many bytes it takes in memory."""
         self._room -= size
         if self._room > 0:
             self._held.append(item)

@@ -1,4 +1,4 @@
-"""What scoring needs of saved statistics: document frequencies and spellings, as arrays in order of key."""
+"""Turns saved statistics into what scoring needs: document frequencies and spellings, sorted by key."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,12 +15,12 @@ from tfidf_cli.statistics.term_counts import Part, TermCounts, all_df, ranked_sp
 
 
 class Slice(NamedTuple):
-    """Some of a part's terms."""
+    """A slice holds some of the words, or some of the phrases, of one part of the statistics."""
 
     label: str
     kind: str  # This is "words" or "phrases".
     terms: TermCounts
-    df: Integers  # This has one value for each term.
+    df: Integers  # This has the document frequency of each term.
 
 
 def slices_of(parts: Mapping[str, Part]) -> Iterator[Slice]:
@@ -30,16 +30,18 @@ def slices_of(parts: Mapping[str, Part]) -> Iterator[Slice]:
 
 
 def df_columns(slices: Iterable[Slice]) -> dict[str, tuple[Keys, Integers]]:
-    """For words and for phrases: their sorted keys, and the df of each."""
+    """Returns the sorted keys and the document frequency of each key, for "words" and for "phrases"."""
     pieces = {kind: [(np.zeros(0, np.uint64), np.zeros(0, np.int64))] for kind in ("words", "phrases")}
     for label, kind, terms, df in slices:
         pieces[kind].append((keys_of(list(terms)) ^ np.uint64(salt_of(label)), df.astype(np.int64)))
-    return {kind: sum_by_key(*map(np.concatenate, zip(*own, strict=True))) for kind, own in pieces.items()}
+    return {
+        kind: sum_by_key(*map(np.concatenate, zip(*pairs, strict=True))) for kind, pairs in pieces.items()
+    }
 
 
 @dataclass(frozen=True, eq=False)
 class Spellings(Mapping[int, tuple[str, ...]]):
-    """Each term's spellings, commonest first, by key. They are ranked only when asked for."""
+    """Maps each term's key to its spellings, commonest first. They are ranked only when asked for."""
 
     # A term has one entry for each part that it is in, as a word and again as a phrase.
     sorted_keys: Keys  # This has each entry's key, in order.

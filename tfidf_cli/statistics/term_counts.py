@@ -1,4 +1,4 @@
-"""Document counts by each term's name and spelling, as the statistics file holds them."""
+"""Counts the documents of each term by its name and spelling, as the statistics file holds them."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -7,10 +7,11 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.terms import Terms
-from tfidf_cli.arrays import Array, bounds_of
+from tfidf_cli.arrays import Indices, Integers, Keys, bounds_of
 from tfidf_cli.lexicon.keys import keys_of_spans
 from tfidf_cli.lexicon.strings import code_points
 from tfidf_cli.statistics.frequencies import KeyTable, salts_of
@@ -20,7 +21,10 @@ from tfidf_cli.statistics.spool import Spool
 _DROPPED_WORD, _CONTENT_WORD, _PHRASE = range(3)
 _MIXER = np.uint64(0xD6E8FEB86659FD93)
 _FIRST = np.dtype([("key", "u8"), ("token", "u4"), ("size", "u1"), ("role", "u1")])
-# A term's documents by how they spell it, or just their number where all spell it as its name.
+# Each element is a _FIRST, which says where a spelling first occurs in a batch.
+_FirstOccurrences = NDArray[np.void]
+# This maps each spelling of a term to its number of documents. If the term is always spelt like its name (its
+# normal form), it is just that number.
 Spelt = int | dict[str, int]
 TermCounts = dict[str, Spelt]
 
@@ -30,7 +34,7 @@ def df_of(spelt: Spelt) -> int:
 
 
 def all_df(terms: TermCounts) -> list[int]:
-    """As `df_of` on each term, without a call for each: a file has up to millions."""
+    """Returns `df_of` for each term. It avoids a call for each, because a file may have millions."""
     return [sum(spelt.values()) if isinstance(spelt, dict) else spelt for spelt in terms.values()]
 
 
@@ -39,7 +43,10 @@ def spellings_of(name: str, spelt: Spelt) -> dict[str, int]:
 
 
 def ranked_spellings(name: str, spelt: Spelt) -> tuple[str, ...]:
-    """Commonest first. Of equals, lower case wins, then the shorter: "battery" before "Batteries"."""
+    """Returns a term's spellings, commonest first.
+
+    In a tie, lower case wins and then the shorter spelling, so "battery" comes before "Batteries".
+    """
     if isinstance(spelt, int):
         return (name,)
     return tuple(sorted(spelt, key=lambda form: (-spelt[form], not form.islower(), len(form), form)))
@@ -69,7 +76,8 @@ class Part:
     longest: int = 0
     words: TermCounts = field(default_factory=dict)
     phrases: TermCounts = field(default_factory=dict)
-    content: set[str] = field(default_factory=set)  # the words that are more than a stop word or number
+    # These words occur at least once as something other than a stop word or a number.
+    content: set[str] = field(default_factory=set)
 
     def count_documents(self, documents: int, length: int, shortest: int, longest: int) -> None:
         self.shortest = min(self.shortest, shortest) if self.documents else shortest
@@ -80,13 +88,13 @@ class Part:
     def add(self, other: "Part") -> None:
         self.count_documents(other.documents, other.length, other.shortest, other.longest)
         self.content |= other.content
-        for mine, theirs in ((self.words, other.words), (self.phrases, other.phrases)):
-            for name, spelt in theirs.items():
-                if name not in mine:
-                    mine[name] = spelt if isinstance(spelt, int) else dict(spelt)
+        for terms, other_terms in ((self.words, other.words), (self.phrases, other.phrases)):
+            for name, spelt in other_terms.items():
+                if name not in terms:
+                    terms[name] = spelt if isinstance(spelt, int) else dict(spelt)
                     continue
                 for spelling, documents in spellings_of(name, spelt).items():
-                    add_term(mine, name, spelling, documents)
+                    add_term(terms, name, spelling, documents)
 
 
 def named_parts(
@@ -96,23 +104,26 @@ def named_parts(
     by_name: bool,
     folder: str | None,
 ) -> dict[str, Part]:
-    """One pass counts spellings as numbers; a second builds a string only the first time that each occurs.
+    """Counts the documents of each term and spelling, for each part of the corpus.
+
+    Building strings is slow, so the first pass counts spellings by their keys, and the second builds a string
+    only where each first occurs.
 
     `each` is `Collection.each`, and `labels_of` gives the part of each document of a batch.
     """
     parts: dict[str, Part] = defaultdict(Part)
     counter = KeyCounter(folder)
-    met: Spool[Array] = Spool(folder)
+    firsts_by_batch: Spool[_FirstOccurrences] = Spool(folder)
     for keys, firsts, lengths in each(partial(_count_spellings, labels_of, phrases, by_name)):
         counter.add(keys)
-        met.append(firsts, firsts.nbytes)
-        for label, own in lengths.items():
-            parts[label].count_documents(*own)
+        firsts_by_batch.append(firsts, firsts.nbytes)
+        for label, sizes in lengths.items():
+            parts[label].count_documents(*sizes)
     keys, df, _ = counter.totals()
     places, is_named = KeyTable(keys, np.arange(len(keys))), np.zeros(len(keys), bool)
 
-    def first_met() -> Iterator[tuple[Array, Array]]:
-        for firsts in met:
+    def first_met() -> Iterator[tuple[_FirstOccurrences, Integers]]:
+        for firsts in firsts_by_batch:
             found = places.get(firsts["key"])
             new = np.flatnonzero(~is_named[found])
             is_named[found] = True
@@ -124,7 +135,7 @@ def named_parts(
             add_term(part.phrases if role == _PHRASE else part.words, name, spelling, count)
             if role == _CONTENT_WORD:
                 part.content.add(name)
-    met.close()
+    firsts_by_batch.close()
     return dict(parts)
 
 
@@ -133,8 +144,12 @@ def _count_spellings(
     phrases: KeyTable | None,
     by_name: bool,
     batch: Batch,
-) -> tuple[Array, Array, dict[str, tuple[int, int, int, int]]]:
-    """A key for each spelling in each document; where each first is; and `count_documents` by part."""
+) -> tuple[Keys, _FirstOccurrences, dict[str, tuple[int, int, int, int]]]:
+    """Does the first pass over one batch.
+
+    It returns one key for each spelling in each document, the first occurrence of each distinct key, and the
+    arguments of `Part.count_documents` for each part.
+    """
     labels, terms = labels_of(batch), batch.terms if phrases else batch.word_terms
     rows, keys = _spelling_keys(batch, terms, labels, phrases, by_name)
     distinct, first = np.unique(keys, return_index=True)
@@ -144,16 +159,20 @@ def _count_spellings(
     lengths: dict[str, list[int]] = defaultdict(list)
     for label, length in zip(labels, batch.documents.length.tolist(), strict=True):
         lengths[label].append(length)
-    return keys, firsts, {label: (len(own), sum(own), min(own), max(own)) for label, own in lengths.items()}
+    return (
+        keys,
+        firsts,
+        {label: (len(sizes), sum(sizes), min(sizes), max(sizes)) for label, sizes in lengths.items()},
+    )
 
 
 def _spell(
     labels_of: Callable[[Batch], Sequence[str]],
     by_name: bool,
     batch: Batch,
-    new: tuple[Array, Array],
+    new: tuple[_FirstOccurrences, Integers],
 ) -> tuple[list[Any], ...]:
-    """The part, name, spelling, role and df of each of these."""
+    """Returns the part, name, spelling, role and document frequency of each spelling in `new`."""
     (firsts, df), labels = new, labels_of(batch)
     tokens, sizes = firsts["token"].astype(np.int64), firsts["size"].astype(np.int64)
     names = batch.normal_forms_of_runs(tokens, sizes)
@@ -167,14 +186,18 @@ def _spell(
     )
 
 
-def _roles(terms: Terms) -> Array:
+def _roles(terms: Terms) -> Integers:
+    """Returns one of _DROPPED_WORD, _CONTENT_WORD and _PHRASE for each term."""
     return np.where(terms.is_phrase, _PHRASE, terms.in_vectors(False)).astype(np.uint64)
 
 
 def _spelling_keys(
     batch: Batch, terms: Terms, labels: Sequence[str], phrases: KeyTable | None, by_name: bool
-) -> tuple[Array, Array]:
-    """The rows of the words and wanted phrases, and one key for each term, part, role and spelling."""
+) -> tuple[Indices, Keys]:
+    """Returns the rows of `terms` that are words or are among `phrases`, and one key for each row.
+
+    Two rows have the same key if they agree in term, part, role and (unless `by_name`) spelling.
+    """
     keys, wanted = terms.key ^ salts_of(labels)[terms.document], ~terms.is_phrase
     if phrases:
         wanted[terms.is_phrase] = phrases.get(keys[terms.is_phrase]) > 0

@@ -7,7 +7,7 @@ import numpy as np
 
 from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.settings import check_choice
-from tfidf_cli.arrays import Array
+from tfidf_cli.arrays import Booleans, Floats, Indices, Integers, Keys
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.statistics.formulas import (
     DEFAULT_IDF,
@@ -38,7 +38,7 @@ def check_weight(option: str, weight: float | None) -> None:
 
 @dataclass(frozen=True)
 class DfBound:
-    """A number of documents, or a share of them."""
+    """A limit on document frequency, which is either a number of documents or a share of them."""
 
     value: float
     is_share: bool
@@ -60,15 +60,16 @@ class DfBound:
             return cls(value, 0 < value < 1)
         raise TfidfError(f"--{option} must be a count such as 2 or a share such as 85% or 0.85, not {text!r}")
 
-    def documents(self, total: Array) -> Array | float:
+    def documents(self, total: Integers) -> Floats | float:
+        """Returns the limit as a number of documents, for each corpus size in `total`."""
         return (self.value * total).round(6) if self.is_share else self.value
 
 
 @dataclass(frozen=True)
 class Weighting:
     tf: str = DEFAULT_TF
-    idf: str | None = None  # None: DEFAULT_IDF, which the factors blend with general language
-    norm: str | None = None  # None: l2, except for bare tf x idf
+    idf: str | None = None  # None means DEFAULT_IDF, which ranking by factors blends with general language.
+    norm: str | None = None  # None means "l2", except where the score is plain tf x idf.
     min_df: DfBound | None = None
     max_df: DfBound | None = None
     title_weight: float | None = None
@@ -85,7 +86,8 @@ class Weighting:
         if low and high and low.is_share == high.is_share and low.value > high.value:
             raise TfidfError("--min-df is above --max-df, so no term could pass")
 
-    def allows(self, df: Array, documents: Array) -> Array:
+    def allows(self, df: Integers, documents: Integers) -> Booleans:
+        """Says, for each term, whether it passes --min-df and --max-df in a corpus of `documents`."""
         allowed = np.ones(len(df), bool)
         if self.min_df:
             allowed &= np.maximum(df, 1) >= self.min_df.documents(documents)
@@ -93,21 +95,24 @@ class Weighting:
             allowed &= df <= self.max_df.documents(documents)
         return allowed
 
-    def idf_of(self, keys: Array, df: Array, documents: Array) -> Array:
+    def idf_of(self, keys: Keys, df: Integers, documents: Integers | Floats) -> Floats:
+        """Returns one idf for each term. `documents` has the size of each term's corpus."""
         if self.idf_file:
             return self.idf_file.get(keys)
         return idf_of(self.idf or DEFAULT_IDF, documents, df)
 
-    def tf_of(self, batch: Batch, frequencies: Frequencies, documents: Array, counts: Array) -> Array:
-        """The tf of terms that occur `counts` times in those `documents` of the batch."""
+    def tf_of(
+        self, batch: Batch, frequencies: Frequencies, documents: Indices, counts: Integers | Floats
+    ) -> Floats:
+        """Returns one tf for each term, given its document in the batch and how often it occurs there."""
         if self.tf in TF_OF_COUNT_ALONE:
             return TF[self.tf](TfInputs(counts))
         by_document = (batch.documents.length, self.highest_counts(batch), frequencies.average_length)
         length, highest, average = (column[documents] for column in by_document)
         return TF[self.tf](TfInputs(counts, length, highest, average))
 
-    def highest_counts(self, batch: Batch) -> Array:
-        """For each document. Only the augmented tf reads it."""
+    def highest_counts(self, batch: Batch) -> Integers:
+        """Returns the count of each document's commonest term, or ones unless the tf is "augmented"."""
         highest = np.ones(len(batch), np.uint32)
         if self.tf == "augmented":
             np.maximum.at(highest, batch.candidates.document, batch.candidates.count)

@@ -16,7 +16,7 @@ _encode = json.JSONEncoder(ensure_ascii=False, sort_keys=True).encode
 
 
 def encoded(head: Mapping[str, Any], parts: Mapping[str, Part]) -> Iterator[bytes]:
-    """The file's content, piece by piece. `head` is as `StatisticsFile` reads it."""
+    """Yields the file's content piece by piece. `head` has the keys of `StatisticsFile.head`."""
     return (piece.encode("utf-8", "backslashreplace") for piece in _pieces(head, parts))
 
 
@@ -28,7 +28,8 @@ def _pieces(head: Mapping[str, Any], parts: Mapping[str, Part]) -> Iterator[str]
         "version": VERSION,
         "analysis_version": head["analysis_version"],
         "settings": settings,
-        **({"language": language} if language else {}),  # Version 0.1.0 refuses a setting that it lacks.
+        # The language stays outside "settings", because version 0.1.0 refuses a setting it does not know.
+        **({"language": language} if language else {}),
         "idf_by": head["idf_by"],
         "paths": head["paths"],
         "phrases_pruned_below": head["pruned_below"],
@@ -54,21 +55,25 @@ def _term_lines(terms: TermCounts) -> Iterator[str]:
 
     names = sorted(terms)
     for first in range(0, len(names), _LINES_AT_ONCE):
-        some = names[first : first + _LINES_AT_ONCE]
+        next_names = names[first : first + _LINES_AT_ONCE]
         lines = [
             f"\n{_quoted(name)}: {spelt if isinstance(spelt, int) else spellings(spelt)}"
-            for name, spelt in zip(some, map(terms.__getitem__, some), strict=True)
+            for name, spelt in zip(next_names, map(terms.__getitem__, next_names), strict=True)
         ]
         yield "," * bool(first) + ",".join(lines)
 
 
 def recorded(paths: Sequence[str]) -> list[str]:
-    """Input paths as the file holds them. "-" stands for stdin, or a program's strings."""
+    """Returns the input paths as the file holds them. "-" stands for stdin or a program's strings."""
     return sorted({path if path == "-" else os.path.realpath(path) for path in paths} or "-")
 
 
 def check_replaceable(path: FilePath, paths: Sequence[str], replace: bool) -> None:
-    """Refuses to write statistics of `paths` over any other file."""
+    """Raises an error unless statistics built from `paths` may be written to `path`.
+
+    An empty file may be overwritten, and so may statistics of the same paths. Other statistics need
+    `replace`, and any other file is refused.
+    """
     if not os.path.isfile(path) or not os.path.getsize(path):
         return
     if own_format(path) != FORMAT:

@@ -1,1 +1,1 @@
-"""The keywords of a whole corpus, and what sets each group of its documents apart. Start at groups.py."""
+"""Finds the keywords of a whole corpus, and what sets each group apart. Start at groups.py."""

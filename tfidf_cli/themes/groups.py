@@ -1,4 +1,4 @@
-"""The themes of a whole corpus, and what sets each group of documents apart from the rest."""
+"""Finds the themes of a whole corpus, and what sets each group of documents apart from the rest."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -26,14 +26,14 @@ _VOTES_IN_MEMORY = 2_000_000
 class Theme:
     term: str
     score: float
-    count: int  # It occurs this often in the group.
+    count: int  # The term occurs this often in the group.
     documents: int  # This many of the group's documents mention it.
     documents_outside: int
     example: str
     key: int = field(repr=False)
     share: float = 0.0  # This share of the group's documents mention it.
     share_outside: float = 0.0
-    name: str = field(default="", repr=False)  # This is its normal form.
+    name: str = field(default="", repr=False)  # This is the term's normal form.
 
 
 @dataclass(slots=True)
@@ -42,7 +42,7 @@ class Group:
     documents: int
     documents_outside: int
     keywords: list[Theme]
-    fields: dict[str, str] = field(default_factory=dict)  # This has its value of each field of `group_by`.
+    fields: dict[str, str] = field(default_factory=dict)  # This has the value of each `group_by` field.
 
 
 class _Counts(NamedTuple):
@@ -57,7 +57,10 @@ class _Counts(NamedTuple):
 
 
 def groups_of(documents: Collection, ranking: Ranking, fields: Sequence[str] | None, k: int) -> list[Group]:
-    """The k themes of each group, in order of first appearance; with no fields, those of the corpus."""
+    """Returns the groups in order of first appearance, each with its k best themes.
+
+    With no fields, the whole corpus is one group.
+    """
     fields = tuple(dict.fromkeys(fields or ()))
     counter = VoteCounter(_VOTES_IN_MEMORY)
     for votes in documents.map(partial(votes_of, ranking, fields)):
@@ -67,7 +70,10 @@ def groups_of(documents: Collection, ranking: Ranking, fields: Sequence[str] | N
 
 
 class _Shortlist:
-    """The terms that got most votes in each group. They are counted exactly, scored and described."""
+    """Holds the terms with the most votes in each group, and counts, scores and describes them.
+
+    Each row of the shortlist is one term in one group.
+    """
 
     def __init__(self, documents: Collection, fields: Sequence[str], counter: VoteCounter, size: int) -> None:
         self._documents, self._fields, self._counter = documents, fields, counter
@@ -78,7 +84,7 @@ class _Shortlist:
         self._votes = votes[np.argsort(in_group(votes["key"], votes["group"]))]
 
     def groups(self, k: int) -> list[Group]:
-        # Only the terms that may be chosen are worth a search for their every mention.
+        # Searching for every mention is slow, so only the terms that may be chosen are recounted.
         counts = self._count()
         finalists = np.sort(self._best(self._scores(counts), k))
         self._votes = self._votes[finalists]
@@ -97,21 +103,22 @@ class _Shortlist:
         columns = (votes["group"], votes["key"], scores, counts.occurrences, counts.inside, outside)
         for (term, example), number, key, score, count, inside, others, *rest in zip(
             self._describe(rows),
-            *(c[rows].tolist() for c in (*columns, share, share_outside, names)),
+            *(column[rows].tolist() for column in (*columns, share, share_outside, names)),
             strict=True,
         ):
             groups[number].keywords.append(Theme(term, score, count, inside, others, example, key, *rest))
         return groups
 
     def _shares(self, counts: _Counts) -> tuple[Integers, Floats, Floats]:
-        """The size of each row's group, and the shares of it and of the rest that mention the term."""
+        """Returns each row's group size, and the shares of documents with its term inside and outside."""
         sizes = np.array(self._counter.sizes, int)[self._votes["group"]]
         others = np.maximum(self._counter.documents - sizes, 1)
         return sizes, counts.inside / sizes, (counts.everywhere - counts.inside) / others
 
     def _scores(self, counts: _Counts) -> Floats:
         sizes, share, share_outside = self._shares(counts)
-        # The contrast is how much of the term's share of the group the other documents cannot account for.
+        # The contrast is 1 for a term that only this group mentions, and 0 for one that is at least as common
+        # in the other documents.
         contrast = np.maximum(share - share_outside, 0) / (share + share_outside)
         # The last factor halves a term that only one document mentions.
         scores = self._votes["vote"] / sizes * contrast**2 * counts.inside / (counts.inside + 1)
@@ -122,7 +129,10 @@ class _Shortlist:
         return scores
 
     def _best(self, scores: Floats, k: int) -> Indices:
-        """The rows of each group's best terms, best first. There are spare ones, since some repeat others."""
+        """Returns the rows of each group's best terms, best first.
+
+        It returns more than k for each group, because some will be dropped for repeating others.
+        """
         groups = self._votes["group"]
         order = np.lexsort((self._votes["key"], -scores, groups))
         order = order[scores[order] > 0]
@@ -134,8 +144,8 @@ class _Shortlist:
         return Wanted(self._fields, self._counter.numbers, salted[order], order, self._opinion)
 
     def _count(self) -> _Counts:
-        keys, which = np.unique(self._votes["key"], return_inverse=True)
-        occurrences, inside = np.zeros((2, len(which)), np.int64)
+        keys, key_of_row = np.unique(self._votes["key"], return_inverse=True)
+        occurrences, inside = np.zeros((2, len(key_of_row)), np.int64)
         everywhere, signals = np.zeros(len(keys), np.int64), np.zeros((opinions.SIGNALS, len(keys)), np.int64)
         names = np.full(len(keys), "", object)
         for found in self._documents.each(partial(tally, self._wanted(self._votes), keys)):
@@ -146,14 +156,22 @@ class _Shortlist:
             everywhere[found.places] += found.documents
             signals[:, found.places] += found.signals
         return _Counts(
-            occurrences, inside, everywhere[which], signals.T[which], everywhere[which], names[which].tolist()
+            occurrences,
+            inside,
+            everywhere[key_of_row],
+            signals.T[key_of_row],
+            everywhere[key_of_row],
+            names[key_of_row].tolist(),
         )
 
     def _recount(self, counts: _Counts, rows: Indices) -> _Counts:
-        """The counts of these rows, which are now the whole shortlist, as a reader would make them."""
+        """Counts these rows again, including the mentions that are not candidates, as a reader would.
+
+        The shortlist must already have been cut down to these rows.
+        """
         names = [counts.names[row] for row in rows.tolist()]
         finder = KeyFinder(dict(zip(self._votes["key"].tolist(), names, strict=True)))
-        keys, which = np.unique(self._votes["key"], return_inverse=True)
+        keys, key_of_row = np.unique(self._votes["key"], return_inverse=True)
         occurrences, inside = np.zeros((2, len(rows)), np.int64)
         everywhere = np.zeros(len(keys), np.int64)
         for found in self._documents.each(partial(recount, self._wanted(self._votes), finder)):
@@ -161,11 +179,14 @@ class _Shortlist:
             np.add.at(inside, found.rows, 1)
             everywhere += found.documents
         return _Counts(
-            occurrences, inside, everywhere[which], counts.signals[rows], counts.sampled[rows], names
+            occurrences, inside, everywhere[key_of_row], counts.signals[rows], counts.sampled[rows], names
         )
 
     def _are_labels(self, names: list[str]) -> Booleans:
-        """Whether a term is its group's own name. A stem may lack that name's last letters."""
+        """Says, for each row, whether its term is the name of its group.
+
+        A term may be a stem, so it may lack the last letters of that name.
+        """
         labels = [
             {value[:end] for value in map(_letters, values) for end in range(-(-len(value) * 3 // 4), 40)}
             for values in self._counter.numbers
@@ -175,12 +196,12 @@ class _Shortlist:
         return np.fromiter(found, bool, len(names))
 
     def _choose(self, scores: Floats, counts: _Counts, k: int) -> Indices:
-        """The rows of each group's best terms, best first, without those that repeat a better one."""
+        """Returns the rows of each group's k best terms, best first, without repeats of a better one."""
         groups, order = self._votes["group"], self._best(scores, k)
         rows, current = [], -1
         chosen: list[tuple[str, int]] = []
         for row, group, inside in zip(
-            *(c.tolist() for c in (order, groups[order], counts.inside[order])), strict=True
+            *(column.tolist() for column in (order, groups[order], counts.inside[order])), strict=True
         ):
             if group != current:
                 current, chosen = group, []
@@ -190,19 +211,21 @@ class _Shortlist:
         return np.array(rows, int)
 
     def _describe(self, chosen: Indices) -> Iterator[tuple[str, str]]:
-        """Each chosen term's commonest spelling, and a sentence that has it."""
+        """Yields each chosen term's commonest spelling, and a sentence that contains the term."""
         spelt: Counter[tuple[int, str]] = Counter()
         best: dict[int, Passage] = {}
         step = partial(descriptions, self._wanted(self._votes[chosen]), self._documents.surface_forms)
         for spellings, passages in self._documents.each(step):
             spelt.update(spellings)
             best |= {
-                row: new for row, new in passages.items() if row not in best or new.merit > best[row].merit
+                row: passage
+                for row, passage in passages.items()
+                if row not in best or passage.merit > best[row].merit
             }
         counted: list[Counter[str]] = [Counter() for _ in chosen]
         for (row, spelling), count in spelt.items():
             counted[row][spelling] = count
-        return ((commonest_spelling("", each), best[row].example()) for row, each in enumerate(counted))
+        return ((commonest_spelling("", counts), best[row].example()) for row, counts in enumerate(counted))
 
 
 def _letters(text: str) -> str:
@@ -210,7 +233,7 @@ def _letters(text: str) -> str:
 
 
 def _repeats(name: str, documents: int, chosen: Sequence[tuple[str, int]]) -> bool:
-    """Whether this term and a chosen one lie one inside the other, and are in about as many documents."""
+    """Says whether this term contains or lies inside a chosen one that is in about as many documents."""
     for other, other_documents in chosen:
         if name in other or other in name:
             short, long = sorted((name, other), key=len)

@@ -1,4 +1,4 @@
-"""The steps that find shortlisted themes in a batch: to count them, and to describe them."""
+"""Finds shortlisted themes in a batch, in order to count them and to describe them."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -33,11 +33,11 @@ class Wanted:
     opinion: float  # This says how much the documents are like reviews, from 0 to 1.
 
     def among_terms(self, batch: Batch) -> tuple[Indices, Indices]:
-        """The rows of `Batch.terms` that are wanted, and their rows in the shortlist."""
+        """Returns the rows of `Batch.terms` that are wanted, and the shortlist row of each."""
         return self.among(batch, batch.terms.document, batch.terms.key)
 
     def among(self, batch: Batch, documents: Indices, keys: Keys) -> tuple[Indices, Indices]:
-        """Which of these pairs of a document and a key are wanted, and their rows in the shortlist."""
+        """Returns the positions of the wanted (document, key) pairs, and the shortlist row of each."""
         pairs, groups = once_for_each_group(self.group_numbers, memberships(batch, self.fields), documents)
         places = find_rare(self.sorted_keys, in_group(keys[pairs], groups))
         return pairs[places >= 0], self.rows[places[places >= 0]]
@@ -55,19 +55,21 @@ class Tally(NamedTuple):
 
 
 def tally(wanted: Wanted, keys: Keys, batch: Batch) -> Tally:
-    """`keys` are those of the shortlist's terms, sorted."""
+    """Counts the shortlisted terms in one batch. `keys` has the key of each such term, sorted."""
     terms = batch.terms
     in_their_groups, rows = wanted.among_terms(batch)
     place_of_term = find_rare(keys, terms.key)
     found = np.flatnonzero(place_of_term >= 0)
-    places, firsts, numbers = np.unique(place_of_term[found], return_index=True, return_inverse=True)
+    places, firsts, place_numbers = np.unique(place_of_term[found], return_index=True, return_inverse=True)
     signals = np.zeros((opinions.SIGNALS, len(places)), np.int64)
     if wanted.opinion:
         holding = opinions.mention_signals(batch, terms.first_token[found], terms.size[found])
         for totals, holds in zip(signals, holding.T, strict=True):
-            np.add.at(totals, numbers[holds], 1)
+            np.add.at(totals, place_numbers[holds], 1)
     normal_forms = batch.normal_forms_of_runs(terms.first_token[found[firsts]], terms.size[found[firsts]])
-    return Tally(rows, terms.count[in_their_groups], places, np.bincount(numbers), signals, normal_forms)
+    return Tally(
+        rows, terms.count[in_their_groups], places, np.bincount(place_numbers), signals, normal_forms
+    )
 
 
 class Recount(NamedTuple):
@@ -77,7 +79,10 @@ class Recount(NamedTuple):
 
 
 def recount(wanted: Wanted, finder: KeyFinder, batch: Batch) -> Recount:
-    """As `tally`, but with the mentions that are no candidates: negated ones, and those in longer words."""
+    """Counts like `tally`, but includes mentions that are not candidates.
+
+    Those are the negated mentions and the ones inside longer words.
+    """
     documents, places, counts = finder.counts(batch)
     in_their_groups, rows = wanted.among(batch, documents, finder.keys[places])
     return Recount(rows, counts[in_their_groups], np.bincount(places, minlength=len(finder.keys)))
@@ -93,14 +98,18 @@ class Passage(NamedTuple):
     def example(self) -> str:
         if not self.span:
             return self.text.replace("\n", " ")
-        spans = [(a, b) for a, b in _sentences(self.text) if a < self.span[1] and b > self.span[0]]
+        spans = [
+            (start, end)
+            for start, end in _sentences(self.text)
+            if start < self.span[1] and end > self.span[0]
+        ]
         return self.text[spans[0][0] : spans[-1][1]] if spans else ""
 
 
 def descriptions(
     wanted: Wanted, surface_forms: SurfaceForms, batch: Batch
 ) -> tuple[Counter[tuple[int, str]], dict[int, Passage]]:
-    """Counts the documents that have each row in each spelling, and finds each row's best passage."""
+    """Counts the documents that use each spelling of each row's term, and finds each row's best passage."""
     terms = batch.terms
     found, rows = wanted.among_terms(batch)
     firsts, sizes = terms.first_token[found], terms.size[found]
@@ -119,7 +128,7 @@ def descriptions(
     passages = {}
     for row, merit, document, start, end in zip(*(column.tolist() for column in columns), strict=True):
         text, offset = batch.texts[document], max(start - _EXAMPLE_REACH, 0)
-        # One sentence of a short review may be a bare "Unacceptable".
+        # A short review is quoted whole, because one sentence of it may be just "Unacceptable".
         if wanted.opinion >= 0.5 and len(text) <= _WHOLE_REVIEW:
             passages[row] = Passage(merit, text, None)
         else:
@@ -130,9 +139,10 @@ def descriptions(
 
 
 def _merits(batch: Batch, found: Indices, opinion: float) -> Floats:
-    """The best example uses its term most often.
+    """Returns, for each found term, how good an example its document would be.
 
-    Among reviews, it judges the term and is of middling length.
+    The best example is the document that uses the term most often. Among reviews, it is one of middling
+    length that passes a judgement on the term.
     """
     terms = batch.terms
     if opinion < 0.5:

@@ -16,8 +16,9 @@ from tfidf_cli.statistics.frequencies import Frequencies
 from tfidf_cli.themes import opinions
 
 _KEYWORDS = 30  # This many keywords of each document get its vote.
-# Between groups, the contrast sorts out weak terms, so votes may be more generous. Scores are flattened more,
-# and an English verb such as "leaks", which is no keyword of a document, can be one of a group.
+# When groups are compared, weak terms drop out because they set no group apart, so votes can be more
+# generous. Scores are raised to a lower power, which evens them out. An English verb such as "leaks" also
+# gets a vote, so it can be a keyword of a group though it is never a keyword of a document.
 _POWER_OVERALL, _POWER_IN_GROUPS = 0.8, 0.3
 _VERB_VOTE = 0.4
 _VOTE = np.dtype([("key", "u8"), ("group", "i4"), ("vote", "f8")])
@@ -39,7 +40,7 @@ class BatchVotes(NamedTuple):
 
 
 def in_group(keys: Keys, groups: Indices) -> Keys:
-    """A key for each term in each group."""
+    """Returns one key for each pair of a term and a group, which differs from group to group."""
     return keys ^ (groups.astype(np.uint64) * _SALT)
 
 
@@ -68,8 +69,13 @@ def votes_of(ranking: Ranking, fields: Sequence[str], batch: Batch, frequencies:
 def once_for_each_group(
     numbers: Mapping[tuple[str, ...], int], groups_of: Memberships, documents: Indices
 ) -> tuple[Indices, Indices]:
-    """Each position in `documents`, once for each group of its document; and the numbers of those groups."""
-    groups = np.array([numbers[values] for own in groups_of for values in own], np.int64)
+    """Repeats each position in `documents` once for each group that its document is in.
+
+    It returns the repeated positions, and the number of the group for each of them.
+    """
+    groups = np.array(
+        [numbers[values] for document_groups in groups_of for values in document_groups], np.int64
+    )
     bounds = bounds_of(list(map(len, groups_of)))
     repeats = np.diff(bounds)[documents]
     return np.arange(len(documents)).repeat(repeats), groups[ranges(bounds[documents], repeats)]
@@ -85,8 +91,8 @@ class VoteCounter:
         self._pending: list[Votes] = []
 
     def add(self, batch: BatchVotes) -> None:
-        for own in batch.memberships:
-            for values in own:
+        for document_groups in batch.memberships:
+            for values in document_groups:
                 if (number := self.numbers.setdefault(values, len(self.sizes))) == len(self.sizes):
                     self.sizes.append(0)
                 self.sizes[number] += 1
@@ -101,7 +107,7 @@ class VoteCounter:
             self.totals()
 
     def totals(self) -> Votes:
-        """One row for each term in each group: its key, group and vote."""
+        """Adds up the votes. The result has a key, a group and a vote for each term in each group."""
         votes = np.concatenate((self._totals, *self._pending))
         self._pending = []
         salted = in_group(votes["key"], votes["group"])

@@ -1,1 +1,1 @@
-"""Evaluation and tuning, on documents that have a field of known keywords. Start at labelled.py."""
+"""Evaluates and tunes the ranking on documents that have known keywords. Start at labelled.py."""

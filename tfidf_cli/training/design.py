@@ -1,4 +1,7 @@
-"""The design matrix of a sum of look-up tables: a row for each example, with a 1 at each of its cells."""
+"""Builds the design matrix for a model that is a sum of look-up tables.
+
+The matrix has one row for each example, with a 1 at the cell that the example uses in each table.
+"""
 
 from collections.abc import Iterable
 
@@ -11,11 +14,16 @@ _EXAMPLES_PER_COMBINATION = 12
 
 
 class Design:
-    """Few combinations of cells occur, so several tables are summed once for each and looked up as one."""
+    """A design matrix that is stored as the product of two sparse ones, for speed.
+
+    Few combinations of cells occur, so several tables are summed once for each combination and then looked up
+    as one table.
+    """
 
     def __init__(self, columns: Iterable[Indices], sizes: Iterable[int]) -> None:
         """For each table, `columns` has every example's cell in it, and `sizes` has its number of cells."""
-        # A group is some tables. It has each example's combination of cells, and each combination's cells.
+        # Each group joins several tables. It has the number of each example's combination of cells, and the
+        # cells of each combination.
         groups: list[tuple[Indices, Indices]] = []
         first = 0
         for column, size in zip(columns, sizes, strict=True):
@@ -39,17 +47,17 @@ class Design:
         self._transposes = self._cells.T, self._combinations.T
 
     def by_example(self, by_cell: Floats) -> Floats:
-        """The sum of the values of each example's cells."""
+        """Returns, for each example, the sum of the values of its cells."""
         return self._combinations @ (self._cells @ by_cell)
 
     def by_cell(self, by_example: Floats) -> Floats:
-        """The sum of the values of each cell's examples."""
+        """Returns, for each cell, the sum of the values of the examples that use it."""
         cells, combinations = self._transposes
         return cells @ (combinations @ by_example)
 
 
 def _ones(columns: Indices, width: int) -> sparse.csr_array:
-    """A matrix that has ones in the given columns of each row. Its indices are 32 bits wide, for speed."""
+    """Returns a matrix with ones in the given columns of each row. Its indices have 32 bits, for speed."""
     ends = np.arange(0, columns.size + 1, columns.shape[1], dtype=np.int32)
     ones = np.ones(columns.size, np.float32)
     return sparse.csr_array((ones, columns.ravel().astype(np.int32), ends), (len(columns), width))

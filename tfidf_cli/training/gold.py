@@ -17,16 +17,19 @@ _SEPARATOR = re.compile(r"[,;|\n，；、]")
 @dataclass(frozen=True)
 class Answers:
     keywords: list[frozenset[str]]  # Each known keyword has the forms that count as finding it.
-    # Terms that are no fault, if the labels say. Such labels also put the main subject first.
+    # These terms are not keywords, but are not mistakes either. Labels that list such terms also put the main
+    # subject first among the keywords.
     acceptable: frozenset[str] | None = None
 
     def grade(self, form: str) -> int:
-        """The position of the keyword that has this form; or ACCEPTABLE, or POOR."""
+        """Returns the position of the keyword that has this form, or else ACCEPTABLE or POOR."""
         return self._grades.get(form, POOR)
 
     @cached_property
     def _grades(self) -> dict[str, int]:
-        keywords = {form: n for n, forms in reversed(list(enumerate(self.keywords))) for form in forms}
+        keywords = {
+            form: place for place, forms in reversed(list(enumerate(self.keywords))) for form in forms
+        }
         return dict.fromkeys(self.acceptable or (), ACCEPTABLE) | keywords
 
 
@@ -42,7 +45,7 @@ def _units(phrase: str) -> list[str]:
 
 
 def comparable(phrase: str) -> str:
-    """The phrase without case, inflection, spaces or punctuation."""
+    """Returns the phrase without case, inflection, spaces or punctuation."""
     return "".join(map(_porter(), _units(phrase)))
 
 
@@ -52,20 +55,27 @@ def _listed(value: Any) -> list[Any]:
 
 
 def answers_of(field: str, fields: Mapping[str, Any]) -> Answers | None:
-    """None for a document without labels. A field holds a list, or one string with separators."""
+    """Reads a document's labels, or returns None if it has none.
+
+    A field holds either a list or one string with separators.
+    """
     keywords, stemmed, forms, acceptable = map(fields.get, (field, *DETAIL_FIELDS))
-    if isinstance(stemmed, list) and all(isinstance(own, list) for own in stemmed):
-        answers = [frozenset("".join(_units(str(form))) for form in own) for own in stemmed]
+    if isinstance(stemmed, list) and all(isinstance(group, list) for group in stemmed):
+        answers = [frozenset("".join(_units(str(form))) for form in group) for group in stemmed]
     else:
-        groups = [own if isinstance(own, list) else [own] for own in _listed(forms) or _listed(keywords)]
-        answers = [frozenset(comparable(str(form)) for form in own) for own in groups]
-    fine = None if acceptable is None else frozenset(comparable(str(term)) for term in _listed(acceptable))
-    return Answers(list(dict.fromkeys(answers)), fine) if answers else None
+        groups = [
+            group if isinstance(group, list) else [group] for group in _listed(forms) or _listed(keywords)
+        ]
+        answers = [frozenset(comparable(str(form)) for form in group) for group in groups]
+    acceptable_forms = (
+        None if acceptable is None else frozenset(comparable(str(term)) for term in _listed(acceptable))
+    )
+    return Answers(list(dict.fromkeys(answers)), acceptable_forms) if answers else None
 
 
 @dataclass(frozen=True)
 class Accuracy:
-    """In percent."""
+    """Precision, recall and F1 are given in percent."""
 
     precision: float
     recall: float
@@ -74,11 +84,15 @@ class Accuracy:
 
 @dataclass(frozen=True)
 class Agreement:
-    """With a reader who also listed the acceptable terms. Each is a mean over documents, in percent."""
+    """Measures agreement with labels that also list the acceptable terms.
 
-    match: float  # of the reader's n keywords, the share among the top n
-    subject: float  # the reader's first keyword is among the top 3
-    poor: float  # of the top 10, the share that is no keyword and not acceptable, or repeats a keyword
+    Each figure is a mean over documents, in percent.
+    """
+
+    match: float  # This is the share of a document's n known keywords that are among the top n.
+    subject: float  # This is how often the first known keyword is among the top 3.
+    # This is the share of the top 10 that are neither keywords nor acceptable, or that repeat a keyword.
+    poor: float
 
 
 @dataclass(frozen=True)
@@ -89,7 +103,10 @@ class Evaluation:
 
 
 def accuracy(answers: Sequence[Answers], found: Sequence[Sequence[str]], k: int) -> Accuracy:
-    """`found` holds comparable forms, best first. An empty or repeated place is a miss."""
+    """Scores the top k. `found` has each document's keywords in their `comparable` forms, best first.
+
+    A place that is empty or repeats an earlier one counts as a miss.
+    """
     hits = 0
     for wanted, forms in zip(answers, found, strict=True):
         offered = set(forms[:k])

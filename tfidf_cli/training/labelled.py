@@ -35,7 +35,10 @@ CUT_OFFS = (5, 10, 15)
 def _labelled(
     documents: Collection, field: str | None
 ) -> tuple[Collection, Callable[[Mapping[str, Any]], Answers | None]]:
-    """The documents with their labels, and what reads those: `field`, or the first usual one that any has."""
+    """Returns the documents with their label fields, and a function that reads a document's labels.
+
+    The labels are in `field`, or else in the first of LABEL_FIELDS that any document has.
+    """
     usual = (field,) if field else LABEL_FIELDS
     documents = documents.carrying((*usual, *DETAIL_FIELDS))
     used = {
@@ -55,7 +58,7 @@ def _offered(
     ranking: Ranking, surface_forms: SurfaceForms, batch: Batch, frequencies: Frequencies
 ) -> list[list[str]]:
     found = BestCandidates(batch, frequencies, ranking, max(CUT_OFFS)).keywords(surface_forms)
-    return [[comparable(keyword.term) for keyword in own] for own in found]
+    return [[comparable(keyword.term) for keyword in keywords] for keywords in found]
 
 
 def evaluate(documents: Collection, ranking: Ranking, field: str | None = None) -> Evaluation:
@@ -98,7 +101,7 @@ def gold_set(documents: Collection, importance: float = 1.0, field: str | None =
         records += compress(batch.records, known)
         parts += compress(parts_of(batch, documents.settings.idf_by), known)
         answers += filter(None, known)
-    # Evenly spaced documents stand for a larger set: more than a few thousand add nothing.
+    # A large set is thinned to evenly spaced documents, because more than a few thousand add nothing.
     step = 1 + max(len(records) - 1, 0) // MOST_DOCUMENTS
     batch = Batch(records[::step])
     frequencies = documents.doc_freqs().frequencies(batch, parts[::step])

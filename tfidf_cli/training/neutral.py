@@ -1,4 +1,4 @@
-"""Which curves make up each factor, and what they are before any fitting."""
+"""Lists the curves that make up each factor, and gives their values before any fitting."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from tfidf_cli.keyphrases.model.weights import FITTED, SHORTLIST, LanguageWeight
 from tfidf_cli.keyphrases.overlaps import OVERLAPS
 from tfidf_cli.lexicon.word_classes import classes_named
 
-# In a pair, a measurement of classes comes first.
+# "a*b" is a curve of two measurements. If one of them sorts candidates into classes, it comes first.
 FACTORS = {
     SHORTLIST: """count relative_count in_title words_in_title first_place whole characters rarity recurs
         commonest_word rarest_word alone first last inside vague variant named_span listed everywhere
@@ -36,32 +36,39 @@ FACTORS = {
         before_be beside_symbols shape*ends_clause""",
 }
 _KNOTS_IN_A_PAIR = 4
-# Labelled data seldom has dictionary entries, boilerplate or every word class, so these start from judgement.
+# Labelled data seldom has dictionary entries, boilerplate or every word class, so the curves for these start
+# from assumed values and not from zero.
 _ASSUMED = {"listed": 2.0, "everywhere": -3.0}
 _SELDOM_ENDS_A_KEYWORD = classes_named(
     "adverb verb verb_or_noun participle adjective generic_modifier letter function "
     "zh_generic_verb zh_circumstance"
 )
-# Scores reward a list of near repeats, so even the mildest choice for these is firm enough to read well.
+# Accuracy scores reward a list of near repeats, which reads badly. So tuning may not choose a multiplier
+# above these for an overlapping keyword.
 _MILDEST = {"fragment": 0.15, "head": 0.3, "whole": 0.6, "extension": 0.6, "reworded": 0.6, "crowding": 0.05}
 OVERLAP_CHOICES = {
     name: [value for value in (1.0, 0.8, 0.6, 0.45, 0.3, 0.15, 0.05) if value <= _MILDEST.get(name, 1)]
     for name in OVERLAPS
 }
-OVERLAP_CHOICES["topic"] = [1.0, 0.8, 0.6, 0.45]  # A topic of its own must keep its chance.
+# A term that lies inside a keyword but mostly occurs without it is a topic of its own. Its choices stop at
+# 0.45, so that it can still be chosen.
+OVERLAP_CHOICES["topic"] = [1.0, 0.8, 0.6, 0.45]
 
 
 def _flat(term: str) -> Curve:
     names = tuple(term.split("*"))
     most = _KNOTS_IN_A_PAIR if len(names) > 1 else np.inf
     knots = np.zeros(
-        [len(own.classes) or int(min(own.knots, most)) for own in map(MEASUREMENTS.__getitem__, names)]
+        [
+            len(measurement.classes) or int(min(measurement.knots, most))
+            for measurement in map(MEASUREMENTS.__getitem__, names)
+        ]
     )
     if term in _ASSUMED:
         knots[-1] = _ASSUMED[term]
     elif term == "book_length*relative_count":
-        # Labelled data has no books. In a book a high count is no accident, so the score grows in step with
-        # it.
+        # Labelled data has no books, so this curve cannot be learnt. In a book a high count is no accident,
+        # so the score grows in step with the count.
         knots[-1] = np.linspace(MEASUREMENTS["relative_count"].low, 0, len(knots[-1]))
     elif term in ("alone", "last"):
         knots[_SELDOM_ENDS_A_KEYWORD] = -0.7

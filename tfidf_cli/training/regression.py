@@ -11,8 +11,8 @@ from tfidf_cli.arrays import Booleans, Floats, Indices, Integers, run_starts
 from tfidf_cli.keyphrases.model.curves import Curve, interpolation, measurement
 from tfidf_cli.training.design import Design
 
-# A candidate is poor (0), acceptable (1), a keyword (2) or the main subject (3). Each step up is one
-# question, and they count this much.
+# A candidate is poor (0), acceptable (1), a keyword (2) or the main subject (3). Each step up is fitted
+# as a yes-or-no question, and these are the weights of the three questions.
 STEPS = (1.0, 1.0, 2.0)
 KEYWORD = 2
 _PULL, _PULL_ON_PAIRS = 25.0, 50.0  # These say how hard the fit is pulled towards the starting curves.
@@ -34,7 +34,7 @@ class Examples:
 
 
 def _steps_to_knots(curve: Curve) -> Floats:
-    """A matrix that turns a curve's parameters into its knots.
+    """Returns a matrix that turns a curve's parameters into its knots.
 
     A curve of one number is fitted as the steps between its knots, so that it can be kept from rising or
     falling.
@@ -47,13 +47,13 @@ def _steps_to_knots(curve: Curve) -> Floats:
 
 
 def _pull_and_bounds(curve: Curve, size: int) -> Floats:
-    """Three rows, with each parameter's penalty, its lowest change and its highest."""
-    own = measurement(curve.names[0])
-    if len(curve.names) > 1 or own.classes:
+    """Returns three rows, which have each parameter's penalty, its lowest change and its highest change."""
+    first_measurement = measurement(curve.names[0])
+    if len(curve.names) > 1 or first_measurement.classes:
         return np.tile([[_PULL_ON_PAIRS if len(curve.names) > 1 else _PULL], [-_FAR], [_FAR]], size)
     flat = -np.diff(curve.knots)  # This change would make each step level.
-    low = np.minimum(flat, 0) if own.trend > 0 else np.full(size, -_FAR)
-    high = np.maximum(flat, 0) if own.trend < 0 else np.full(size, _FAR)
+    low = np.minimum(flat, 0) if first_measurement.trend > 0 else np.full(size, -_FAR)
+    high = np.maximum(flat, 0) if first_measurement.trend < 0 else np.full(size, _FAR)
     return np.stack((np.full(size, _PULL * size**0.5), low, high))
 
 
@@ -62,15 +62,15 @@ def fit_curves(start: Sequence[Curve], examples: Examples, pull: float = 1.0) ->
     blocks = []
     for curve, steps in zip(start, to_knots, strict=True):
         axes = (
-            interpolation(measurement(n).levels, k)
-            for n, k in zip(curve.names, curve.knots.shape, strict=True)
+            interpolation(measurement(name).levels, knot_count)
+            for name, knot_count in zip(curve.names, curve.knots.shape, strict=True)
         )
         blocks.append(sparse.csr_array(reduce(np.kron, axes) @ steps))
     to_tables = sparse.block_diag(blocks, "csr")
     from_tables = to_tables.T
     design = Design((curve.cells(examples.matrix) for curve in start), (block.shape[0] for block in blocks))
     penalty, low, high = np.hstack(
-        [_pull_and_bounds(c, steps.shape[1]) for c, steps in zip(start, to_knots, strict=True)]
+        [_pull_and_bounds(curve, steps.shape[1]) for curve, steps in zip(start, to_knots, strict=True)]
     )
     penalty *= pull
 
@@ -81,9 +81,9 @@ def fit_curves(start: Sequence[Curve], examples: Examples, pull: float = 1.0) ->
     # Each question has its examples, with their targets and weights. Most labels answer only one question.
     questions = []
     for step, share in enumerate(STEPS):
-        at = slice(None) if step + 1 == KEYWORD or examples.graded.all() else examples.graded.nonzero()[0]
-        target, weight = examples.grade[at] > step, examples.weight[at] * share
-        questions.append((at, target.astype(np.float32), weight.astype(np.float32)))
+        rows = slice(None) if step + 1 == KEYWORD or examples.graded.all() else examples.graded.nonzero()[0]
+        target, weight = examples.grade[rows] > step, examples.weight[rows] * share
+        questions.append((rows, target.astype(np.float32), weight.astype(np.float32)))
     # Each parameter is scaled by a guess at its curvature, which saves most of the iterations.
     mass = (examples.weight * (examples.grade >= KEYWORD)).astype(np.float32)
     by_cell = design.by_cell(mass)
@@ -103,12 +103,12 @@ def fit_curves(start: Sequence[Curve], examples: Examples, pull: float = 1.0) ->
             + np.repeat(intercepts.astype(np.float32), sizes)
         )
         loss, residual, by_threshold = penalty @ changes**2 / 2, np.zeros_like(logits), []
-        for step, (at, target, weight) in enumerate(questions):
-            own = logits[at] + np.float32(thresholds[step] - 1.5 * step)
-            odds = np.exp(-np.abs(own))
-            loss += (weight * (np.log1p(odds) + np.maximum(own, 0) - target * own)).sum(dtype=float)
-            error = weight * (np.maximum(odds, own > 0) / (1 + odds) - target)
-            residual[at] += error
+        for step, (rows, target, weight) in enumerate(questions):
+            shifted = logits[rows] + np.float32(thresholds[step] - 1.5 * step)
+            odds = np.exp(-np.abs(shifted))
+            loss += (weight * (np.log1p(odds) + np.maximum(shifted, 0) - target * shifted)).sum(dtype=float)
+            error = weight * (np.maximum(odds, shifted > 0) / (1 + odds) - target)
+            residual[rows] += error
             by_threshold.append(error.sum())
         by_change = from_tables @ design.by_cell(residual) + penalty * changes
         return loss, np.concatenate((by_change, np.add.reduceat(residual, starts), by_threshold)) * scale
@@ -123,6 +123,6 @@ def fit_curves(start: Sequence[Curve], examples: Examples, pull: float = 1.0) ->
         (found * scale)[: len(penalty)], np.cumsum([steps.shape[1] for steps in to_knots])[:-1]
     )
     return [
-        Curve(curve.names, (curve.knots + (steps @ own).reshape(curve.knots.shape)).round(2) + 0.0)
-        for curve, steps, own in zip(start, to_knots, changes, strict=True)
+        Curve(curve.names, (curve.knots + (steps @ change).reshape(curve.knots.shape)).round(2) + 0.0)
+        for curve, steps, change in zip(start, to_knots, changes, strict=True)
     ]

@@ -38,13 +38,14 @@ FOLDS = 5
 _K = 10
 _MOST_THREADS = 3  # Each thread holds the evidence of every candidate.
 _SAMPLED = 60  # To fit the shortlist, about this many poor candidates of each document are enough.
-_WEIGHT_ALONE = 0.5  # Each document is also seen without its corpus, which counts this much.
+_WEIGHT_ALONE = 0.5  # Each document is also fitted as if it had no corpus, with this weight.
 _HIGHEST_SET_WEIGHT = 10
-_USUAL_KEYWORDS = 5000  # With fewer known keywords than this, the starting weights pull less.
+# With fewer known keywords than this, the fit is pulled less hard towards the starting weights.
+_USUAL_KEYWORDS = 5000
 
 
 class GoldSet:
-    """One corpus: the documents that have known keywords."""
+    """Holds the documents of one corpus that have known keywords."""
 
     def __init__(
         self,
@@ -61,10 +62,14 @@ class GoldSet:
         )
         # For each candidate, this says which known keyword it is, or else ACCEPTABLE or POOR.
         self.answer = np.array(
-            [answers[n].grade(form) for form, n in zip(self.forms, documents.tolist(), strict=True)], int
+            [
+                answers[document].grade(form)
+                for form, document in zip(self.forms, documents.tolist(), strict=True)
+            ],
+            int,
         )
-        self.graded = np.array([own.acceptable is not None for own in answers])
-        self.counts = np.array([len(own.keywords) for own in answers])
+        self.graded = np.array([known.acceptable is not None for known in answers])
+        self.counts = np.array([len(known.keywords) for known in answers])
         self.grade = (
             (self.answer != POOR) + (self.answer >= 0) * 1 + ((self.answer == 0) & self.graded[documents])
         )
@@ -77,11 +82,14 @@ class GoldSet:
         return lists
 
     def usable(self, code: str) -> Booleans:
-        """Which documents can teach that language's weights."""
+        """Says, for each document, whether that language's weights can be learnt from it."""
         return self.has_keyword & (FITTED_AS[self.batch.documents.language] == FITTED.index(code))
 
     def views(self, used: Booleans, ranking: Ranking) -> Iterator[tuple[Evidence, float]]:
-        """The candidates of the used documents, in their corpus and alone, and what each view counts for."""
+        """Yields the used documents' candidates twice, each time with a weight for the fit.
+
+        They are measured first in their corpus, and then as if each document stood alone.
+        """
         corpus = self.frequencies
         ones = (np.ones_like(column) for column in (corpus.word_df, corpus.candidate_df))
         alone = Frequencies(np.ones_like(corpus.documents), np.maximum(self.batch.documents.length, 1), *ones)
@@ -117,20 +125,22 @@ def tune(sets: Sequence[GoldSet], ranking: Ranking, from_scratch: bool = False, 
     before = [accuracy(gold.answers, gold.found(start), _K).f1 for gold in sets]
 
     def trial(left_out: int | None) -> tuple[Weights, list[list[list[str]]]]:
-        weights = fit(sets, [own != left_out for own in folds], start, codes)
+        weights = fit(sets, [fold_of != left_out for fold_of in folds], start, codes)
         return weights, [gold.found(replace(start, weights=weights)) for gold in sets if left_out is not None]
 
     (final, _), *trials = threaded_map(trial, [None, *range(FOLDS)], min(threads, _MOST_THREADS))
     after = []
-    for place, (gold, own) in enumerate(zip(sets, folds, strict=True)):
+    for place, (gold, fold_of) in enumerate(zip(sets, folds, strict=True)):
         lists = [found[place] for _, found in trials]
-        after.append(accuracy(gold.answers, [lists[fold][n] for n, fold in enumerate(own)], _K).f1)
+        after.append(
+            accuracy(gold.answers, [lists[fold][document] for document, fold in enumerate(fold_of)], _K).f1
+        )
     return Tuning(final, codes, [len(gold.answers) for gold in sets], before, after)
 
 
 @dataclass
 class _View:
-    """The candidates of one set, either in their corpus or each document alone."""
+    """Holds the candidates of one set, measured either in their corpus or with each document alone."""
 
     gold: GoldSet
     evidence: Evidence
@@ -141,23 +151,24 @@ class _View:
 def fit(
     sets: Sequence[GoldSet], used: Sequence[Booleans], start: Ranking, codes: Sequence[str] = FITTED
 ) -> Weights:
-    """`used` says, for each set, which of its documents to learn from."""
+    """Fits each language's weights. `used` says, for each set, which of its documents to learn from."""
     assert start.weights
     languages = dict(start.weights.languages)
     for code in codes:
-        usable = [own & gold.usable(code) for gold, own in zip(sets, used, strict=True)]
-        counts = [int(gold.counts[own].sum()) for gold, own in zip(sets, usable, strict=True)]
+        usable = [is_used & gold.usable(code) for gold, is_used in zip(sets, used, strict=True)]
+        counts = [int(gold.counts[is_used].sum()) for gold, is_used in zip(sets, usable, strict=True)]
         if not any(counts):
             continue
-        # Sets count alike whatever their size, but a few stray documents do not become a set.
+        # Each set gets the same total weight whatever its size. The weight is capped, so that a few stray
+        # documents do not count as much as a whole set.
         usual = float(np.median([count for count in counts if count]))
         views = [
             _View(
                 gold, evidence, gold.importance * min(usual / count, _HIGHEST_SET_WEIGHT) * share, share == 1
             )
-            for gold, own, count in zip(sets, usable, counts, strict=True)
+            for gold, is_used, count in zip(sets, usable, counts, strict=True)
             if count
-            for evidence, share in gold.views(own, start)
+            for evidence, share in gold.views(is_used, start)
         ]
         languages[code] = _fit_language(
             languages[code], views, start, min(sum(counts) / _USUAL_KEYWORDS, 1) ** 0.5
@@ -178,7 +189,9 @@ def _fit_language(
         )
 
     def fitted(curves: Sequence[Curve], sample: bool) -> list[Curve]:
-        parts = [_examples(view, tfidf(view.evidence), curves, sample, n) for n, view in enumerate(views)]
+        parts = [
+            _examples(view, tfidf(view.evidence), curves, sample, number) for number, view in enumerate(views)
+        ]
         matrix = {name: np.concatenate([part.matrix[name] for part in parts]) for name in parts[0].matrix}
         columns = zip(*(list(vars(part).values())[1:] for part in parts), strict=True)
         return fit_curves(curves, Examples(matrix, *map(np.concatenate, columns)), pull) if curves else []
@@ -195,8 +208,8 @@ def _fit_language(
     )
     rest = iter(curves)
     factors = {
-        name: tuple(shortlist_curves if name == SHORTLIST else (next(rest) for _ in own))
-        for name, own in start.factors.items()
+        name: tuple(shortlist_curves if name == SHORTLIST else (next(rest) for _ in factor_curves))
+        for name, factor_curves in start.factors.items()
     }
     return LanguageWeights(factors, overlap)
 
@@ -225,14 +238,17 @@ def _examples(view: _View, tfidf: Floats, curves: Sequence[Curve], sample: bool,
 
 
 def _fit_overlap(scored: Sequence[tuple[_View, Floats]], start: Floats) -> Floats:
-    """One round of coordinate search on the keywords found, and the places that are not poor."""
+    """Chooses the overlap multipliers by one round of coordinate search.
+
+    It maximises the known keywords and acceptable terms among each document's best candidates.
+    """
     overlaps = [Overlaps(view.evidence) for view, _ in scored]
 
     def merit(multipliers: Floats) -> float:
         total = 0.0
-        for (view, scores), own in zip(scored, overlaps, strict=True):
+        for (view, scores), view_overlaps in zip(scored, overlaps, strict=True):
             evidence, gold = view.evidence, view.gold
-            final = scores * own.factors(scores, _K, np.tile(multipliers, (len(evidence.batch), 1)))
+            final = scores * view_overlaps.factors(scores, _K, np.tile(multipliers, (len(evidence.batch), 1)))
             top = best_first(evidence.batch, evidence.rows, final, _K)
             documents, answer = evidence.document[top], gold.answer[evidence.rows[top]]
             _, firsts = np.unique(documents * np.int64(1 << 20) + answer, return_index=True)

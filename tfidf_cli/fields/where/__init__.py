@@ -1,1 +1,1 @@
-"""--where: which documents a run is about. A document whose field is in doubt is left out, and counted."""
+"""Selects documents for --where. A document whose field cannot be compared is left out and counted."""

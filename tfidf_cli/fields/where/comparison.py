@@ -13,15 +13,17 @@ from typing import Any
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.fields.values import dates_in, number_in, padded, truth_in, version_in
 
-# The last word of the name, as in app_version or appVersion, but not in "conversion" or "build time".
+# This matches the last word of a field's name, as in app_version or appVersion, but not in "conversion" or
+# "build time".
 _VERSION_FIELD = re.compile(
     r"(?:(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:versions?|ver|release|build|firmware|sdk)|版本)"
     r"(?i:[ _.-]?(?:no|number|name|号))?\W*$"
 )
 _CODE = re.compile(r"0\d+")
 _DECIMAL = re.compile(r"\d+\.\d*[1-9]\d*")
-# A field is of the kind that fits most of its values. Nearly every number could be a version, so one slip
-# among prices must not make them versions; and few numbers are dates, so a field of them is not numbers.
+# A field is of the kind that fits most of its values, and these weights settle close cases. Versions count
+# for less, because nearly every number could be one, and one mistyped price must not turn prices into
+# versions. Dates count for more, because numbers seldom look like dates by chance.
 _WEIGHTS = {"date": 1.1, "number": 1.0, "version": 0.9}
 
 
@@ -30,7 +32,7 @@ class Undecided(Exception):
 
 
 class Comparison:
-    """`compare` is an operator such as `operator.lt`. All text is folded."""
+    """Compares values with `wanted` by an operator such as `operator.lt`. All text must be `folded`."""
 
     def __init__(self, field: str, compare: Callable[[Any, Any], bool], wanted: str, is_order: bool) -> None:
         self._compare, self._wanted, self._is_order = compare, wanted, is_order
@@ -45,20 +47,22 @@ class Comparison:
             "version": self._version,
             "truth value": self._truth,
         }
-        self.kinds = [kind for kind, value in parsed.items() if value is not None]  # that `wanted` can be
+        # These are the kinds of value that `wanted` can be read as.
+        self.kinds = [kind for kind, value in parsed.items() if value is not None]
         self._readings = lru_cache(maxsize=10_000)(self._read)
-        self._fits: Counter[str] = Counter()  # how many values can be read as each kind
-        self._spellings: set[str] = set()  # of the wanted decimal, such as 1.1 and 1.10
+        self._fits: Counter[str] = Counter()  # This counts the values that can be read as each kind.
+        # These are the spellings seen of the wanted decimal, such as 1.1 and 1.10.
+        self._spellings: set[str] = set()
         self._day_first: bool | None = None
-        self.is_settled = False  # whether the values that were seen have decided the kind
+        self.is_settled = False  # This says whether enough values have been seen to decide the kind.
 
     @property
     def kind(self) -> str | None:
-        """What a value must be for it to be compared. None where any text will do."""
+        """Returns the kind that a value must be for it to be compared, or None if any text will do."""
         return max(self.kinds, key=lambda kind: self._fits[kind] * _WEIGHTS.get(kind, 1), default=None)
 
     def learn(self, text: str) -> None:
-        """A date such as 25/12/2024 also tells how the field's other dates are written."""
+        """Notes which kinds a value fits. A date such as 25/12/2024 also shows that days come first."""
         readings = self._readings(text)
         if not self.is_settled:
             for kind in readings:
@@ -74,27 +78,30 @@ class Comparison:
             self._day_first = orders[0]
 
     def answer(self, text: str) -> bool | None:
-        """Whether the value compares as asked, or None if it cannot be compared."""
+        """Says whether the value compares as asked, or returns None if it cannot be compared."""
         if not self._is_order:
             if text == self._wanted:
                 return True
             if _CODE.fullmatch(text) or _CODE.fullmatch(self._wanted) or not self.kinds:
                 return False
         readings = self._readings(text)
-        if len(readings) > 1 and len({answer for own in readings.values() for answer in own.values()}) > 1:
+        if (
+            len(readings) > 1
+            and len({answer for by_order in readings.values() for answer in by_order.values()}) > 1
+        ):
             if not self.is_settled:
                 raise Undecided
             kind = max(readings, key=lambda kind: self._fits[kind] * _WEIGHTS[kind])
             if kind == "number" and len(self._spellings) > 1:
-                return None  # a field that has both 1.1 and 1.10 may well mean two things by them
+                return None  # A field that has both 1.1 and 1.10 may well mean two things by them.
             readings = {kind: readings[kind]}
         if not readings:
-            # Versions are text, so 2.0-beta is simply another one.
+            # A version can be any text, so 2.0-beta is a different version and not an unreadable value.
             return False if self.kind == "version" and not self._is_order and text[-1:].isalnum() else None
         if "version" in readings and len(readings) == 1 and self.kind != "version":
             if not self.is_settled:
                 raise Undecided
-            return None  # such as 1.2.3 among prices
+            return None  # The value does not fit its field, like 1.2.3 among prices.
         answers = next(iter(readings.values()))
         if self._day_first in answers:
             return answers[self._day_first]
@@ -105,10 +112,14 @@ class Comparison:
         return next(iter(answers.values()))
 
     def _read(self, text: str) -> dict[str, dict[bool | None, bool]]:
-        """The answer for each kind that the text can be. A date has one for each order of day and month."""
+        """Returns the answer for each kind that the text can be read as.
+
+        A date has one answer for each possible order of day and month.
+        """
         readings: dict[str, dict[bool | None, bool]] = {}
         if self._date and (dates := dates_in(text)):
-            # As precise as the condition is, so that date<=2024-01-31 has all of that day.
+            # Dates are cut to the precision of the condition, so that date<=2024-01-31 includes all of that
+            # day.
             moments = {order: padded(moment)[: len(self._date)] for order, moment in dates.items()}
             readings["date"] = {order: self._compare(moment, self._date) for order, moment in moments.items()}
         kinds: list[tuple[str, Callable[[str], Any], Any]] = [

@@ -1,4 +1,4 @@
-"""One --where expression, and what it has seen of its field in a pass over the input."""
+"""Parses and tests one --where expression, and records what it sees of its field for messages."""
 
 import operator
 import re
@@ -42,11 +42,11 @@ class Condition:
                 f"--where {expression!r}: {self.operator} needs a number, a version, "
                 "or a date written as 2024-01-31"
             )
-        # A table's rows repeat the same few values, and all lie in one folder.
+        # Answers are cached, because a table's rows repeat the same few values and all lie in one folder.
         self._items_of_text = lru_cache(maxsize=10_000)(self._fold_items)
         self._in_folder: dict[tuple[str, str], bool] = {}
         self.passed = 0
-        self._values: dict[str, None] = {}  # the first few, for messages
+        self._values: dict[str, None] = {}  # The first few distinct values are kept for messages.
         self._doubts, self._doubtful_value = 0, ""
 
     def _fold_items(self, value: Any) -> list[str]:
@@ -63,7 +63,7 @@ class Condition:
             raise TfidfError(f"--where {self.expression!r}: {error}") from None
 
     def verdict(self, value: Any) -> bool | None:
-        """Whether a document with this value passes, or None if that cannot be told."""
+        """Says whether a document with this value passes, or returns None if that cannot be told."""
         if isinstance(value, Unreadable):
             return True if self._folded and folded(value) == self._folded and not self.excludes else None
         if not self._folded:
@@ -75,7 +75,8 @@ class Condition:
         answers = [self.comparison.answer(item) for item in self._items(value)]
         if any(answers) or None not in answers:
             return any(answers) != self.excludes
-        # The tag "rust" is plainly not the tag 2024. Quotes say the same of any field.
+        # The items of a list are text, so the tag "rust" is simply unequal to 2024 and is not an unreadable
+        # number. A quoted value asks for the same treatment in any field.
         is_text = (is_list(self.field, value) or self._is_quoted) and not self._is_order
         return self.excludes if is_text else None
 

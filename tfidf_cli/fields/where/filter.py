@@ -13,20 +13,24 @@ _DOCUMENTS_THAT_SETTLE = 1000  # This many documents are enough to show what kin
 
 
 class LeftOut(NamedTuple):
-    """A document that --where rejects. It is not analysed, but what the cache has of it stays."""
+    """A document that --where rejects. It is not analysed, but its entry in the cache is kept."""
 
     source: Source
 
 
 class Filter:
-    """All of the conditions must hold."""
+    """Keeps the documents for which all of the conditions hold."""
 
     def __init__(self, expressions: Sequence[str]) -> None:
         self.conditions = [Condition(expression) for expression in expressions]
         self._seen = self._kept = 0
 
     def applied(self, sources: Iterable[Source | None]) -> Iterator[Source | LeftOut | None]:
-        """In input order. A None is a pause. Documents wait only while an answer depends on later ones."""
+        """Yields each document in input order, wrapped in LeftOut if it is rejected.
+
+        A None marks a pause in the input, and is passed on. Documents are held back only while an answer
+        depends on later ones.
+        """
         waiting: deque[Source] = deque()
         for source in sources:
             if source:
@@ -65,12 +69,12 @@ class Filter:
     def check_something_is_left(self) -> None:
         if self._kept or not self._seen:
             return
-        start = f"none of the {self._seen:,} documents" if self._seen > 1 else "no document"
+        subject = f"none of the {self._seen:,} documents" if self._seen > 1 else "no document"
         for condition in self.conditions:
             if not condition.passed:
                 raise TfidfError(
-                    f"{start} matches --where {condition.expression!r}; "
+                    f"{subject} matches --where {condition.expression!r}; "
                     f"{condition.field} is {condition.values_seen()}"
                 )
         counts = ", ".join(f"{each.passed:,} for {each.expression!r}" for each in self.conditions)
-        raise TfidfError(f"{start} matches every --where at once ({counts})")
+        raise TfidfError(f"{subject} matches every --where at once ({counts})")
