@@ -8,7 +8,7 @@ from samples import many_texts, scores
 from tfidf_cli import Corpus, CorpusStatistics
 from tfidf_cli.analysis import batch
 from tfidf_cli.engine import collection, intake
-from tfidf_cli.search import segments
+from tfidf_cli.search.indexing import segments
 from tfidf_cli.statistics import frequencies, key_counter, spool
 from tfidf_cli.themes import groups
 from tfidf_cli.vectors import cosines

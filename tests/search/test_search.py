@@ -12,7 +12,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from tfidf_cli import Corpus
 from tfidf_cli.engine import intake
-from tfidf_cli.search import snapshot
+from tfidf_cli.search.indexing import snapshot
 from tfidf_cli.search.scoring import SCORINGS
 
 ENGLISH = [

@@ -13,7 +13,8 @@ from tfidf_cli import Corpus, TfidfError
 from tfidf_cli.cache import folder as cache
 from tfidf_cli.engine import intake
 from tfidf_cli.engine.collection import Collection
-from tfidf_cli.search import index, scoring, segments, store
+from tfidf_cli.search import index, scoring
+from tfidf_cli.search.indexing import segments, store
 
 
 @pytest.fixture

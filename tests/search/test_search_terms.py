@@ -11,9 +11,9 @@ from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.languages import ENGLISH
 from tfidf_cli.analysis.settings import PRESETS, AnalysisSettings
 from tfidf_cli.documents import Document
+from tfidf_cli.search.indexing.segments import count_terms
+from tfidf_cli.search.indexing.terms import OR
 from tfidf_cli.search.queries import QueryAnalyzer
-from tfidf_cli.search.segments import count_terms
-from tfidf_cli.search.terms import OR
 
 THAI = "ฉันดื่มกาแฟทุกเช้า"
 

@@ -8,8 +8,8 @@ import pytest
 import yaml
 
 from tfidf_cli import TfidfError
+from tfidf_cli.sites.generators.unknown import UnknownGenerator
 from tfidf_cli.sites.post import Post
-from tfidf_cli.sites.unknown import UnknownGenerator
 from tfidf_cli.tagging.editing.front_matter import Editor
 
 AWKWARD = [

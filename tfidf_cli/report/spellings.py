@@ -17,7 +17,7 @@ from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.analysis.tokenizing.list_formats import synonym_group
 from tfidf_cli.documents import HAN
 from tfidf_cli.lexicon.sources import word_rarities
-from tfidf_cli.search.terms import IS_HAN, language_for, spelling_terms
+from tfidf_cli.search.indexing.terms import IS_HAN, language_for, spelling_terms
 
 _WORD = re.compile(rf"(?<![^\W_{HAN}])[^\W\d_{HAN}][^\W_{HAN}]{{1,39}}(?![^\W_{HAN}])")
 # Each word of a spaced script, and each pair of Chinese characters.

@@ -12,12 +12,12 @@ from tfidf_cli.engine.collection import Collection
 from tfidf_cli.readers import normalise
 from tfidf_cli.search.fusion import FUSE_WEIGHT, OtherHits, scores_by_id
 from tfidf_cli.search.hits import Hits, lazy_hits
+from tfidf_cli.search.indexing.snapshot import Snapshot
+from tfidf_cli.search.indexing.store import Incomplete, StoredIndex
+from tfidf_cli.search.indexing.terms import OR
 from tfidf_cli.search.ranking import Fused, Ranker
 from tfidf_cli.search.scoring import TITLE_WEIGHT, Explain, SearchSettings
-from tfidf_cli.search.snapshot import Snapshot
 from tfidf_cli.search.snippets import Excerpts
-from tfidf_cli.search.store import Incomplete, StoredIndex
-from tfidf_cli.search.terms import OR
 
 Answer = TypeVar("Answer")
 _LONGEST_QUERY = 100_000

@@ -9,10 +9,10 @@ import numpy as np
 
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.arrays import Array
-from tfidf_cli.search.postings import Postings
+from tfidf_cli.search.indexing.postings import Postings
+from tfidf_cli.search.indexing.store import StoredIndex
+from tfidf_cli.search.indexing.terms import OR, Forms, word_terms
 from tfidf_cli.search.scoring import Scorer, SearchSettings, best_first
-from tfidf_cli.search.store import StoredIndex
-from tfidf_cli.search.terms import OR, Forms, word_terms
 from tfidf_cli.statistics import formulas
 from tfidf_cli.vectors.lsa import lsa, unit_rows
 

@@ -17,9 +17,8 @@ from tfidf_cli.analysis.languages.chinese.characters import HAN_RUN, simplified
 from tfidf_cli.analysis.sentences import sentence_spans
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.arrays import Array, bounds_of
-from tfidf_cli.search.postings import Postings
-from tfidf_cli.search.queries import QueryAnalyzer
-from tfidf_cli.search.terms import (
+from tfidf_cli.search.indexing.postings import Postings
+from tfidf_cli.search.indexing.terms import (
     IS_HAN,
     NAME_PART,
     OR,
@@ -31,6 +30,7 @@ from tfidf_cli.search.terms import (
     language_for,
     tokens_with_parts,
 )
+from tfidf_cli.search.queries import QueryAnalyzer
 
 # In these strings a spaced word stands between two line breaks, and any punctuation is one space.
 _EDGE, _MARK = "\n", " "

@@ -20,8 +20,7 @@ from tfidf_cli.analysis.tokenizing.joined_text import JoinedText
 from tfidf_cli.analysis.tokenizing.list_formats import synonym_group
 from tfidf_cli.documents import Document
 from tfidf_cli.lexicon.word_classes import WordClass
-from tfidf_cli.search.memo import Memo
-from tfidf_cli.search.terms import (
+from tfidf_cli.search.indexing.terms import (
     IS_HAN,
     OR,
     Forms,
@@ -31,6 +30,7 @@ from tfidf_cli.search.terms import (
     name_terms,
     spelling_terms,
 )
+from tfidf_cli.search.memo import Memo
 from tfidf_cli.search.variants import other_forms
 
 _REMEMBERED = 50_000  # words

@@ -9,12 +9,12 @@ import numpy as np
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.arrays import Array
 from tfidf_cli.search import fusion, latent
+from tfidf_cli.search.indexing.store import StoredIndex
+from tfidf_cli.search.indexing.terms import Forms
 from tfidf_cli.search.phrases import Passages, Phrase
 from tfidf_cli.search.queries import QueryAnalyzer
 from tfidf_cli.search.scoring import Explain, Scorer, Scores, SearchSettings, best_first, blend
-from tfidf_cli.search.store import StoredIndex
 from tfidf_cli.search.syntax import Clause, Role, parse
-from tfidf_cli.search.terms import Forms
 
 # "What" and "how" are rare in documents, so their idf overrates them. A short query means its every word.
 _LONG_QUERY, _STOP_WORD_WEIGHT = 5, 0.5

@@ -12,13 +12,13 @@ import numpy as np
 from tfidf_cli.analysis.settings import check_choice
 from tfidf_cli.arrays import Array
 from tfidf_cli.documents import TfidfError
+from tfidf_cli.search.indexing.terms import OR, Forms
 from tfidf_cli.search.memo import Memo
-from tfidf_cli.search.terms import OR, Forms
 from tfidf_cli.statistics import formulas
 
 if TYPE_CHECKING:  # every command imports this module, for its options
-    from tfidf_cli.search.postings import Postings
-    from tfidf_cli.search.segments import Page
+    from tfidf_cli.search.indexing.postings import Postings
+    from tfidf_cli.search.indexing.segments import Page
 
 # Each scoring's tf, idf and norm.
 SCORINGS = {

@@ -13,7 +13,7 @@ from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.languages import LANGUAGES
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.lexicon.word_classes import ENDS_SENTENCE
-from tfidf_cli.search.terms import UNCUT_RUN, further_terms, word_terms
+from tfidf_cli.search.indexing.terms import UNCUT_RUN, further_terms, word_terms
 
 _MOST_MATCHES = 100
 _LONGEST_OVERRUN = 60  # characters by which a passage grows so as to end with a whole token

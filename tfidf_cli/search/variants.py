@@ -9,7 +9,7 @@ from tfidf_cli.analysis.languages.european import European
 from tfidf_cli.analysis.languages.language import Language
 from tfidf_cli.analysis.languages.stemming import without_accents
 from tfidf_cli.lexicon.sources import word_rarities
-from tfidf_cli.search.terms import IS_PLURAL_ACRONYM, is_ordinary
+from tfidf_cli.search.indexing.terms import IS_PLURAL_ACRONYM, is_ordinary
 
 _MAY_BE_PLURAL_ACRONYM = re.compile("[A-Za-z]{2,6}[sS]").fullmatch
 _ENDING = 4  # letters

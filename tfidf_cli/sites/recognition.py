@@ -10,18 +10,18 @@ from tfidf_cli.documents import Problem
 from tfidf_cli.readers import InputFile, Skipped
 from tfidf_cli.readers.formats import MAY_BE_MARKDOWN
 from tfidf_cli.readers.text.characters import printable
-from tfidf_cli.sites.astro import Astro
-from tfidf_cli.sites.docusaurus import Docusaurus
-from tfidf_cli.sites.eleventy import Eleventy
 from tfidf_cli.sites.generator import PROJECT_NOTE, Generator
-from tfidf_cli.sites.hexo import Hexo
-from tfidf_cli.sites.hugo import Hugo
-from tfidf_cli.sites.jekyll import POST_FOLDERS, Jekyll
-from tfidf_cli.sites.mkdocs import MkDocs
-from tfidf_cli.sites.obsidian import Obsidian
-from tfidf_cli.sites.pelican import Pelican
-from tfidf_cli.sites.unknown import UnknownGenerator
-from tfidf_cli.sites.zola import Zola
+from tfidf_cli.sites.generators.astro import Astro
+from tfidf_cli.sites.generators.docusaurus import Docusaurus
+from tfidf_cli.sites.generators.eleventy import Eleventy
+from tfidf_cli.sites.generators.hexo import Hexo
+from tfidf_cli.sites.generators.hugo import Hugo
+from tfidf_cli.sites.generators.jekyll import POST_FOLDERS, Jekyll
+from tfidf_cli.sites.generators.mkdocs import MkDocs
+from tfidf_cli.sites.generators.obsidian import Obsidian
+from tfidf_cli.sites.generators.pelican import Pelican
+from tfidf_cli.sites.generators.unknown import UnknownGenerator
+from tfidf_cli.sites.generators.zola import Zola
 
 # Where a folder has the signs of several, the first wins: those at the end share their files' names.
 GENERATORS: tuple[type[Generator], ...] = (

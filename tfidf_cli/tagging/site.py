@@ -15,10 +15,10 @@ from tfidf_cli.readers import InputFile, discover
 from tfidf_cli.readers.decoding import decode
 from tfidf_cli.readers.formats import MAY_BE_MARKDOWN
 from tfidf_cli.sites.generator import Generator
+from tfidf_cli.sites.generators.unknown import UnknownGenerator
 from tfidf_cli.sites.post import Post
 from tfidf_cli.sites.recognition import Sites, absolute
 from tfidf_cli.sites.tag_values import separates_at_spaces, split
-from tfidf_cli.sites.unknown import UnknownGenerator
 from tfidf_cli.tagging import fields
 from tfidf_cli.tagging.results import Tag
 

@@ -19,7 +19,7 @@ import numpy as np
 from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.arrays import Array, bounds_of, ranges, run_starts
-from tfidf_cli.search.terms import further_terms, word_terms
+from tfidf_cli.search.indexing.terms import further_terms, word_terms
 
 WORDS_IN_SEGMENT = 375_000  # on average. Fewer make a change cheaper, and a query and the cache dearer
 POSTINGS_IN_PAGE = 8_000  # a query reads one page of each segment for each of its terms

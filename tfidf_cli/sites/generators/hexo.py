@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tfidf_cli.sites import settings
 from tfidf_cli.sites.generator import FileTime, Generator, changes_address, has_underscore_prefix
-from tfidf_cli.sites.jekyll import POST_FOLDERS
+from tfidf_cli.sites.generators.jekyll import POST_FOLDERS
 from tfidf_cli.sites.post import Location, Post
 
 

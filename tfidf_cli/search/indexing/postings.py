@@ -7,8 +7,8 @@ from itertools import chain
 import numpy as np
 
 from tfidf_cli.arrays import Array, bounds_of, run_starts
+from tfidf_cli.search.indexing.segments import Page, numbered, unpack_head, unpack_page
 from tfidf_cli.search.memo import Memo
-from tfidf_cli.search.segments import Page, numbered, unpack_head, unpack_page
 
 _PAGES_IN_MEMORY = 1000  # of about 100 kB
 _NONE = np.zeros((3, 0), np.int32)

@@ -17,10 +17,10 @@ from typing import Any, NamedTuple
 from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.cache.store import Cache
 from tfidf_cli.engine.collection import Collection
+from tfidf_cli.search.indexing.postings import Postings
+from tfidf_cli.search.indexing.segments import Counts, count_terms, pack_segment, plan
+from tfidf_cli.search.indexing.snapshot import Snapshot, content_hash
 from tfidf_cli.search.memo import Memo
-from tfidf_cli.search.postings import Postings
-from tfidf_cli.search.segments import Counts, count_terms, pack_segment, plan
-from tfidf_cli.search.snapshot import Snapshot, content_hash
 from tfidf_cli.statistics.spool import Spool
 
 _DOCUMENTS_IN_BLOCK = 512
