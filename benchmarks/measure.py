@@ -1,4 +1,7 @@
-"""Times a whole process. Memory and processor time are those of it and its children together."""
+"""Times a whole process. Memory and processor time are those of it and its children together.
+
+Memory is the proportional set size, in which a page that several processes share is counted once.
+"""
 
 import os
 import subprocess
@@ -32,7 +35,8 @@ def measure(command: list[str | Path], cache: Path, stdin: bytes = b"", folder: 
         nonlocal peak
         while not done.wait(_SAMPLE_SECONDS):
             with suppress(psutil.Error):
-                peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(True))))
+                family = (process, *process.children(recursive=True))
+                peak = max(peak, sum(each.memory_full_info().pss for each in family))
 
     with TemporaryFile() as given, TemporaryFile() as errors:
         given.write(stdin)

@@ -55,7 +55,9 @@ class Bench:
         corpus, work = self.corpora[language], f"{NAMES[language]}, 10 MB"
         for _ in range(self.rounds):
             for name in PEERS[language]:
-                self.pairs[work, name].append((self.ours(corpus), self.peer(name, corpus)))
+                self.pairs[work, name].append((self.ours(corpus, "--no-cache"), self.peer(name, corpus)))
+            uncached = self.pairs[work, PEERS[language][0]][-1][0]
+            self.pairs[f"{work}, filling the cache", "`--no-cache`"].append((self.ours(corpus), uncached))
         self.note_cache_size(work, corpus)
 
     def note_cache_size(self, work: str, corpus: Path) -> None:
@@ -124,6 +126,7 @@ def main() -> None:
     given = parser.parse_args()
     with TemporaryDirectory() as temporary:
         bench = Bench(given.evaluation, given.rounds, Path(temporary))
+        bench.ours(*bench.corpora.values())  # This builds the lexicons, if the machine has none yet.
         for language in PEERS:
             bench.against_peers(language)
         bench.large(given.large)

@@ -26,7 +26,7 @@ from measure import TFIDF, measure
 from tfidf_cli import Corpus
 from tfidf_cli.engine.collection import Collection
 from tfidf_cli.engine.ledger import Ledger
-from tfidf_cli.options import resolve
+from tfidf_cli.resolving import resolve
 from tfidf_cli.tagging import model
 from tfidf_cli.tagging.features import NAMES, Features
 from tfidf_cli.tagging.mentions import Mentions

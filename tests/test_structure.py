@@ -93,6 +93,13 @@ def test_a_feature_uses_only_the_features_that_it_builds_on():
             assert used <= FEATURES[top(module)] | {top(module)}, module
 
 
+@pytest.mark.parametrize("script", sorted(PACKAGE.parent.glob("benchmarks/*.py")), ids=lambda path: path.name)
+def test_benchmarks_import_only_names_that_exist(script):
+    for node in ast.walk(ast.parse(script.read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("tfidf_cli"):
+            exec(ast.unparse(node), {})
+
+
 def test_tests_mirror_the_folders():
     folders = {top(module) for module in MODULES if "." in module}
     assert {path.parent.name for path in Path(__file__).parent.glob("*/test_*.py")} == folders

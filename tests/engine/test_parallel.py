@@ -24,7 +24,7 @@ from tfidf_cli.engine import collection, executor, intake, spawned, workers
 
 
 @pytest.fixture
-def small_chunks(monkeypatch):
+def small_batches(monkeypatch):
     monkeypatch.setattr(intake, "_BATCH_DOCUMENTS", 2)
     monkeypatch.setattr(workers, "WEIGHT_WORTH_WORKERS", 1)
 
@@ -70,7 +70,7 @@ def test_workers_start_only_for_large_input(monkeypatch, worth_workers, has_work
     assert not any(process.is_alive() for process in seen)
 
 
-def test_idle_workers_end_and_start_again_when_needed(small_chunks, monkeypatch):
+def test_idle_workers_end_and_start_again_when_needed(small_batches, monkeypatch):
     monkeypatch.setattr(spawned, "_IDLE_SECONDS", 0.05)
     corpus = Corpus(texts=TEXTS, jobs=2)
     first = list(corpus.keywords())
@@ -89,7 +89,7 @@ def answers(corpus):
     )
 
 
-def test_every_feature_runs_in_the_workers(small_chunks, monkeypatch):
+def test_every_feature_runs_in_the_workers(small_batches, monkeypatch):
     rows = [
         row | {"kind": n % 3, "tags": [["kiln"], ["tea"], []][n % 3]} for n, row in enumerate(many_rows(30))
     ]
@@ -100,7 +100,7 @@ def test_every_feature_runs_in_the_workers(small_chunks, monkeypatch):
     assert answers(Corpus(texts=rows, group_by="kind", jobs=2)) == expected
 
 
-def test_a_field_that_cannot_be_sent_is_kept(small_chunks, monkeypatch):
+def test_a_field_that_cannot_be_sent_is_kept(small_batches, monkeypatch):
     monkeypatch.setitem(globals(), "OnlyHere", type("OnlyHere", (), {"__module__": __name__}))
     for value in (threading.Lock(), globals()["OnlyHere"]()):
         found = Corpus(texts=[{"text": text, "own": value} for text in TEXTS], keep_fields="own", jobs=2)
@@ -124,7 +124,7 @@ def jobs(arguments):
     return (workers.Job(argument, argument, 1) for argument in arguments)
 
 
-def test_the_function_is_pickled_once_and_every_worker_runs_it(small_chunks):
+def test_the_function_is_pickled_once_and_every_worker_runs_it(small_batches):
     Counted.pickled = 0
     results = list(workers.Workers(2).map(partial(process_id, Counted()), jobs(range(60))))
     assert [context for context, _ in results] == list(range(60))
@@ -132,14 +132,14 @@ def test_the_function_is_pickled_once_and_every_worker_runs_it(small_chunks):
     assert Counted.pickled == 1
 
 
-def test_passes_that_take_turns_keep_their_own_functions(small_chunks):
+def test_passes_that_take_turns_keep_their_own_functions(small_batches):
     pool = workers.Workers(2)
     passes = [pool.map(partial(mul, factor), jobs(range(80))) for factor in range(1, 10)]
     found = [[result for _, result in row] for row in zip(*passes, strict=True)]
     assert found == [[number * factor for factor in range(1, 10)] for number in range(80)]
 
 
-def test_a_pass_that_is_given_up_does_not_wait_for_its_jobs(small_chunks):
+def test_a_pass_that_is_given_up_does_not_wait_for_its_jobs(small_batches):
     pool = workers.Workers(2)
     results = pool.map(time.sleep, jobs([0, 600, 600, 600]))
     next(results)
@@ -148,7 +148,7 @@ def test_a_pass_that_is_given_up_does_not_wait_for_its_jobs(small_chunks):
     assert [result for _, result in pool.map(abs, jobs([-1, -2]))] == [1, 2]
 
 
-def test_an_error_in_a_worker_is_the_same_error(small_chunks):
+def test_an_error_in_a_worker_is_the_same_error(small_batches):
     with pytest.raises(TfidfError, match="has no field 'kind'"):
         list(Corpus(texts=[{"text": "A kiln.", "kind": 1}, *TEXTS], idf_by="kind", jobs=2).keywords())
 
@@ -168,10 +168,52 @@ def die_while_answering(number):
 
 
 @pytest.mark.parametrize("work", [die_on_three, die_while_answering])
-def test_a_dead_worker_is_an_error(small_chunks, work):
+def test_a_dead_worker_is_an_error(small_batches, work):
     with pytest.raises(TfidfError, match="worker process died"):
         list(workers.Workers(2).map(work, jobs(range(20))))
     assert not multiprocessing.active_children()
+
+
+FORKED_PASS = """
+import os, sys
+from tfidf_cli import TfidfError
+from tfidf_cli.engine import command, workers
+
+def run(work):
+    command.is_running = True
+    jobs = (workers.Job(number, number, workers.WEIGHT_WORTH_WORKERS) for number in range(20))
+    try:
+        print([result for _, result in workers.Workers(2).map(work, jobs)])
+    except TfidfError as error:
+        print(error)
+
+def refuse():
+    raise OSError("no more processes")
+
+parent = os.getpid()
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks its workers")
+@pytest.mark.parametrize(
+    ("program", "printed"),
+    [
+        ("run(lambda number: os.getpid() != parent)", str([True] * 20)),  # No lambda could be sent.
+        ("run(lambda number: os._exit(1) if number == 3 else number)", "a worker process died"),
+        ("os.fork = refuse; run(lambda number: os.getpid() == parent)", str([True] * 20)),
+    ],
+)
+def test_forked_workers_inherit_the_work_and_may_die_or_fail_to_start(program, printed):
+    one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    run = subprocess.run(
+        [sys.executable, "-c", FORKED_PASS + program],
+        capture_output=True,
+        text=True,
+        env=one_thread,
+        timeout=60,
+    )
+    assert run.stdout.startswith(printed)
+    assert run.stderr == ""
 
 
 def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):

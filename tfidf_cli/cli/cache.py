@@ -16,7 +16,8 @@ from tfidf_cli.cli.run import started
 def cache() -> None:
     """Inspect or clear the automatic cache.
 
-    TFIDF_CACHE_DIR moves it, and TFIDF_CACHE_MB sets its size bound.
+    TFIDF_CACHE_DIR moves it, and TFIDF_CACHE_MB sets its size bound. The lexicons hold none of your text and
+    are not part of it; TFIDF_LEXICON_DIR moves them.
     """
 
 
@@ -30,5 +31,5 @@ def info(**given: Any) -> None:
 
 @cache.command()
 def clear() -> None:
-    """Delete the cache. Statistics files are not touched."""
+    """Delete the cache. Statistics files and lexicons are not touched."""
     folder.clear()

@@ -16,9 +16,8 @@ class ForkedPool:
     @contextmanager
     def running(self, work: Callable[[Any], Any]) -> Iterator[Submit]:
         with closing(Executor(self.slots, "fork", _inherit, work)) as executor:
-            executor.submit(
-                int
-            )  # This forks the workers now, so that a failure comes before any job is taken.
+            # An empty job forks the workers now, so that a failure comes before any real job is taken.
+            executor.submit(int)
 
             def submit(argument: Any) -> Callable[[], Any]:
                 future = executor.submit(_run, pickled(argument))

@@ -30,11 +30,11 @@ class Informativeness:
 
 def informativeness(documents: Collection) -> Iterator[Informativeness]:
     """Each document's score, in input order."""
-    task = partial(_of_chunk, documents.settings.reading.keep_fields)
+    task = partial(_of_batch, documents.settings.reading.keep_fields)
     return chain.from_iterable(documents.stream(task, phrases=False))
 
 
-def _of_chunk(keep: Sequence[str], batch: Batch, frequencies: Frequencies) -> list[Informativeness]:
+def _of_batch(keep: Sequence[str], batch: Batch, frequencies: Frequencies) -> list[Informativeness]:
     scores, lengths = density(batch, frequencies).tolist(), batch.documents.length.tolist()
     return list(map(Informativeness, batch.ids, scores, lengths, kept_fields(batch, keep)))
 
