@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from datetime import datetime
+from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
@@ -22,8 +22,12 @@ _NUMBER = re.compile(
 )
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?P<m>{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
+# An hour on a 12-hour clock is the first such hour from the start of its period. An evening runs past
+# midnight.
+_CHINESE_PERIODS = {"凌晨": 0, "早上": 0, "上午": 0, "中午": 6, "下午": 12, "晚上": 16}
+_PERIOD_STARTS = {"a": 0, "p": 12, **_CHINESE_PERIODS}
 _CLOCK = (
-    r"(?:(?:[ t,_-]|at|@|(?:星期|周)[一二三四五六日天])*(?P<period>凌晨|早上|上午|中午|下午|晚上)? ?"
+    rf"(?:(?:[ t,_-]|at|@|(?:星期|周)[一二三四五六日天])*(?P<period>{'|'.join(_CHINESE_PERIODS)})? ?"
     r"(?P<h>\d\d?)[:时点](?P<min>\d\d)分?(?::?(?P<s>\d\d)(?:[.,]\d+)?秒?)? ?(?:(?P<half>[ap])\.?m\b\.?)?"
     r" ?(?:[a-z]{1,5})? ?(?:[-+]\d\d?(?::?\d\d)?)?(?: \(?[a-z ]{2,40}\)?)?)?"
 )
@@ -99,13 +103,12 @@ def dates_in(text: str) -> dict[bool | None, Moment]:
     if len(parts["y"]) == 2:
         # POSIX strptime chooses the century in the same way.
         numbers[0] += 1900 if numbers[0] >= 69 else 2000
-    # An hour that follows 中午 (around noon) needs no correction.
-    if parts["half"] or parts["period"] not in (None, "中午"):
-        numbers[3] = numbers[3] % 12 + 12 * (parts["half"] == "p" or parts["period"] in ("下午", "晚上"))
     readings: dict[bool | None, Moment] = {None: tuple(numbers)}
     if parts.get("either"):
         readings = {False: tuple(numbers), True: (numbers[0], numbers[2], numbers[1], *numbers[3:])}
-    return {order: moment for order, moment in readings.items() if _exists(moment)}
+    period = parts["half"] or parts["period"]
+    checked = {order: _on_the_calendar(moment, period) for order, moment in readings.items()}
+    return {order: moment for order, moment in checked.items() if moment}
 
 
 def padded(moment: Moment) -> Moment:
@@ -113,9 +116,13 @@ def padded(moment: Moment) -> Moment:
     return moment + (1, 1, 1, 0, 0, 0)[len(moment) :]
 
 
-def _exists(moment: Moment) -> bool:
+def _on_the_calendar(moment: Moment, period: str | None) -> Moment | None:
+    """Returns the moment on a 24-hour clock, or None if there is no such moment."""
     try:
-        datetime(*padded(moment))  # type: ignore[arg-type]
-    except ValueError:
-        return False
-    return True
+        exact = datetime(*padded(moment))  # type: ignore[arg-type]
+        if period:
+            start = _PERIOD_STARTS[period]
+            exact = exact.replace(hour=0) + timedelta(hours=start + (exact.hour - start) % 12)
+    except (ValueError, OverflowError):
+        return None
+    return exact.timetuple()[: len(moment)]
