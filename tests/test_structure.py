@@ -12,6 +12,7 @@ import click
 import pytest
 
 import tfidf_cli
+from tfidf_cli.analysis.languages import CODES
 from tfidf_cli.cli.main import tfidf as root_command
 from tfidf_cli.engine.collection import Collection
 
@@ -71,6 +72,17 @@ def test_imports_run_one_way():
     level = {name: number for number, layer in enumerate(LAYERS) for name in layer}
     upward = [(m, other) for m in MODULES for other in own_imports(m) if level[top(other)] > level[top(m)]]
     assert upward == []
+
+
+def test_no_part_imports_from_one_above_it_in_the_manual():
+    manual = (PACKAGE.parent / "docs" / "architecture.md").read_text("utf-8")
+    rows = re.findall(r"^\| (`.*?) \|", manual.partition("## Folders")[2].partition("\n## ")[0], re.MULTILINE)
+    row_of = {name: number for number, row in enumerate(rows) for name in re.findall(r"`(\w+)", row)}
+    row_of |= {"__init__": 0, "__main__": 0}
+    assert row_of.keys() == set(map(top, MODULES))
+    assert [
+        (m, other) for m in MODULES for other in own_imports(m) if row_of[top(other)] < row_of[top(m)]
+    ] == []
 
 
 def test_no_import_cycles():
@@ -167,3 +179,8 @@ def test_each_library_option_is_a_command_line_option_with_one_definition():
         definitions[option.name].add((tuple(option.opts), option.help, option.type.name))
     counts = {name: len(definitions[name]) for name in tfidf_cli.Options.__annotations__}
     assert counts == dict.fromkeys(counts, 1)
+
+
+def test_no_two_languages_have_one_code():
+    """A new language must replace its placeholder in uncut.py, which detection would otherwise choose."""
+    assert len(set(CODES)) == len(CODES)

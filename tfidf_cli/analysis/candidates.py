@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tfidf_cli.analysis.grouping import Groups, in_document
-from tfidf_cli.analysis.tables import DocumentTable, Mark, TokenTable, WordTable, unpacked_spans
+from tfidf_cli.analysis.tables import DocumentTable, Mark, TokenTable, WordTable, has_span, unpacked_spans
 from tfidf_cli.analysis.tokenizing.drop_reasons import DropReason
 from tfidf_cli.arrays import (
     Booleans,
@@ -52,9 +52,8 @@ class Candidates:
     first_token: Indices  # It is shown as the run of `size` tokens from this one to `last_token`.
     last_token: Indices
     size: Integers
-    earliest: (
-        Indices  # It first occurs at this token of its document. The body is looked at before the title.
-    )
+    # It first occurs at this token of its document. The body is looked at before the title.
+    earliest: Indices
 
     # Each of these has one value for each occurrence of a candidate: its row, first token and last token.
     occurrence_rows: Indices
@@ -62,7 +61,8 @@ class Candidates:
     occurrence_lasts: Indices
 
     bounds: Indices  # Each document's candidates start here.
-    of_word: Indices  # This has each word's candidate, or -1. It ends with another -1, for punctuation.
+    # This has each word's candidate, or -1. Punctuation has the word -1, so one more -1 ends the array.
+    of_word: Indices
 
     def __init__(
         self, documents: DocumentTable, tokens: TokenTable, words: WordTable, token_words: Indices
@@ -83,7 +83,7 @@ class Candidates:
         # A word's count includes its uses as a verb.
         is_kept = tokens.drop_reason == DropReason.KEPT
         counted = where_true(
-            is_kept | (tokens.drop_reason == DropReason.PART_OF_SPEECH) | _is_a_span_alone(tokens)
+            is_kept | (tokens.drop_reason == DropReason.PART_OF_SPEECH) | has_span(tokens.spans, size=1)
         )
         rows = self.of_word[token_words[counted]]
         counted, rows = counted[rows >= 0], rows[rows >= 0]
@@ -134,13 +134,9 @@ def _candidate_words(tokens: TokenTable, words: WordTable, token_words: Indices)
     """The rows in `words` of those that may be a keyword by themselves."""
     may_stand_alone = (tokens.drop_reason == DropReason.KEPT) & ~_NEVER_ALONE.has(tokens.word_class)
     is_candidate = np.zeros(len(words), bool)
-    is_candidate[token_words.compress(may_stand_alone | _is_a_span_alone(tokens))] = True
+    is_a_span_alone = has_span(tokens.spans, size=1)  # A title of one word is one, for example.
+    is_candidate[token_words.compress(may_stand_alone | is_a_span_alone)] = True
     return where_true(is_candidate)
-
-
-def _is_a_span_alone(tokens: TokenTable) -> Booleans:
-    """Whether each token is a named span by itself, as a title of one word is."""
-    return tokens.spans & 1 != 0
 
 
 def _phrase_occurrences(

@@ -114,6 +114,11 @@ class WordTable(TableByDocument):
         return keys, shifts_for(np.concatenate((self.normal_form_length, [0])))
 
 
+def has_span(spans: NDArray[np.uint16], size: int | Integers) -> Booleans:
+    """For each of these tokens' `spans`, whether a named span of `size` tokens starts there."""
+    return spans >> (size - 1) & 1 != 0
+
+
 def unpacked_spans(spans: NDArray[np.uint16]) -> tuple[Indices, Integers]:
     """The first token and the number of tokens of each span that these bits stand for."""
     firsts = where_true(spans != 0)

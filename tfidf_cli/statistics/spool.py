@@ -10,7 +10,7 @@ from typing import IO, Generic, TypeVar
 from tfidf_cli.documents import TfidfError
 
 Item = TypeVar("Item")
-BYTES_IN_MEMORY = 200_000_000
+BYTES_IN_MEMORY = 100_000_000
 
 
 class Spool(Generic[Item]):

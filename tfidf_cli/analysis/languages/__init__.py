@@ -28,8 +28,9 @@ def spaced_language(number: int) -> int:
 def languages_in(number: int, options: LanguageOptions) -> list[Language]:
     """The languages that share the reading of a document of this language.
 
-    Each character goes to the first of them whose script has it. The last has no script, and takes the rest.
+    Every language that has a segmenter takes part, so its words are found inside any document. Each character
+    goes to the first of them whose script has it. The last has no script, and takes the rest.
     """
-    own = [number] if LANGUAGES[number].script else []
-    numbers = dict.fromkeys((*own, CHINESE, spaced_language(number)))
+    segmented = [each for each in (number, *range(len(LANGUAGES))) if LANGUAGES[each].script]
+    numbers = dict.fromkeys((*segmented, spaced_language(number)))
     return [LANGUAGES[each](each, options) for each in numbers]

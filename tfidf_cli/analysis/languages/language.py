@@ -34,12 +34,15 @@ class LanguageOptions(NamedTuple):
 class Language:
     code: ClassVar[str]  # This is its ISO 639-1 code, which also names its word lists.
     english_name: ClassVar[str]
-    # The characters that `segment` is given, as ranges such as "ก-๎". It is empty if spaces separate words.
+    # The characters that `segment` is given, as ranges such as "a-zа-я"; a lone character is written "x-x".
+    # It is empty if spaces separate words.
     script: ClassVar[str] = ""
     # A document that is full of these characters is taken to be in this language. They are ranges too.
     telltale_letters: ClassVar[str] = ""
     is_spaced: ClassVar[bool] = True
     is_cut: ClassVar[bool] = True  # Whether we can tell its words apart at all.
+    # A language that is not cut is searched by runs of a few characters, within each of these scripts.
+    uncut_scripts: ClassVar[tuple[str, ...]] = ()
     has_phrases: ClassVar[bool] = True
     links_nouns: ClassVar[bool] = False  # Whether a term often has "of" inside it, as "pomme de terre" has.
     ranked_as: ClassVar[str] = "en"  # The fitted weights of this language rank its keywords.
@@ -64,7 +67,8 @@ class Language:
         """The words of some text of this language's script. This is the one interface to a segmenter.
 
         The text is runs of the script with a space between them. The words must join to the whole text
-        again, so each space is a word too.
+        again, so each space is a word too. Its letters are in Unicode's form NFKC, so a word list must be
+        too.
         """
         raise NotImplementedError(f"{self.english_name} has a script, so it needs a segmenter")
 

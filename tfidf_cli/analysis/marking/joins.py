@@ -15,7 +15,8 @@ def joins_next(tokens: Tokens) -> Booleans:
     joins[:-1] = is_kept[:-1] & is_kept[1:] & (keys[:-1] != keys[1:])
     # A space between two Chinese words separates them as a comma would.
     joins[:-1] &= is_spaced[:-1] | is_spaced[1:] | (tokens.start[1:] <= tokens.end[:-1])
-    # A negated adjective is a predicate, as in "the toner isn't empty". It was joined, so its length is 0.
+    # A negated adjective is a predicate, as in "the toner isn't empty", so no phrase runs into it. It is the
+    # only adjective that is joined from several tokens, and `lengths` gives 0 for such a token.
     adjectives = where_true(is_spaced & (tokens.word_class == WordClass.ADJECTIVE))
     joins[adjectives[tokens.lengths(adjectives) == 0] - 1] = False
     # A full name is whole without the word that introduces it, as in "co-founder Sergey Brin".

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.languages import by_language
+from tfidf_cli.analysis.tables import has_span
 from tfidf_cli.arrays import (
     Booleans,
     Element,
@@ -47,7 +48,7 @@ class Evidence:
         self.first_token, self.last_token = candidates.first_token[rows], candidates.last_token[rows]
         self.count, self.df = variants.count[rows], frequencies.candidate_df[rows]
         self.first_class, self.last_class = classes[self.first_token], classes[self.last_token]
-        self.is_span: Booleans = batch.tokens.spans[self.first_token] >> (self.size - 1) & 1 != 0
+        self.is_span: Booleans = has_span(batch.tokens.spans[self.first_token], self.size)
         # These two have one value for each document: where its rows start, and how many it has.
         self.bounds: Indices = rows.searchsorted(candidates.bounds)
         self.rows_per_document = sizes_of(self.bounds)
@@ -165,7 +166,7 @@ class Evidence:
 
     @cached_property
     def fact_counts(self) -> dict[str, Floats]:
-        """For each fact, of how many of its occurrences it holds."""
+        """For each fact, such as "in_title", how many occurrences of each candidate it is true of."""
         return self.occurrences.counts()
 
     def share(self, fact: str) -> Floats:

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from tfidf_cli.analysis.batch import Batch
-from tfidf_cli.analysis.languages import languages_in
+from tfidf_cli.analysis.languages import LANGUAGES, languages_in
 from tfidf_cli.analysis.languages.language import Language
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.analysis.tokenizing.user_lists import user_terms
@@ -21,12 +21,11 @@ NormalForm = Callable[[str], str]
 Forms = str
 OR = "\n"
 
-# Scripts that the analysis cannot cut into words.
-_HANGUL = "\uac00-\ud7a3"
-_SCRIPTS = (_HANGUL, "\u3041-\u309f", "\u30a1-\u30fa\u30fc-\u30ff", "\u0e01-\u0e4e")  # and kana and Thai
+# These are the scripts that the analysis cannot cut into words.
+_SCRIPTS = [script for language in LANGUAGES for script in language.uncut_scripts]
 _UNCUT = "".join(_SCRIPTS)
 UNCUT_RUN = re.compile(f"({'|'.join(f'[{script}]+' for script in _SCRIPTS)})")
-_IS_HANGUL = re.compile(f"[{_HANGUL}]").match
+_IS_HANGUL = re.compile("[\uac00-\ud7a3]").match
 
 IS_HAN = re.compile(f"[{HAN}]").match
 NAME_PART = re.compile(f"[{HAN}]+|[^ {HAN}]+")
