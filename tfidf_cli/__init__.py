@@ -35,7 +35,7 @@ __all__ = [
     "keywords",
 ]
 
-# Loaded on first use, so that the command can set up NumPy, and workers import only what they run.
+# These are loaded on first use, so that the command can set up NumPy, and workers import only what they run.
 _MODULES = {
     "Analyzer": "sklearn_analyzer",
     "Corpus": "corpus",

@@ -16,7 +16,8 @@ def main() -> None:
         run()
     except KeyboardInterrupt:
         raise SystemExit(130) from None
-    gc.freeze()  # spares the collection that Python would run over every table as it exits
+    # Python would otherwise look through every object for garbage as it exits, which a short run notices.
+    gc.freeze()
 
 
 if __name__ == "__main__":

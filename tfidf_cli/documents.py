@@ -29,17 +29,17 @@ class Problem:
 
 @dataclass(slots=True)
 class Source:
-    """One document before parsing: cheap to obtain, to hash and to send to a worker.
+    """One document before parsing. It is cheap to obtain, to hash and to send to a worker.
 
     `format`, `content` and `title` alone decide the Document, so they are the cache key.
     """
 
     id: str
     format: str
-    content: bytes | str  # a whole file's bytes, or a row's text
-    title: str = ""  # a row's title field
-    fields: Mapping[str, Any] = field(default_factory=dict)  # columns that the user asked to carry
-    path: str | None = None  # the file that it came from, so that the cache can forget it
+    content: bytes | str  # This is a whole file's bytes, or a row's text.
+    title: str = ""  # Only a row has a title before it is parsed.
+    fields: Mapping[str, Any] = field(default_factory=dict)  # These are the fields that the run needs.
+    path: str | None = None  # The cache erases the document when this file is deleted or edited.
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,13 +48,13 @@ class Document:
 
     title: str
     body: str
-    lead: int = 0  # which line of the body is the first paragraph
-    unread: str = ""  # what part of the file gave no text, and why
-    hidden: tuple[str, ...] = ()  # the kinds of text that the file does not show, and that were left out
+    lead: int = 0  # This line of the body is the first paragraph.
+    unread: str = ""  # This says what part of the file gave no text, and why.
+    hidden: tuple[str, ...] = ()  # These kinds of text were left out, because the file does not show them.
 
     @property
     def omissions(self) -> str:
-        """`unread` and then `hidden`, one a line. Empty if the whole file was read."""
+        """Has `unread` and each of `hidden` on a line of its own. It is empty if the whole file was read."""
         return "\n".join((self.unread, *self.hidden))
 
     @property

@@ -20,7 +20,7 @@ from tfidf_cli.documents import TfidfError
 FilePath = str | os.PathLike[str]
 
 _DRAFT = re.compile(r"\.tfidf-[0-9a-f]{12}\.tmp")
-_SECONDS_TO_LOCK = 60  # a new draft is left alone this long, in case its writer has not locked it yet
+_SECONDS_TO_LOCK = 60  # A new draft is left alone this long, in case its writer has not locked it yet.
 _MOST_LINKS = 40
 
 
@@ -38,7 +38,7 @@ def write_atomically(path: FilePath) -> Iterator[IO[bytes]]:
         with ExitStack() as afterwards:
             afterwards.callback(draft.unlink, missing_ok=True)
             with open(draft, "xb") as file:
-                with suppress(OSError):  # some network drives have no locks
+                with suppress(OSError):  # Some network drives have no locks.
                     afterwards.enter_context(_locked(draft))
                 if target.exists():
                     shutil.copymode(target, draft)

@@ -15,7 +15,7 @@ from tfidf_cli.readers import HTML_MODES, INPUT_FORMATS
 from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
 from tfidf_cli.statistics.formulas import DEFAULT_IDF, DEFAULT_TF, IDF, NORM, TF
 
-WordList = FilePath | Iterable[str | FilePath]  # a file; or entries (str) and files (Path)
+WordList = FilePath | Iterable[str | FilePath]  # In a list, a str is an entry and a Path is a file.
 Names = str | Iterable[str]
 
 
@@ -23,11 +23,11 @@ Names = str | Iterable[str]
 class Option:
     """How an option looks on the command line and in a settings file."""
 
-    value: str | Iterable[str]  # what --help calls its value, or its choices; "" for a flag
+    value: str | Iterable[str]  # This is what --help calls its value, or its choices. A flag has "".
     help: str
-    default: object = ""  # for --help: the settings classes apply it
+    default: object = ""  # This is only shown in --help; the settings classes apply the default.
     repeats: bool = False
-    spelt: str = ""  # where that is not its name with hyphens
+    spelt: str = ""  # This is the flag's spelling, where that is not the option's name with hyphens.
 
 
 # fmt: off

@@ -21,7 +21,7 @@ _TAKES_FILES = {name for name, (_, option) in DECLARED.items() if option.value =
 
 class _Entry(NamedTuple):
     signature: dict[str, tuple[type, Any]]
-    options: Mapping[str, Any]  # keeps alive the objects whose ids are in the signature
+    options: Mapping[str, Any]  # This keeps alive the objects whose ids are in the signature.
     files: list[Any]
     stamps: list[Any]
     made: Any
@@ -32,7 +32,8 @@ class Remembered(Generic[Made]):
 
     def __init__(self, make: Callable[..., Made]) -> None:
         self._make = make
-        self._entries: list[_Entry] = []  # latest first. Replaced, never changed, so threads need no lock.
+        # The latest comes first. The list is replaced and never changed, so threads need no lock.
+        self._entries: list[_Entry] = []
 
     def __call__(self, given: Mapping[str, Any]) -> Made:
         options = {name: in_order(value) if _needs_listing(value) else value for name, value in given.items()}
@@ -73,7 +74,7 @@ def _files_in(options: Mapping[str, Any]) -> list[Any]:
 
 
 def _stamp(path: Any) -> tuple[int, ...] | None:
-    """Changes whenever the file does. None where that cannot be trusted."""
+    """A value that changes whenever the file does, or None where that cannot be trusted."""
     try:
         status = os.stat(path)
     except (OSError, ValueError, TypeError):

@@ -62,9 +62,10 @@ class Analyzer:
         return {"reading": reading, "analysis": self._analysis.as_dict(), "phrases": self._phrases}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if "_reading" in state:  # version 0.1.0 pickled the settings objects themselves
+        if "_reading" in state:  # Version 0.1.0 pickled the settings objects themselves.
             reading, analysis = state["_reading"], state["_analysis"].as_dict()
-            if not analysis["preset"]:  # it detected no language, and a fitted model's features must stay
+            # That version detected no language, and a fitted model's features must stay the same.
+            if not analysis["preset"]:
                 analysis["language"] = "en"
             state = {
                 "reading": {"html": reading.html, "clean": reading.clean},

@@ -244,7 +244,8 @@ MEASUREMENTS: dict[str, Measurement] = {
     "before_verb": Measurement(_share("before_verb"), knots=3),
     "before_be": Measurement(_count("before_be")),
     "beside_symbols": Measurement(_share("beside_symbols"), knots=3),
-    # The candidates that hold it, which the names call wholes, and those that lie inside it
+    # The candidates that hold it, and those that lie inside it. In these names, which weights files store,
+    # a "whole" is a longer candidate that holds this one.
     "wholes": Measurement(_outer_count, high=2.5, knots=5),
     "best_whole": Measurement(
         lambda evidence: evidence.highest_of_outer(evidence.prior, _NO_PRIOR) - evidence.prior,
