@@ -1,7 +1,9 @@
 """Finds the language of a document that is neither English nor Chinese."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
+from types import SimpleNamespace
+from typing import Any
 
 from tfidf_cli.analysis.languages import CODES, ENGLISH, LANGUAGES
 from tfidf_cli.analysis.languages.builtin_lists import listed_words
@@ -13,6 +15,7 @@ _TELLTALE_LETTERS = {each.code: each.telltale_letters for each in LANGUAGES if e
 # Chinese gives a foreign name's own spelling in brackets.
 _IN_BRACKETS = re.compile(r"[(（《][^()（）《》]*[)）》]")
 _FEWEST_STOP_WORDS = 2
+_WORDS_REMEMBERED = 50_000
 _LEAST_KNOWN_SHARE = 0.5  # At least this share of a text's words are in the dictionary of its language.
 
 
@@ -23,11 +26,31 @@ def detect(text: str) -> int:
     sample = text[start : start + _SAMPLE_CHARACTERS]
     suspects = _suspects(sample)
     if suspects and suspects[0] in GRAMMARS:
-        from simplemma import langdetect
-
-        code, share = langdetect(sample, lang=("en", *suspects))[0]
-        return CODES.index(code) if code in CODES and share >= _LEAST_KNOWN_SHARE else ENGLISH
+        return CODES.index(_by_dictionaries(sample, ("en", *suspects)))
     return CODES.index(suspects[0]) if suspects else ENGLISH
+
+
+def _by_dictionaries(sample: str, codes: tuple[str, ...]) -> str:
+    """The language whose dictionary knows the most words, or English if none knows enough of them."""
+    from simplemma import LanguageDetector
+
+    detector = LanguageDetector(codes, lemmatization_strategy=_lemmatizer())
+    code = detector.main_language(sample)
+    is_known = (
+        code in codes and detector.proportion_in_each_language(sample).get(code, 0) >= _LEAST_KNOWN_SHARE
+    )
+    return code if is_known else "en"
+
+
+@cache
+def _lemmatizer() -> Any:
+    """One stray document should not cost every worker 100 MB, so this uses simplemma's compact dictionaries.
+
+    They are slow to search, so recent answers are remembered.
+    """
+    from simplemma.strategies import DefaultStrategy
+
+    return SimpleNamespace(get_lemma=lru_cache(_WORDS_REMEMBERED)(DefaultStrategy(low_memory=True).get_lemma))
 
 
 def _suspects(sample: str) -> list[str]:

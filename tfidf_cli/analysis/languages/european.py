@@ -97,8 +97,10 @@ class European(English):
     def _lemma(self) -> Callable[[str], str | None]:
         """Gives a word's lemma, or None if simplemma's dictionary lacks the word."""
         from simplemma.strategies import DictionaryLookupStrategy
+        from simplemma.strategies.dictionaries import LOW_MEMORY_DICTIONARY_FACTORY
 
-        return partial(DictionaryLookupStrategy().get_lemma, lang=self.code)
+        # The usual form of a dictionary takes up to ten times the memory, in every worker.
+        return partial(DictionaryLookupStrategy(LOW_MEMORY_DICTIONARY_FACTORY).get_lemma, lang=self.code)
 
     @cached_property
     def _english_stop_words(self) -> set[str]:
