@@ -168,3 +168,14 @@ def test_a_language_is_kept_outside_the_settings_and_binds_only_if_it_was_given(
     assert_refused(cli("keywords", "posts", "--preset", "sklearn", "--language", "de"), "--language")
     assert CorpusStatistics.merge(["fr.json", "any.json"]).settings.language is None
     assert_refused(cli("stats", "merge", "fr.json", "de.json", "-o", "m.json"), "language")
+
+
+@pytest.mark.parametrize("name", ["remarks", "as_dict", "__class__"])
+def test_an_unknown_setting_is_named(tmp_path, name):
+    path = tmp_path / "s.json"
+    Corpus(texts=["A kiln."]).statistics().save(path)
+    content = json.loads(path.read_text("utf-8"))
+    content["settings"][name] = 1
+    path.write_text(json.dumps(content))
+    with pytest.raises(TfidfError, match=f"the setting '{name}' is unknown"):
+        Corpus(texts=["A kiln."], stats=path)

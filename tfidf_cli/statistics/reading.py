@@ -111,6 +111,8 @@ def _head_of(content: dict[str, Any]) -> dict[str, Any]:
 
 
 def _setting(key: str, value: Any) -> Any:
+    if key not in vars(_DEFAULTS):
+        raise ValueError(f"the setting {key!r:.40} is unknown to this version of tfidf")
     default = getattr(_DEFAULTS, key)
     if default == ():
         return _texts(value)

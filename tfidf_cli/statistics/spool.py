@@ -1,59 +1,76 @@
 """A list that keeps its first items in memory and the rest in a private, nameless temporary file."""
 
+import errno
+import os
 import pickle
 import weakref
 from collections.abc import Iterator
-from tempfile import TemporaryFile, gettempdir
+from tempfile import TemporaryFile
 from threading import Lock
-from typing import IO, Generic, TypeVar
+from typing import IO, Generic, NamedTuple, TypeVar
 
 from tfidf_cli.documents import TfidfError
 
 Item = TypeVar("Item")
 BYTES_IN_MEMORY = 100_000_000
+_TIMES_AS_MUCH_WITHOUT_A_DISK = 6  # A full or read-only disk should not end a run that fits in memory.
+
+
+class _OnDisk(NamedTuple):
+    offset: int
+    size: int
 
 
 class Spool(Generic[Item]):
     def __init__(self, folder: str | None = None, bytes_in_memory: int | None = None) -> None:
         self.folder = folder
-        self._room = BYTES_IN_MEMORY if bytes_in_memory is None else bytes_in_memory
-        self._held: list[Item] = []
-        self._offsets = [0]
+        self._bound = BYTES_IN_MEMORY if bytes_in_memory is None else bytes_in_memory
+        self._bytes_held = 0
+        self._entries: list[Item | _OnDisk] = []
         self._file: IO[bytes] | None = None
         self._lock = Lock()
 
     def append(self, item: Item, size: int = 1) -> None:
         """Adds an item. `size` is about how many bytes it takes in memory."""
-        self._room -= size
-        if self._room > 0:
-            self._held.append(item)
-            return
-        try:
-            if self._file is None:
-                self._file = TemporaryFile(dir=self.folder)  # noqa: SIM115 (it lives as long as the spool)
-                weakref.finalize(self, self._file.close)
-            self._file.seek(self._offsets[-1])
-            pickle.dump(item, self._file, pickle.HIGHEST_PROTOCOL)
-            self._file.flush()
-        except OSError as error:
-            where = self.folder or gettempdir()
-            raise TfidfError(f"cannot write a temporary file in {where}: {error.strerror}") from error
-        self._offsets.append(self._file.tell())
+        if self._bytes_held + size >= self._bound:
+            try:
+                self._entries.append(self._written(item))
+                return
+            except OSError as error:
+                if self._bytes_held + size >= self._bound * _TIMES_AS_MUCH_WITHOUT_A_DISK:
+                    where = self.folder or "the system's temporary folder"
+                    raise TfidfError(f"cannot write a temporary file in {where}: {error.strerror}") from error
+        self._entries.append(item)
+        self._bytes_held += size
+
+    def _written(self, item: Item) -> _OnDisk:
+        if self._file is None:
+            # A buffer would keep what a full disk has refused, and every later read would then fail too.
+            self._file = TemporaryFile(dir=self.folder, buffering=0)  # noqa: SIM115 (the spool closes it)
+            weakref.finalize(self, self._file.close)
+        data = pickle.dumps(item, pickle.HIGHEST_PROTOCOL)
+        with self._lock:
+            offset = self._file.seek(0, os.SEEK_END)
+            if self._file.write(data) < len(data):
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        return _OnDisk(offset, len(data))
 
     @property
     def is_in_memory(self) -> bool:
         return self._file is None
 
     def __len__(self) -> int:
-        return len(self._held) + len(self._offsets) - 1
+        return len(self._entries)
 
     def __getitem__(self, place: int) -> Item:
-        if place < len(self._held):
-            return self._held[place]
+        entry = self._entries[place]
+        if not isinstance(entry, _OnDisk):
+            return entry
         assert self._file
         with self._lock:
-            self._file.seek(self._offsets[place - len(self._held)])
-            item: Item = pickle.load(self._file)
+            self._file.seek(entry.offset)
+            data = self._file.read(entry.size)
+        item: Item = pickle.loads(data)
         return item
 
     def __iter__(self) -> Iterator[Item]:
