@@ -17,6 +17,7 @@ from tfidf_cli.cli.main import tfidf as root_command
 from tfidf_cli.engine.collection import Collection
 
 PACKAGE = Path(tfidf_cli.__file__).parent
+CHECKOUT = Path(__file__).parent.parent  # The package may be installed elsewhere.
 # A layer may import from those before it. A feature may also build on the features named beside it.
 FEATURES = {
     "keyphrases": set(),
@@ -75,7 +76,7 @@ def test_imports_run_one_way():
 
 
 def test_no_part_imports_from_one_above_it_in_the_manual():
-    manual = (PACKAGE.parent / "docs" / "architecture.md").read_text("utf-8")
+    manual = (CHECKOUT / "docs" / "architecture.md").read_text("utf-8")
     rows = re.findall(r"^\| (`.*?) \|", manual.partition("## Folders")[2].partition("\n## ")[0], re.MULTILINE)
     row_of = {name: number for number, row in enumerate(rows) for name in re.findall(r"`(\w+)", row)}
     row_of |= {"__init__": 0, "__main__": 0}
@@ -105,7 +106,7 @@ def test_a_feature_uses_only_the_features_that_it_builds_on():
             assert used <= FEATURES[top(module)] | {top(module)}, module
 
 
-@pytest.mark.parametrize("script", sorted(PACKAGE.parent.glob("benchmarks/*.py")), ids=lambda path: path.name)
+@pytest.mark.parametrize("script", sorted(CHECKOUT.glob("benchmarks/*.py")), ids=lambda path: path.name)
 def test_benchmarks_import_only_names_that_exist(script):
     for node in ast.walk(ast.parse(script.read_text("utf-8"))):
         if isinstance(node, ast.ImportFrom) and node.module.startswith("tfidf_cli"):
