@@ -72,11 +72,13 @@ class Executor:
         if not self.is_open:
             return
         self._owner = None
+        self._executor._result_queue._writer.close()
+        # Later versions close this pipe in their own thread, and closing it twice at once is an error.
+        if sys.version_info < (3, 11, 5):
+            with suppress(OSError):
+                self._executor._call_queue._reader.close()
         for process in self._processes():
             process.kill()
-        for pipe in (self._executor._call_queue._reader, self._executor._result_queue._writer):
-            with suppress(OSError):
-                pipe.close()
         with suppress(RuntimeError):  # The garbage collector may call this in the executor's own thread.
             self._executor.shutdown()
 
