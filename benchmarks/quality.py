@@ -24,9 +24,9 @@ IMPORTANCE = {
     "reader/zh": 1.0,
     "reader/en": 1.0,
     "keywords/zh_abstracts": 0.2,
-    "keywords/en_abstracts": 0.85,
-    "keywords/en_news": 0.9,
-    "keywords/en_papers": 0.15,
+    "keywords/en_abstracts": 0.82,
+    "keywords/en_news": 1.1,
+    "keywords/en_papers": 0.1,
 }
 NOT_FITTED = ("keywords/en_kdd", "keywords/zh_news", "keywords/zh_blog")
 # Genres that share a source, or documents, are left out together, and with the public set of that source.

@@ -87,6 +87,8 @@ class Options(TypedDict, total=False):
     by_paragraph: Annotated[bool, Option("", "Take tf in each paragraph, and merge by length.")]
     weights: Annotated[FilePath | Weights, Option(
         "FILE", "The factors' weights, as 'tfidf tune' writes them.")]
+    min_confidence: Annotated[float, Option(
+        "P", "Leave out keywords that a reader is less likely than P, from 0 to 1, to accept.")]
     one_spelling: Annotated[bool, Option("", "Spell each keyword as most of the corpus does.")]
     jobs: Annotated[int, Option("N", "Processes to use.", "all cores", spelt="-j --jobs")]
     scheduler: Annotated[str, Option("ADDRESS", "Analyse on the Dask cluster at tcp://HOST:PORT.")]

@@ -13,6 +13,7 @@ from tfidf_cli.analysis.languages.detection import detect
 from tfidf_cli.analysis.languages.scripts import normal_form_of
 from tfidf_cli.analysis.marking.joins import joins_next
 from tfidf_cli.analysis.marking.positions import Positions
+from tfidf_cli.analysis.marking.senses import senses
 from tfidf_cli.analysis.marking.spans import LONGEST_SPAN, named_spans
 from tfidf_cli.analysis.marking.words import Words
 from tfidf_cli.analysis.settings import AnalysisSettings
@@ -76,7 +77,7 @@ class DocumentAnalyzer:
         has_phrases = LANGUAGES[language].has_phrases and not settings.preset and not settings.vocabulary
         max_words = settings.max_words if has_phrases else 1
         if max_words > 1:
-            marks |= Mark.where(Mark.JOINS_NEXT, joins_next(tokens))
+            marks |= Mark.where(Mark.JOINS_NEXT, joins_next(tokens, words))
             # Below the default, the user wants short keywords. At the default, a name is as long as it is.
             longest = max_words if max_words < AnalysisSettings.max_words else LONGEST_SPAN
             spans = named_spans(tokens, positions, words, longest, LANGUAGES[language].links_nouns)
@@ -100,6 +101,7 @@ class DocumentAnalyzer:
             length=np.minimum(tokens.end - tokens.start, _LONGEST_TOKEN),
             word_class=tokens.word_class,
             drop_reason=tokens.drop_reason,
+            sense=senses(tokens, positions, words),
             marks=marks,
             spans=spans,
         )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tfidf_cli.analysis.grouping import Groups, in_document
+from tfidf_cli.analysis.grouping import SMALLEST_STEP, Groups, in_document
 from tfidf_cli.analysis.tables import DocumentTable, Mark, TokenTable, WordTable, has_span, unpacked_spans
 from tfidf_cli.analysis.tokenizing.drop_reasons import DropReason
 from tfidf_cli.arrays import (
@@ -37,11 +37,32 @@ class PhraseOccurrences(NamedTuple):
     keys: Keys
 
 
+class _Senses(NamedTuple):
+    """The words of a batch, each in its main sense, and then any other senses that they have."""
+
+    word: Indices  # These two have one value for each sense.
+    number: Integers
+    of_token: Indices
+
+    @classmethod
+    def of(cls, tokens: TokenTable, words: WordTable, token_words: Indices) -> "_Senses":
+        if not len(others := where_true(tokens.sense != 0)):
+            return cls(np.arange(len(words)), np.zeros(len(words), np.uint8), token_words)
+        of_token = token_words.copy()
+        examples, numbers = distinct(token_words[others] * 256 + tokens.sense[others])
+        of_token[others], examples = len(words) + numbers, others[examples]
+        return cls(
+            np.concatenate((np.arange(len(words)), token_words[examples])),
+            np.concatenate((np.zeros(len(words), np.uint8), tokens.sense[examples])),
+            of_token,
+        )
+
+
 class Candidates:
     """The candidates of a batch, by document and then by key.
 
     Spellings that differ only in spaces are one candidate, as real-time and real time are, or 数据库 and
-    数据 库.
+    数据 库. A word that has several senses, such as AIDS and aid, gives several candidates with one key.
     """
 
     # Each of these has one value for each candidate.
@@ -61,22 +82,26 @@ class Candidates:
     occurrence_lasts: Indices
 
     bounds: Indices  # Each document's candidates start here.
-    # This has each word's candidate, or -1. Punctuation has the word -1, so one more -1 ends the array.
-    of_word: Indices
+    of_token: Indices  # This has the candidate that each token would be by itself, or -1.
 
     def __init__(
         self, documents: DocumentTable, tokens: TokenTable, words: WordTable, token_words: Indices
     ) -> None:
-        single_words = _candidate_words(tokens, words, token_words)
+        senses = _Senses.of(tokens, words, token_words)
+        singles = _standing_alone(tokens, senses.of_token, len(senses.word))
+        single_words = senses.word[singles]
         phrases = _phrase_occurrences(documents, tokens, words, token_words)
         # A word's occurrences are grouped already, so it takes part in the grouping only once.
         keys = np.concatenate((words.key[single_words], phrases.keys))
         owners = np.concatenate((words.document[single_words], tokens.document[phrases.firsts]))
-        groups = Groups(owners, keys, len(documents))
+        distinctions = np.zeros(len(keys), np.uint64)
+        distinctions[: len(singles)] = senses.number[singles]
+        groups = Groups(owners, keys + distinctions * SMALLEST_STEP, len(documents))
         self.document, self.bounds, self.key = groups.document, groups.bounds, keys[groups.earliest]
-        word_rows, phrase_rows = groups.of_member[: len(single_words)], groups.of_member[len(single_words) :]
-        self.of_word = np.full(len(words) + 1, -1)
-        self.of_word[single_words] = word_rows
+        word_rows, phrase_rows = groups.of_member[: len(singles)], groups.of_member[len(singles) :]
+        of_sense = np.full(len(senses.word) + 1, -1)  # Punctuation has the sense -1, which is the last here.
+        of_sense[singles] = word_rows
+        self.of_token = of_sense[senses.of_token]
         self.word = np.full(len(groups), -1)
         self.word[word_rows] = single_words
 
@@ -85,7 +110,7 @@ class Candidates:
         counted = where_true(
             is_kept | (tokens.drop_reason == DropReason.PART_OF_SPEECH) | has_span(tokens.spans, size=1)
         )
-        rows = self.of_word[token_words[counted]]
+        rows = self.of_token[counted]
         counted, rows = counted[rows >= 0], rows[rows >= 0]
         self.occurrence_rows = np.concatenate((rows, phrase_rows))
         self.occurrence_firsts = np.concatenate((counted, phrases.firsts))
@@ -120,7 +145,7 @@ def distinct_phrases(
     documents: DocumentTable, tokens: TokenTable, words: WordTable, token_words: Indices
 ) -> tuple[Indices, Keys]:
     """The document and key of each phrase among the candidates, at a fraction of the cost of `Candidates`."""
-    single_words = _candidate_words(tokens, words, token_words)
+    single_words = _standing_alone(tokens, token_words, len(words))
     phrases = _phrase_occurrences(documents, tokens, words, token_words)
     # A phrase that its document also writes as one word counts as that word.
     owners = np.concatenate((words.document[single_words], tokens.document[phrases.firsts]))
@@ -130,10 +155,10 @@ def distinct_phrases(
     return owners[earliest], keys[earliest]
 
 
-def _candidate_words(tokens: TokenTable, words: WordTable, token_words: Indices) -> Indices:
-    """The rows in `words` of those that may be a keyword by themselves."""
+def _standing_alone(tokens: TokenTable, token_words: Indices, word_count: int) -> Indices:
+    """The words, or senses, that may be a keyword by themselves. `token_words` has each token's."""
     may_stand_alone = (tokens.drop_reason == DropReason.KEPT) & ~_NEVER_ALONE.has(tokens.word_class)
-    is_candidate = np.zeros(len(words), bool)
+    is_candidate = np.zeros(word_count, bool)
     is_a_span_alone = has_span(tokens.spans, size=1)  # A title of one word is one, for example.
     is_candidate[token_words.compress(may_stand_alone | is_a_span_alone)] = True
     return where_true(is_candidate)

@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from tfidf_cli.arrays import Indices, Integers, Keys, distinct, frequency_of
+from tfidf_cli.arrays import Floats, Indices, Integers, Keys, Numbers, distinct, frequency_of
 
 _DOCUMENT_BITS = 12
 MOST_DOCUMENTS = 1 << _DOCUMENT_BITS  # A batch may have no more than this.
+# Adding a small multiple of this to a key gives it a group of its own, straight after the key's own group.
+SMALLEST_STEP = np.uint64(1 << _DOCUMENT_BITS)
 
 
 def in_document(documents: Indices, keys: Keys) -> Keys:
@@ -30,3 +32,9 @@ class Groups:
 def repeats(documents: Indices, keys: Keys) -> Integers:
     """For each pair of a document and a key, how many of the pairs are the same."""
     return frequency_of(in_document(documents, keys))
+
+
+def totals(documents: Indices, keys: Keys, values: Numbers) -> Floats:
+    """For each pair of a document and a key, the sum of the values of the pairs that are the same."""
+    _, numbers = distinct(in_document(documents, keys))
+    return np.bincount(numbers, values)[numbers].astype(float)

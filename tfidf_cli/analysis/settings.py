@@ -12,7 +12,7 @@ from tfidf_cli.analysis.languages.language import LanguageOptions
 from tfidf_cli.documents import TfidfError
 
 # Raise this when the same text and settings give other terms. Statistics files record it.
-ANALYSIS_VERSION = 3
+ANALYSIS_VERSION = 4
 
 PRESETS = ("textbook", "sklearn", "jieba", "lucene")
 STEMMERS = ("snowball", "porter", "lemma", "none")

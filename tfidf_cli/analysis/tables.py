@@ -83,6 +83,7 @@ class TokenTable(TableByDocument):
     length: NDArray[np.uint16]
     word_class: NDArray[np.uint8]
     drop_reason: NDArray[np.uint8]
+    sense: NDArray[np.uint8]  # This is 0, unless the token means something else than its word mostly does.
     marks: NDArray[np.uint16]
     spans: NDArray[np.uint16]  # Bit n - 1 is set if a named span of n tokens starts here.
 

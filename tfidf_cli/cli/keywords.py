@@ -8,16 +8,17 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from tfidf_cli.cli import options
-from tfidf_cli.cli.cells import FieldValue, Percent
+from tfidf_cli.cli.cells import FieldValue, Percent, plain
 from tfidf_cli.cli.help import command
 from tfidf_cli.cli.options import SHOWING, flag
 from tfidf_cli.cli.output import TEXT_FORMATS, Record, View, kept_cells, kept_names, text_of, with_fields
 from tfidf_cli.cli.run import Run, from_settings_file, started
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.keyphrases.extraction import DocumentKeywords, Keyword
+from tfidf_cli.keyphrases.model.confidence import DOUBTFUL
 
 if TYPE_CHECKING:
-    from tfidf_cli.cli.tables import Screen
+    from tfidf_cli.cli.tables import Screen, Styled
 
 _COLUMNS = ("id", "rank", "term", "score", "count")
 _EXPLAINED = ("tf", "df", "idf", "factors")
@@ -47,7 +48,7 @@ tfidf keywords reviews.csv --where 'stars<=2' --group-by product -o complaints.x
 @flag(SHOWING, "--offsets", "In JSON, add the cleaned text and where each keyword is in it.")
 @flag(SHOWING, "--overall", "Give the themes of the whole corpus.")
 @options.options(options.group_by, options.one_spelling, options.keep_fields)
-@options.options(options.reading, options.analysis, options.ranking, options.running)
+@options.options(options.reading, options.analysis, options.ranking, options.min_confidence, options.running)
 def keywords(
     paths: Sequence[str], top_k: int, explain: bool, highlight: bool, offsets: bool, **given: Any
 ) -> None:
@@ -66,6 +67,10 @@ def keywords(
                 )
             if run.keep_fields and not from_settings_file("keep_fields"):
                 raise TfidfError("--keep-field needs one record a document, not --overall or --group-by")
+            if given["min_confidence"] is not None and not from_settings_file("min_confidence"):
+                raise TfidfError(
+                    "--min-confidence is for each document's keywords, not --overall or --group-by"
+                )
             _write_groups(run, top_k, tuple(dict.fromkeys(given["group_by"] or ())))
             return
         if (highlight or offsets) and run.format in ("csv", "tsv", "xlsx"):
@@ -87,7 +92,7 @@ def _highlighted(screen: "Screen", found: list[DocumentKeywords]) -> str:
 
     items: list[Any] = []
     for document in found:
-        terms = ", ".join(keyword.term for keyword in document.keywords)
+        terms = _listed(list(map(_entry, document.keywords)))
         spans = (span for keyword in document.keywords for span in keyword.offsets or ())
         items += Table(["Document", "Keywords"], [(document.id, terms)]), ""
         items += highlighted(document.text, spans), ""
@@ -107,6 +112,8 @@ def _as_text(
 
 def _entry(keyword: Keyword) -> Record:
     entry = {"term": keyword.term, "score": keyword.score, "count": keyword.count}
+    if keyword.confidence is not None:
+        entry["confidence"] = keyword.confidence
     if keyword.explain:
         entry["explain"] = asdict(keyword.explain)
     if keyword.offsets is not None:
@@ -135,7 +142,10 @@ def _view(keep_fields: Sequence[str], explain: bool) -> View:
         name, entries = record["id"], record["keywords"]
         found = [(name, rank, e["term"], e["score"], e["count"]) for rank, e in enumerate(entries, 1)]
         if explain or fields:
-            return [(*row, *_explained(entry), *fields) for row, entry in zip(found, entries, strict=True)]
+            return [
+                (*row, *_explained(entry), *fields, *[entry.get("confidence")] * explain)
+                for row, entry in zip(found, entries, strict=True)
+            ]
         return found
 
     def table(records: Iterable[Record]) -> Iterator[Any]:
@@ -145,24 +155,41 @@ def _view(keep_fields: Sequence[str], explain: bool) -> View:
         first = list(islice(records, 2))
         records = chain(first, records)
         if explain or len(first) == 1:
-            names = ["Document", "#", "Keyword", "Score", "Count", *_EXPLAINED * explain, *keep_fields]
-            yield from tables(
-                names,
-                (
-                    line
-                    for r in records
-                    for line in headed(r["id"], (row[1:] for row in rows(r)), len(names) - 1)
-                ),
-            )
+            names = [
+                "Document",
+                "#",
+                "Keyword",
+                "Score",
+                "Count",
+                *["Confidence", *_EXPLAINED] * explain,
+                *keep_fields,
+            ]
+            lines = (headed(r["id"], _table_rows(r, keep_fields, explain), len(names) - 1) for r in records)
+            yield from tables(names, chain.from_iterable(lines))
         else:
-            lines = (headed(r["id"], [(_listed(r), *kept_cells(r, keep_fields))], 0) for r in records)
+            lines = (
+                headed(r["id"], [(_listed(r["keywords"]), *kept_cells(r, keep_fields))], 0) for r in records
+            )
             yield from tables(["Document", "Keywords", *keep_fields], chain.from_iterable(lines))
 
-    return View((*columns, *kept_names(keep_fields, columns).values()), rows, table)
+    # Confidence comes last, so that the other columns stand where they do without it.
+    last = ("confidence",) * explain
+    return View((*columns, *kept_names(keep_fields, (*columns, *last)).values(), *last), rows, table)
 
 
-def _listed(record: Record) -> str:
-    return ", ".join(entry["term"] for entry in record["keywords"])
+def _table_rows(record: Record, keep_fields: Sequence[str], explain: bool) -> Iterator[Sequence[Any]]:
+    for rank, entry in enumerate(record["keywords"], 1):
+        why = (entry.get("confidence"), *_explained(entry)) if explain else ()
+        yield rank, _listed([entry]), entry["score"], entry["count"], *why, *kept_cells(record, keep_fields)
+
+
+def _listed(entries: Sequence[Record]) -> "Styled":
+    """The terms, with the doubtful ones dimmed. They come last, because confidence falls down a list."""
+    from tfidf_cli.cli.tables import dimmed_from
+
+    terms = [plain(entry["term"]) for entry in entries]
+    sure = sum(entry.get("confidence", 1) >= DOUBTFUL for entry in entries)
+    return dimmed_from(", ".join(terms), sum(len(term) + len(", ") for term in terms[:sure]))
 
 
 def _write_groups(run: Run, top_k: int, fields: Sequence[str]) -> None:

@@ -112,6 +112,7 @@ analysis = options(
 )
 idf, idf_by, norm = declared(SCORING, "idf"), declared(SCORING, "idf_by"), declared(SCORING, "norm")
 stats, weights = declared(SCORING, "stats"), declared(SCORING, "weights")
+min_confidence = declared(SCORING, "min_confidence")
 title_weight = declared(SCORING, "title_weight")
 weighting = declared(SCORING, "stats tf idf idf_file idf_by min_df max_df")
 ranking = options(weighting, declared(SCORING, "rank norm title_weight lead_weight by_paragraph weights"))

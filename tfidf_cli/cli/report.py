@@ -26,7 +26,7 @@ tfidf report reviews.csv --where 'stars<=2' --group-by product --title Complaint
     help="The page's heading. [default: the input's name]",
 )
 @options.options(topic_count, options.group_by, options.one_spelling)
-@options.options(options.reading, options.analysis, options.ranking, options.running)
+@options.options(options.reading, options.analysis, options.ranking, options.min_confidence, options.running)
 def report(paths: Sequence[str], top_k: int, title: str | None, count: int | None, **given: Any) -> None:
     """Write one HTML page for browsing a corpus by its topics and keywords.
 

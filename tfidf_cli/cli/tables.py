@@ -17,7 +17,7 @@ _GAP = "   "
 _NARROWEST = 4
 _WORDS_REMEMBERED = 50_000
 # Each style's terminal codes, with and without colour.
-_HEADER, _HEADING, _MARKED = ("1", "1"), ("36", ""), ("1;4;33", "1;4")
+_HEADER, _HEADING, _MARKED, _DIM = ("1", "1"), ("36", ""), ("1;4;33", "1;4"), ("2", "2")
 # What a line may end after: a word, or a wide character with the punctuation that must not start a line.
 _WIDE = "\u2e80-\ua4cf\uf900-\uffef\U00020000-\U0003ffff"
 _PIECE = re.compile(f"(?:[{_WIDE}]|[^ {_WIDE}]+)[，。、；：！？）》」”]? *| +")
@@ -55,6 +55,11 @@ def highlighted(text: str, spans: Iterable[Sequence[int]]) -> Styled:
             marks.append((size + len(before), size := size + len(before) + len(marked)))
             done = end
     return Styled("".join(parts) + _shown(text[done:]), _MARKED, marks)
+
+
+def dimmed_from(text: str, start: int) -> Styled:
+    """`text` must be `plain` already."""
+    return Styled(text, _DIM, [(start, len(text))]) if start < len(text) else Styled(text)
 
 
 class Screen(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain, pairwise
+from itertools import chain, pairwise, repeat
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,8 @@ from tfidf_cli.analysis.surface_forms import SurfaceForms
 from tfidf_cli.arrays import Floats, Indices, bounds_of
 from tfidf_cli.engine.collection import Collection, Task
 from tfidf_cli.fields.labels import kept_fields
+from tfidf_cli.keyphrases.model.confidence import chances
+from tfidf_cli.keyphrases.model.weights import default_weights
 from tfidf_cli.keyphrases.ranking import Ranking
 from tfidf_cli.keyphrases.scoring import best_scores
 from tfidf_cli.keyphrases.variants import Variants
@@ -41,10 +43,20 @@ class Keyword:
     key: int = field(repr=False)  # This is the same for every spelling of the term.
     explain: Explanation | None = field(default=None, repr=False)
     offsets: list[tuple[int, int]] | None = field(default=None, repr=False)
+    # This is the chance that a careful reader would accept it. Bare tf x idf gives none.
+    confidence: float | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Workers send back many keywords, and this unpickles far sooner than a dataclass's state."""
-        return Keyword, (self.term, self.score, self.count, self.key, self.explain, self.offsets)
+        return Keyword, (
+            self.term,
+            self.score,
+            self.count,
+            self.key,
+            self.explain,
+            self.offsets,
+            self.confidence,
+        )
 
 
 @dataclass(slots=True)
@@ -63,6 +75,15 @@ class BestCandidates:
         self._batch, self._variants = batch, Variants(batch, join=ranking.rank != "tfidf")
         self._scores = best_scores(batch, frequencies, self._variants, ranking, k)
         self.rows: Indices = self._scores.rows  # These are rows of `batch.candidates`.
+        self._weights = ranking.weights
+
+    def confidences(self) -> Floats | None:
+        """They are rounded, so that --min-confidence compares the figure that the user sees."""
+        if self._scores.predictors is None:
+            return None
+        languages = self._batch.documents.language[self._batch.candidates.document[self.rows]]
+        coefficients = (self._weights or default_weights()).confidence(languages)
+        return chances(self._scores.predictors, coefficients).round(3)
 
     def strengths(self) -> Floats:
         """How strongly each stands for its document, for features that add keywords up.
@@ -77,11 +98,16 @@ class BestCandidates:
         """One list for each document."""
         batch, scores = self._batch, self._scores
         columns = scores.values, scores.count, batch.candidates.key[self.rows]
+        terms, confidences = surface_forms.of_candidates(batch, self.rows), self.confidences()
+        nothing = repeat(None)
         keywords = list(
             map(
                 Keyword,
-                surface_forms.of_candidates(batch, self.rows),
+                terms,
                 *(column.tolist() for column in columns),
+                nothing,
+                nothing,
+                nothing if confidences is None else confidences.tolist(),
             )
         )
         if explain:
@@ -157,6 +183,8 @@ def keywords_in(
     frequencies: Frequencies,
 ) -> list[DocumentKeywords]:
     keywords = BestCandidates(batch, frequencies, ranking, k).keywords(surface_forms, explain, offsets)
+    if least := ranking.min_confidence:
+        keywords = [[each for each in own if (each.confidence or 0) >= least] for own in keywords]
     return list(
         map(DocumentKeywords, batch.ids, batch.titles, keywords, kept_fields(batch, keep_fields), batch.texts)
     )

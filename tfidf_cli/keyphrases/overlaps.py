@@ -18,14 +18,15 @@ class Overlap:
     HEAD = 1  # The same holds, but it has the keyword's last word, which names the kind of thing.
     PART = 2  # It lies inside the keyword, and sometimes occurs without it.
     TOPIC = 3  # It lies inside the keyword, but mostly occurs without it.
-    NAME_PART = 4  # One lies inside the other, and both are names.
-    EXTENSION = 5  # It holds the keyword, and occurs once.
-    SUBTOPIC = 6  # It holds the keyword, and is repeated.
-    WHOLE = 7  # It holds the keyword, which seldom occurs without it.
-    REWORDED = 8  # It shares two words or more with the keyword.
-    SHARED_WORD = 9  # It shares one word with the keyword.
-    CROWDING = 10  # It shares a word that three keywords have already.
-    FOREIGN = 11  # It is Latin, in a Chinese document that has many Latin keywords already.
+    SUBJECT = 4  # The same holds, and it is the word that several repeated phrases have in common.
+    NAME_PART = 5  # One lies inside the other, and both are names.
+    EXTENSION = 6  # It holds the keyword, and occurs once.
+    SUBTOPIC = 7  # It holds the keyword, and is repeated.
+    WHOLE = 8  # It holds the keyword, which seldom occurs without it.
+    REWORDED = 9  # It shares two words or more with the keyword.
+    SHARED_WORD = 10  # It shares one word with the keyword.
+    CROWDING = 11  # It shares a word that three keywords have already.
+    FOREIGN = 12  # It is Latin, in a Chinese document that has many Latin keywords already.
 
 
 OVERLAPS = tuple(name.lower() for name in vars(Overlap) if name.isupper())
@@ -55,9 +56,14 @@ class Overlaps:
             evidence.place[pairs.inner],
             evidence.place[pairs.outer],
         )
-        self._kinds[documents, outer, inner], self._kinds[documents, inner, outer] = _kinds_of_pairs(evidence)
+        of_inner, of_outer = _kinds_of_pairs(evidence)
+        self._kinds[documents, outer, inner], self._kinds[documents, inner, outer] = of_inner, of_outer
 
-        self._shared_words = self._in_grid(_shared_words(evidence), 0)
+        # However many phrases with a subject are picked, they do not crowd out the subject itself.
+        shared_words = _shared_words(evidence)
+        self._shared_words = self._in_grid(shared_words, 0)
+        shared_words[pairs.inner[of_inner == Overlap.SUBJECT]] = 0
+        self._may_be_crowded = self._in_grid(shared_words, 0)
         is_foreign = ~(evidence.spread(_IS_SPACED[evidence.batch.documents.language]) | evidence.is_chinese)
         self._is_foreign = self._in_grid(is_foreign, False)
 
@@ -87,7 +93,7 @@ class Overlaps:
             by_words = _BY_NUMBER_OF_SHARED_WORDS.take(np.bitwise_count(words & picked_words))
             step = by_kind.take(row_starts + np.minimum(kinds.take(picks, axis=0), by_words))
             if np.count_nonzero(crowded_words := picked_words & used_twice):
-                step *= np.where(words & crowded_words, by_kind[:, Overlap.CROWDING, None], 1)
+                step *= np.where(self._may_be_crowded & crowded_words, by_kind[:, Overlap.CROWDING, None], 1)
             used_twice |= picked_words & used_once
             used_once |= picked_words
             if may_be_too_foreign:
@@ -109,6 +115,9 @@ def _kinds_of_pairs(evidence: Evidence) -> tuple[Integers, Integers]:
     # In both lists of assignments, a later one overrides an earlier one.
     of_inner = np.where(is_mostly_inside, Overlap.PART, Overlap.TOPIC)
     of_inner[are_names] = Overlap.NAME_PART
+    repeated_phrases = np.bincount(pairs.inner, (outer_count > 1) & pairs.is_aligned, len(evidence))
+    is_common_word = (repeated_phrases > 1) & (evidence.size == 1)
+    of_inner[is_common_word[pairs.inner] & ~is_mostly_inside] = Overlap.SUBJECT
     of_inner[count_elsewhere <= 0] = Overlap.FRAGMENT
     of_inner[(count_elsewhere <= 0) & pairs.is_head] = Overlap.HEAD
     of_outer = np.where(outer_count == 1, Overlap.EXTENSION, Overlap.SUBTOPIC)

@@ -17,9 +17,17 @@ class Ranking:
     lead_weight: float | None = None
     by_paragraph: bool = False
     weights: Weights | None = None  # Without these, the shipped ones are used.
+    min_confidence: float | None = None
 
     def __post_init__(self) -> None:
         check_choice("rank", self.rank, RANKS)
         check_weight("lead-weight", self.lead_weight)
         if self.weights and self.rank == "tfidf":
             raise TfidfError("--weights sets the factors, which --rank tfidf and the presets switch off")
+        if self.min_confidence is not None:
+            if not 0 <= self.min_confidence <= 1:
+                raise TfidfError("--min-confidence must be from 0 to 1")
+            if self.rank == "tfidf":
+                raise TfidfError(
+                    "--min-confidence needs a confidence, which --rank tfidf and the presets do not give"
+                )

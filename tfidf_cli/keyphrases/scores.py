@@ -18,6 +18,8 @@ class Scores:
     idf: Floats
     values: Floats  # This is tf x idf x every factor.
     factors: dict[str, Floats]
+    # Only each document's best have these, and only if factors were used. confidence.py explains them.
+    predictors: Floats | None = None
 
     def multiply(self, name: str, factor: Floats) -> None:
         self.factors[name] = factor

@@ -5,6 +5,7 @@ import numpy as np
 from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.arrays import Floats, highest_by, where_true
 from tfidf_cli.keyphrases.measuring.evidence import Evidence
+from tfidf_cli.keyphrases.model import confidence
 from tfidf_cli.keyphrases.model.weights import SHORTLIST, default_weights
 from tfidf_cli.keyphrases.overlaps import Overlaps
 from tfidf_cli.keyphrases.ranking import Ranking
@@ -27,12 +28,17 @@ def best_scores(
         evidence = Evidence(batch, frequencies, variants, rows)
         scores = tfidf_scores(evidence, ranking)
         _normalise(scores, evidence, ranking.weighting.norm or "none")
-    else:
-        evidence = Evidence(batch, frequencies, variants, contenders(batch, frequencies, variants, rows))
-        scores = _shortlist_scores(evidence, ranking, k)
-        if k > SHORTLISTED:
-            scores = _with_the_rest(scores, Evidence(batch, frequencies, variants, rows), ranking)
-    return scores.take(best_first(batch, scores.rows, scores.values, k))
+        return scores.take(best_first(batch, scores.rows, scores.values, k))
+    evidence = Evidence(batch, frequencies, variants, contenders(batch, frequencies, variants, rows))
+    scores = _shortlist_scores(evidence, ranking, k)
+    document_of, before_overlap = batch.candidates.document, scores.values / scores.factors["overlap"]
+    l2 = formulas.NORM["l2"](before_overlap, document_of[scores.rows], batch.documents.length)
+    if k > SHORTLISTED:
+        scores = _with_the_rest(scores, Evidence(batch, frequencies, variants, rows), ranking)
+    best = scores.take(best_first(batch, scores.rows, scores.values, k))
+    documents = document_of[best.rows]
+    best.predictors = confidence.predictors(batch, documents, best.values * l2[documents])
+    return best
 
 
 def _shortlist_scores(evidence: Evidence, ranking: Ranking, k: int) -> Scores:

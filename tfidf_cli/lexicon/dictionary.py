@@ -22,3 +22,5 @@ class Dictionary:
     verb_shares: dict[str, float] = field(default_factory=dict)
     # For a character, the logarithm of how much commoner it is in people's names than in other words.
     name_evidence: dict[str, float] = field(default_factory=dict)
+    # How the word takes part in other words. This has a mapping for each of the last columns of `Lexemes`.
+    morphology: dict[str, dict[str, float]] = field(default_factory=dict)

@@ -21,16 +21,27 @@ class Lexemes:
     key: NDArray[np.uint64]  # This is the key of the normal form, which "Kilns" and "kiln" share.
     length: NDArray[np.uint32]  # The spelling has this many characters. It is 0 if tokens were joined.
     word_class: NDArray[np.uint8]
+    sense: NDArray[np.uint8]  # "Animal" and "animation" have the same key, and differ in this.
     language: NDArray[np.uint8]  # This is a position in LANGUAGES.
     is_spaced: NDArray[np.bool]  # Its language puts spaces between words.
     is_capitalised: NDArray[np.bool]
     is_all_capitals: NDArray[np.bool]
     is_vague: NDArray[np.bool]  # It suits a text on any subject.
+    is_credit: NDArray[np.bool]  # It shows a byline or a label, as "editor" does.
     # The class Dictionary explains these four.
     tag: Annotated[NDArray[np.bytes_], "S4"]
     rarity: NDArray[np.float32]
     verb_share: NDArray[np.float32]
     name_evidence: NDArray[np.float32]
+    # The rest are logarithms, which only Chinese has. They are 0 for a word that its dictionary lacks.
+    # A character is this much likelier to be a word of its own than to start a new word, or to end one.
+    start_looseness: NDArray[np.float16]
+    end_looseness: NDArray[np.float16]
+    noun_ending: NDArray[
+        np.float16
+    ]  # These are the odds that a word which ends with the character is a noun.
+    as_modifier: NDArray[np.float16]  # This many of the dictionary's compound terms start with the word.
+    as_head: NDArray[np.float16]  # This many end with it.
 
     def __init__(self, rows: NDArray[np.void], normal_forms: Strings) -> None:
         self.rows, self.normal_forms = rows, normal_forms

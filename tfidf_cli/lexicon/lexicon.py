@@ -1,6 +1,7 @@
 """The lexemes of all the spellings that a language's dictionary has, found by their keys."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -25,18 +26,19 @@ class Lexicon:
         """The row of each spelling in `lexemes`, or -1."""
         return self.index.find(spelling_keys)
 
-    def dictionary_of(self, spellings: Sequence[str]) -> Dictionary:
-        """The entries that the language's dictionary had for these spellings."""
+    def dictionary_of(self, spellings: Sequence[str], morphology: Sequence[str] = ()) -> Dictionary:
+        """What the language's dictionary had for these spellings. `morphology` names any more columns."""
         rows = self.find(keys_of(spellings))
         known = [spellings[place] for place in where_true(rows >= 0).tolist()]
         entries = self.lexemes.rows.take(rows[rows >= 0])
-        tags, rarities, verb_shares, name_evidence = (
-            dict(zip(known, entries[column].tolist(), strict=True))
-            for column in ("tag", "rarity", "verb_share", "name_evidence")
-        )
+
+        def column(name: str) -> dict[str, Any]:
+            return dict(zip(known, entries[name].tolist(), strict=True))
+
         return Dictionary(
-            {spelling: tag.decode() for spelling, tag in tags.items() if tag},
-            rarities,
-            verb_shares,
-            name_evidence,
+            {spelling: tag.decode() for spelling, tag in column("tag").items() if tag},
+            column("rarity"),
+            column("verb_share"),
+            column("name_evidence"),
+            {name: column(name) for name in morphology},
         )

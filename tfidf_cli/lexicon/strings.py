@@ -37,6 +37,9 @@ class CharacterSet:
     def has(self, points: CodePoints) -> Booleans:
         return self._is_member.take(points, mode="clip")
 
+    def __contains__(self, character: str) -> bool:
+        return bool(self._is_member.take(ord(character), mode="clip"))
+
 
 @dataclass(slots=True)
 class Strings:

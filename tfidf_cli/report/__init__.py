@@ -52,7 +52,7 @@ def report_of(
             each.title,
             each.text,
             language,
-            [Mark(k.key, k.term, k.score, k.count, k.offsets or ()) for k in each.keywords],
+            [Mark(k.key, k.term, k.score, k.count, k.offsets or (), k.confidence) for k in each.keywords],
             mentions,
             similar,
         )

@@ -28,6 +28,7 @@ class Mark:
     score: float
     count: int
     offsets: Spans
+    confidence: float | None = None
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import count
 from typing import Any
 
+from tfidf_cli.keyphrases.model.confidence import DOUBTFUL
 from tfidf_cli.report.content import Entry, Report, Spans
 from tfidf_cli.report.limits import MAX_GROUPS, MAX_KEYWORDS, shorten_name, shorten_texts
 from tfidf_cli.report.spellings import spellings_of
@@ -23,6 +24,7 @@ def build_payload(report: Report) -> dict[str, Any]:
     searched = [(e.language, f"{e.label.shown}\n{text}") for e, text in zip(entries, texts, strict=True)]
     return {
         "total": report.total,
+        "doubtful": DOUBTFUL,
         "where": list(report.where),
         "keywordLimit": MAX_KEYWORDS if any(len(e.keywords) > MAX_KEYWORDS for e in entries) else None,
         "themes": [
@@ -77,6 +79,7 @@ def _document(entry: Entry, text: str, numbers: dict[int, int], listed: int) -> 
                 _rounded(mark.score),
                 int(mark.count),
                 _utf16_offsets(mark.offsets, len(text), astral),
+                mark.confidence,
             ]
             for mark in marks
         ],

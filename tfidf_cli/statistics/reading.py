@@ -1,26 +1,24 @@
 """Reads statistics files, which no other module does. docs/file-formats.md describes them."""
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain, compress, filterfalse, repeat
+from itertools import chain, compress, repeat
 from operator import not_
 from typing import Any
 
 import numpy as np
 
-from tfidf_cli.analysis.analyzer import normaliser
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.arrays import Integers, bounds_of
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.files import FilePath, parse_own_json, read_bytes
 from tfidf_cli.statistics.json_blocks import Block, outline
+from tfidf_cli.statistics.migration import RESPELT_UNTIL, rename_terms
 from tfidf_cli.statistics.tables import Slice, slices_of
-from tfidf_cli.statistics.term_counts import Part, TermCounts, add_term, df_of, spellings_of
+from tfidf_cli.statistics.term_counts import Part, TermCounts
 
 FORMAT, VERSION = "tfidf-statistics", 1
 PART_SIZES = ("documents", "length", "shortest", "longest")
-_ACCENTED = re.compile("[\xc0-\u024f\u1e00-\u1eff]").search
 _DEFAULTS = AnalysisSettings()
 
 
@@ -44,8 +42,7 @@ class StatisticsFile:
             self._sizes = {
                 label: [_count(part[key]) for key in PART_SIZES] for label, part in members["parts"].items()
             }
-        # Analysis version 1 counts café apart from cafe, so its terms need their accents removed to match.
-        self.is_migrated = self.head["analysis_version"] == 1 and not self.head["settings"].preset
+        self.is_migrated = self.head["analysis_version"] < RESPELT_UNTIL and not self.head["settings"].preset
 
     @classmethod
     def read(cls, path: FilePath) -> "StatisticsFile":
@@ -70,7 +67,7 @@ class StatisticsFile:
         for label, part in parts.items():
             part.content = part.words.keys() - self._dropped_words[label]
             if self.is_migrated:
-                _fold_accents_in(part, normaliser(self.head["settings"]))
+                rename_terms(part, self.head["settings"], self.head["analysis_version"])
         return parts
 
     def _written_slices(self) -> Iterator[Slice]:
@@ -150,25 +147,3 @@ def _checked_df(terms: TermCounts, documents: int) -> Integers:
         if numbers.min(initial=1) >= 1 and max(numbers.max(initial=0), df.max(initial=0)) <= documents:
             return df
     raise ValueError("a term's document count is not a whole number from 1 to the number of documents")
-
-
-def _fold_accents_in(part: Part, normal_form: Callable[[str], str]) -> None:
-    _fold_accents(part.phrases, part.documents, normal_form)
-    renamed = _fold_accents(part.words, part.documents, normal_form)
-    part.content.update([new for old, new in renamed if old in part.content and new in part.words])
-    part.content.difference_update([old for old, _ in renamed if old not in part.words])
-
-
-def _fold_accents(terms: TermCounts, most: int, normal_form: Callable[[str], str]) -> list[tuple[str, str]]:
-    """Gives accented terms their normal forms without accents, and returns each old and new form.
-
-    Terms that become one have their counts added, up to a limit of `most` documents.
-    """
-    renamed = []
-    for name in list(filter(_ACCENTED, filterfalse(str.isascii, terms))):
-        for spelling, documents in spellings_of(name, terms.pop(name)).items():
-            new = normal_form(spelling).lstrip(" ")
-            if room := min(documents, most - df_of(terms.get(new, 0))):
-                add_term(terms, new, spelling, room)
-            renamed.append((name, new))
-    return renamed

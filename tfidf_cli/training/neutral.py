@@ -3,6 +3,7 @@
 import numpy as np
 
 from tfidf_cli.keyphrases.measuring.measurements import MEASUREMENTS
+from tfidf_cli.keyphrases.model.confidence import PREDICTORS
 from tfidf_cli.keyphrases.model.curves import Curve
 from tfidf_cli.keyphrases.model.weights import FITTED, SHORTLIST, LanguageWeights, Weights
 from tfidf_cli.keyphrases.overlaps import OVERLAPS
@@ -13,28 +14,28 @@ FACTORS = {
     SHORTLIST: """count relative_count in_title words_in_title first_place whole characters rarity recurs
         commonest_word rarest_word alone first last inside vague variant named_span listed everywhere
         shape*count words*document_length whole*count""",
-    "standing": "prior prior_rank shape*prior vague*prior",
-    "title": """in_title words_in_title title_covered place_in_title whole_in_title only_in_title*words
-        only_in_title*title_covered words_in_title*first_place words_in_title*whole_count
-        words_in_title*title_length""",
+    "standing": "prior prior_rank shape*prior",
+    "title": """in_title words_in_title title_covered whole_in_title only_in_title*words
+        words_in_title*first_place words_in_title*whole_count""",
     "lead": "in_lead",
-    "position": """first_place relative_first relative_last opens_paragraph in_heading in_prose
-        relative_first*document_length""",
+    "position": "first_place relative_last opens_paragraph in_heading in_prose",
     "wholeness": """whole whole_count starts ends stuck_left stuck_right cuts_a_name quoted shape*whole
-        ends*words whole*document_length whole*name_density""",
-    "family": """family_count whole_share best_whole best_part wholes whole_share*words best_whole*count
-        best_part*words best_part*ends best_whole*name_density wholes*name_density""",
+        ends*words whole*document_length""",
+    "family": """whole_share best_whole best_part wholes whole_share*words best_whole*count best_part*words
+        best_part*ends""",
     "length": "letters characters words*document_length words*title_length",
-    "repetition": """count relative_count relative_tfidf tfidf_rank weakest_word commonest_word*count
-        tfidf_rank*document_length book_length*relative_count""",
-    "rarity": "rarity first_rarity vague shape*last_rarity shape*mean_rarity rarity*corpus_size",
+    "repetition": """count relative_count tfidf_rank weakest_word tfidf_rank*document_length
+        book_length*relative_count""",
+    "rarity": "rarity first_rarity vague shape*last_rarity rarity*corpus_size",
     "recurrence": "recurs everywhere shape*recurs relative_tfidf*recurs ends*recurs words*recurs",
     "dictionary": "listed",
-    "word_class": """alone first last inside capitalised used_as_verb named_span identifier
-        shape*title_length shape*name_density shape*document_length""",
+    "word_class": "alone first last inside capitalised used_as_verb named_span identifier shape*title_length",
+    "morphology": """start_looseness end_looseness noun_ending as_modifier as_head shape*noun_ending
+        shape*as_modifier shape*as_head""",
     "context": """before after opens_sentence after_preposition after_of before_of after_verb before_verb
-        before_be beside_symbols shape*ends_clause""",
+        beside_symbols shape*ends_clause""",
 }
+_ONLY_FOR = dict.fromkeys([*FACTORS["morphology"].split(), "characters"], "zh")
 _KNOTS_IN_A_PAIR = 4
 # Labelled data seldom has dictionary entries, boilerplate or every word class, so the curves for these start
 # from assumed values and not from zero.
@@ -53,6 +54,7 @@ OVERLAP_CHOICES = {
 # A term that lies inside a keyword but mostly occurs without it is a topic of its own. Its choices stop at
 # 0.45, so that it can still be chosen.
 OVERLAP_CHOICES["topic"] = [1.0, 0.8, 0.6, 0.45]
+OVERLAP_CHOICES["subject"] = [1.0, 0.8]
 
 
 def _flat(term: str) -> Curve:
@@ -76,6 +78,17 @@ def _flat(term: str) -> Curve:
 
 
 def neutral_weights() -> Weights:
-    factors = {name: tuple(map(_flat, terms.split())) for name, terms in FACTORS.items()}
     overlap = np.array([OVERLAP_CHOICES[name][0] for name in OVERLAPS])
-    return Weights(dict.fromkeys(FITTED, LanguageWeights(factors, overlap)))
+    return Weights(
+        {code: LanguageWeights(_flat_factors(code), overlap, np.zeros(len(PREDICTORS))) for code in FITTED}
+    )
+
+
+def _flat_factors(code: str) -> dict[str, tuple[Curve, ...]]:
+    """A curve that cannot apply to a language is left out, so that its documents are not measured for it."""
+    return {
+        name: tuple(
+            curve for curve in map(_flat, terms.split()) if _ONLY_FOR.get(curve.names[-1], code) == code
+        )
+        for name, terms in FACTORS.items()
+    }

@@ -14,8 +14,8 @@ from tfidf_cli.training.design import Design
 # A candidate is poor (0), acceptable (1), a keyword (2) or the main subject (3). Each step up is fitted
 # as a yes-or-no question, and these are the weights of the three questions.
 STEPS = (1.0, 1.0, 2.0)
-KEYWORD = 2
-_PULL, _PULL_ON_PAIRS = 25.0, 50.0  # These say how hard the fit is pulled towards the starting curves.
+KEYWORD, SUBJECT = 2, 3
+_PULL, _PULL_ON_PAIRS = 25.0, 100.0  # These say how hard the fit is pulled towards the starting curves.
 _SILENT_AT_ZERO = ("in_title", "book_length")
 _ITERATIONS = 70
 _FAR = 1e5

@@ -1,4 +1,4 @@
-"""Fits the weights to documents with known keywords: the shortlist, the factors, and then the overlaps."""
+"""Fits the weights to documents with known keywords: the shortlist, factors, overlaps and confidence."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -29,9 +29,10 @@ from tfidf_cli.keyphrases.shortlist import allowed_rows, shortlist
 from tfidf_cli.keyphrases.tfidf import tfidf_scores
 from tfidf_cli.keyphrases.variants import Variants
 from tfidf_cli.statistics.frequencies import Frequencies
+from tfidf_cli.training.calibration import JUDGED, Verdicts, accepted, fit_confidence
 from tfidf_cli.training.gold import ACCEPTABLE, POOR, Answers, accuracy, comparable
 from tfidf_cli.training.neutral import OVERLAP_CHOICES, neutral_weights
-from tfidf_cli.training.regression import KEYWORD, Examples, fit_curves
+from tfidf_cli.training.regression import KEYWORD, SUBJECT, Examples, fit_curves
 
 FEWEST_DOCUMENTS = 20  # A language is fitted only if it has this many.
 FOLDS = 5
@@ -40,6 +41,7 @@ _MOST_THREADS = 3  # Each thread holds the evidence of every candidate.
 _SAMPLED = 60  # To fit the shortlist, about this many poor candidates of each document are enough.
 _WEIGHT_ALONE = 0.5  # Each document is also fitted as if it had no corpus, with this weight.
 _HIGHEST_SET_WEIGHT = 10
+_SUBJECT_MERIT = 4  # A main subject among the top 3 is worth this many acceptable terms.
 # With fewer known keywords than this, the fit is pulled less hard towards the starting weights.
 _USUAL_KEYWORDS = 5000
 
@@ -80,6 +82,14 @@ class GoldSet:
         for row in best_scores(self.batch, self.frequencies, self.variants, ranking, k).rows.tolist():
             lists[self.batch.candidates.document[row]].append(self.forms[row])
         return lists
+
+    def verdicts(self, ranking: Ranking, used: Booleans) -> Verdicts:
+        """How the labels judge the keywords that this ranking offers for the used documents."""
+        best = best_scores(self.batch, self.frequencies, self.variants, ranking, JUDGED)
+        assert best.predictors is not None
+        documents = self.batch.candidates.document[best.rows]
+        is_accepted = accepted(documents, self.answer[best.rows])
+        return Verdicts(best.predictors[used[documents]], is_accepted[used[documents]])
 
     def usable(self, code: str) -> Booleans:
         """Says, for each document, whether that language's weights can be learnt from it."""
@@ -173,6 +183,14 @@ def fit(
         languages[code] = _fit_language(
             languages[code], views, start, min(sum(counts) / _USUAL_KEYWORDS, 1) ** 0.5
         )
+        # Labels that list no acceptable terms reject too much, so they count only if there are no others.
+        judged = [is_used & gold.graded for gold, is_used in zip(sets, usable, strict=True)]
+        judged = judged if sum(map(np.count_nonzero, judged)) >= FEWEST_DOCUMENTS else usable
+        fitted = replace(start, weights=Weights(languages))
+        verdicts = [gold.verdicts(fitted, own) for gold, own in zip(sets, judged, strict=True) if own.any()]
+        languages[code] = replace(
+            languages[code], confidence=fit_confidence(languages[code].confidence, verdicts)
+        )
     return Weights(languages)
 
 
@@ -211,7 +229,7 @@ def _fit_language(
         name: tuple(shortlist_curves if name == SHORTLIST else (next(rest) for _ in factor_curves))
         for name, factor_curves in start.factors.items()
     }
-    return LanguageWeights(factors, overlap)
+    return replace(start, factors=factors, overlap=overlap)
 
 
 def _examples(view: _View, tfidf: Floats, curves: Sequence[Curve], sample: bool, number: int) -> Examples:
@@ -254,7 +272,11 @@ def _fit_overlap(scored: Sequence[tuple[_View, Floats]], start: Floats) -> Float
             _, firsts = np.unique(documents * np.int64(1 << 20) + answer, return_index=True)
             firsts = firsts[answer[firsts] >= 0]
             early = ranks_within(documents)[firsts] < gold.counts[documents[firsts]]
-            total += view.weight * (len(firsts) + early.sum() + (answer == ACCEPTABLE).sum())
+            leads = (gold.grade[evidence.rows[top]] == SUBJECT) & (ranks_within(documents) < 3)
+            subjects = len(np.unique(documents[leads]))
+            total += view.weight * (
+                len(firsts) + early.sum() + (answer == ACCEPTABLE).sum() + _SUBJECT_MERIT * subjects
+            )
         return total
 
     best, best_merit = start.copy(), merit(start)

@@ -17,9 +17,9 @@ def listed_words(code: str) -> dict[str, int]:
     return classes
 
 
-def vague_words(code: str) -> list[str]:
-    """The words that suit a text on any subject."""
-    return " ".join(_lines(f"{code}_vague.txt")).split()
+def words_of_kind(code: str, kind: str) -> list[str]:
+    """The words of a list such as en_vague.txt, whose first lines say what it is for."""
+    return " ".join(_lines(f"{code}_{kind}.txt")).split()
 
 
 def _lines(name: str) -> list[str]:

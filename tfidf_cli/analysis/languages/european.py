@@ -5,7 +5,7 @@ Stems are Snowball's, rarity is wordfreq's, and simplemma's dictionaries tell ve
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import ClassVar
 
@@ -28,6 +28,9 @@ class Grammar:
     infinitives: dict[str, str]
     adverb_endings: tuple[str, ...] = ()
     adjective_endings: tuple[str, ...] = ()  # They are needed only where adjectives stand before the noun.
+    # Each feminine ending that the stemmer keeps apart from its masculine one.
+    masculine_endings: dict[str, str] = field(default_factory=dict)
+    elides_any_stop_word: bool = False  # Italian has dov'è for "dove è", and anch'io for "anche io".
     links_nouns: bool = False
     capitalises_nouns: bool = False
     stems_lemmas: bool = False  # Set this where the stemmer alone often parts a plural from its singular.
@@ -39,13 +42,28 @@ GRAMMARS = {
         "French",
         {"er": "era", "ir": "issait ait", "oir": "ait", "re": "ra"},
         ("ement", "mment"),
+        masculine_endings={"trice": "teur", "euse": "eur", "ière": "ier", "onne": "on", "enne": "en"},
         links_nouns=True,
     ),
-    "de": Grammar("German", {"en": "t et", "ln": "lt", "rn": "rt"}, ("weise",), capitalises_nouns=True),
+    "de": Grammar(
+        "German",
+        {"en": "t et", "ln": "lt", "rn": "rt"},
+        ("weise",),
+        masculine_endings={
+            stem + ending: stem for stem in ("er", "ent", "ist", "or") for ending in ("in", "innen")
+        },
+        capitalises_nouns=True,
+    ),
     "es": Grammar("Spanish", {"ar": "aba", "er": "ía", "ir": "ía"}, ("mente",), links_nouns=True),
     "pt": Grammar("Portuguese", {"ar": "ava", "er": "ia", "ir": "ia"}, ("mente",), links_nouns=True),
     "it": Grammar(
-        "Italian", {"are": "ava", "ere": "eva", "ire": "iva"}, ("mente",), links_nouns=True, stems_lemmas=True
+        "Italian",
+        {"are": "ava", "ere": "eva", "ire": "iva"},
+        ("mente",),
+        masculine_endings={"trice": "tore", "trici": "tori", "oressa": "ore", "oresse": "ori"},
+        elides_any_stop_word=True,
+        links_nouns=True,
+        stems_lemmas=True,
     ),
     "nl": Grammar(
         "Dutch", {"en": ""}, adjective_endings=("lijk", "isch", "ig", "baar", "ief"), stems_lemmas=True
@@ -75,6 +93,14 @@ class European(English):
             return [*found[1], found[2], *self.split(found[3])]
         return super().split(substring)
 
+    @cached_property
+    def listed(self) -> dict[str, int]:
+        listed = super().listed
+        if not self.grammar.elides_any_stop_word:
+            return listed
+        elided = (word[:-1] + "'" for word in listed if len(word) > 2 and word[-1] in "aeio")
+        return dict.fromkeys(elided, WordClass.FUNCTION) | listed
+
     def read_dictionary(self) -> Dictionary:
         return Dictionary(rarities=sources.word_rarities(self.code))
 
@@ -88,10 +114,25 @@ class European(English):
         # The accents go last, because a stemmer needs them.
         stem = word = self.headword(word)
         if word.isalpha() and len(word) > 3 and word not in self.listed:
+            if self.options.stemmer != "none":
+                word = self.standard_spelling(word)
             by_lemma = self.grammar.stems_lemmas and self.options.stemmer != "none"
             stem = self._stem((self._lemma(word) or word).lower() if by_lemma else word)
         # A very short stem would make one word of "lait" and "la".
         return " " + without_accents((stem if len(stem) > 2 else word).casefold())
+
+    def standard_spelling(self, word: str) -> str:
+        """A feminine noun or adjective is counted as its masculine, if the dictionary has one."""
+        singular = word.removesuffix("s")
+        for feminine, ending in self.grammar.masculine_endings.items():
+            if singular.endswith(feminine) and self._lemma(
+                masculine := singular.removesuffix(feminine) + ending
+            ):
+                return masculine
+        return word
+
+    def sense(self, headword: str, normal_form: str, dictionary: Dictionary) -> int:
+        return 0  # The rule for English would take a gender or a case for another word.
 
     @cached_property
     def _lemma(self) -> Callable[[str], str | None]:
@@ -121,6 +162,8 @@ class European(English):
         if lemma is None:
             if headword in self._english_stop_words:
                 return WordClass.FUNCTION
+            if word.islower() and word.endswith(grammar.adverb_endings):
+                return WordClass.ADVERB
             return (
                 WordClass.NAME if word[0].isupper() and not grammar.capitalises_nouns else WordClass.UNLISTED
             )

@@ -1,5 +1,6 @@
 """What a language provides. Everything but its code and name has a default, so a new one starts small."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain, repeat
@@ -7,7 +8,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from tfidf_cli.analysis.languages.builtin_lists import listed_words, vague_words
+from tfidf_cli.analysis.languages.builtin_lists import listed_words, words_of_kind
 from tfidf_cli.analysis.tokenizing.tokens import Tokens
 from tfidf_cli.arrays import where_true
 from tfidf_cli.lexicon import sources
@@ -19,6 +20,7 @@ from tfidf_cli.lexicon.storage import open_lexicon
 from tfidf_cli.lexicon.strings import Strings
 from tfidf_cli.lexicon.word_classes import ClassSet, WordClass
 
+_APOSTROPHE = re.compile("[’ʼ`´]")
 _MAY_BE_A_VERB = ClassSet("noun plural generic_noun verb_or_noun")
 
 
@@ -88,7 +90,7 @@ class Language:
 
     def headword(self, spelling: str) -> str:
         """The spelling as the dictionary and the built-in word lists would have it."""
-        return spelling.lower().replace("’", "'")
+        return _APOSTROPHE.sub("'", spelling.lower())
 
     def consulted_for(self, headword: str) -> Iterable[str]:
         """The other entries of the dictionary that `tag` and `classify` read for this word."""
@@ -104,6 +106,17 @@ class Language:
     def normal_form(self, spelling: str) -> str:
         """What a token is counted as. In a spaced language, each of its words has a space before it."""
         return " " * self.is_spaced + spelling.casefold()
+
+    def standard_spelling(self, word: str) -> str:
+        """The one spelling, among those of a word in lower case, that `normal_form` stems."""
+        return word
+
+    def sense(self, headword: str, normal_form: str, dictionary: Dictionary) -> int:
+        """A number below 256. Words that have one normal form are different keywords if this differs."""
+        return 0
+
+    def is_credit(self, headword: str) -> bool:
+        return headword in self.credits or headword.removesuffix("s") in self.credits
 
     # These two correct tokens from their context. Both get all the tokens, also those of other languages.
 
@@ -173,17 +186,28 @@ class Language:
             spelling_key=keys_of(spellings),
             length=list(map(len, spellings)),
             word_class=classes,
+            sense=list(map(self.sense, headwords, normal_forms, repeat(dictionary))),
             language=self.number,
             is_spaced=self.is_spaced,
             is_capitalised=[spelling[0].isupper() for spelling in spellings],
             is_all_capitals=list(map(str.isupper, spellings)),
             is_vague=list(map(self._vague_forms.__contains__, normal_forms)),
+            is_credit=list(map(self.is_credit, headwords)),
             tag=tags,
             rarity=list(map(dictionary.rarities.get, headwords, repeat(UNLISTED_RARITY))),
             verb_share=verb_shares * _MAY_BE_A_VERB.has(classes),
             name_evidence=list(map(dictionary.name_evidence.get, headwords, repeat(0.0))),
+            **{
+                name: list(map(own.get, headwords, repeat(0.0)))
+                for name, own in dictionary.morphology.items()
+            },
         )
 
     @cached_property
     def _vague_forms(self) -> frozenset[str]:
-        return frozenset(map(self.normal_form, vague_words(self.code)))
+        return frozenset(map(self.normal_form, words_of_kind(self.code, "vague")))
+
+    @cached_property
+    def credits(self) -> frozenset[str]:
+        """The words that show a byline or a label, such as "editor"."""
+        return frozenset(words_of_kind(self.code, "credits"))

@@ -30,7 +30,7 @@ class Positions:
         self.marks = np.tile(_MARK_AFTER_LANDMARK, len(landmarks)).repeat(
             run_sizes(landmarks.ravel(), len(tokens))
         )
-        self.in_title: Booleans = self.marks == Mark.IN_TITLE
+        self.in_title = tokens.in_title
         self.in_title_or_heading = tokens.in_heading | self.in_title
         self.opens_sentence = ENDS_SENTENCE.has(before(classes))
         # Here nothing forces a capital, so one that is there means something.

@@ -5,17 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tfidf_cli.analysis.languages.chinese.characters import NEVER_STARTS_A_WORD
 from tfidf_cli.analysis.marking.positions import Positions
 from tfidf_cli.analysis.marking.words import Words
 from tfidf_cli.analysis.tokenizing.drop_reasons import DropReason
 from tfidf_cli.analysis.tokenizing.tokens import Tokens
 from tfidf_cli.arrays import Booleans, Indices, after, before, frequency_of, is_one_of, where_true
 from tfidf_cli.lexicon.keys import keys_of
-from tfidf_cli.lexicon.strings import CharacterSet
 from tfidf_cli.lexicon.word_classes import ENDS_THE_WORD_BEFORE, ClassSet, WordClass, is_content, is_word
 
-_TITLE_MARK, _AMPERSAND, _FOR, _DOT, _HYPHEN = keys_of(["《", "&", "for", ".", "-"])
+_TITLE_MARK, _AMPERSAND, _FOR, _DOT, _HYPHEN, _PASSIVE = keys_of(["《", "&", "for", ".", "-", "被"])
 _QUOTES = keys_of(["“", "「", "『"])
 # A link such as "of" may have one or two words on each side. Each row is one of the four cases.
 _WORDS_BEFORE_LINK, _WORDS_AFTER_LINK = np.array([[1, 1, 2, 2], [1, 2, 1, 2]])[:, :, None]
@@ -23,9 +21,8 @@ _WORDS_BEFORE_LINK, _WORDS_AFTER_LINK = np.array([[1, 1, 2, 2], [1, 2, 1, 2]])[:
 _OFTEN, _MOSTLY = 3, 0.7
 
 _LINKS_NAMES = ClassSet("of conjunction preposition to determiner function")
-_OFTEN_MISJUDGED_IN_CHINESE = ClassSet("preposition function number")
-# 被 is left out, because it also makes nouns such as 被告 and 被保险人.
-_ONLY_GRAMMAR = CharacterSet("".join(NEVER_STARTS_A_WORD - {"被"}))
+_OFTEN_MISJUDGED_IN_CHINESE = ClassSet("function number")
+_ONLY_GRAMMAR = 1.5  # A character that is looser than this, such as 了 or 也, starts and ends no term.
 _TAKES_A_NUMBER = ClassSet("name acronym latin")
 _NOUN = ClassSet(
     "noun plural name acronym unlisted gerund verb_or_noun zh_noun zh_name zh_verbal_noun zh_new_word "
@@ -54,10 +51,12 @@ def proposals_in(tokens: Tokens, positions: Positions, words: Words, links_nouns
 
 
 def _numbered(tokens: Tokens) -> Iterator[Proposal]:
-    """A name with a number after it, such as Windows 11."""
+    """A name with a number after it, such as Windows 11 or 神舟二十号."""
     classes = tokens.word_class
     if len(names := where_true(is_content(classes[:-1]) & (classes[1:] == WordClass.NUMBER))):
-        names = names[_TAKES_A_NUMBER.has(classes[names]) | tokens.is_capitalised[names]]
+        # A Chinese number with 号 is the only one that is joined from two tokens, whose length is given as 0.
+        is_serial = (tokens.lengths(names + 1) == 0) & (tokens.end[names] == tokens.start[names + 1])
+        names = names[_TAKES_A_NUMBER.has(classes[names]) | tokens.is_capitalised[names] | is_serial]
         yield Proposal(names, names + 1)
 
 
@@ -175,9 +174,10 @@ def _with_misjudged_words(
     may_be_misjudged = (classes == WordClass.ADVERB) | ((classes == WordClass.VERB) & ~is_chinese)
     if is_chinese.any():
         may_be_misjudged |= is_chinese & _OFTEN_MISJUDGED_IN_CHINESE.has(classes)
+        may_be_misjudged &= tokens.lexemes.start_looseness[tokens.lexeme] < _ONLY_GRAMMAR
+        may_be_misjudged |= tokens.key == _PASSIVE  # It also makes nouns, such as 被保险人.
     dropped = where_true(may_be_misjudged & ~is_kept)
     dropped = dropped[counts[word[dropped]] >= _OFTEN]
-    dropped = dropped[~_ONLY_GRAMMAR.has(tokens.lexemes.normal_forms.initials(tokens.lexeme[dropped]))]
     if not len(dropped):
         return
     may_be_partner = is_noun | (is_chinese & is_kept)

@@ -24,7 +24,7 @@ _WHOLE = 255  # The table holds shares in 255ths.
 
 
 class Words:
-    """`table` and `normal_forms` have a row for each word. The other arrays have a value for each token."""
+    """`table`, `normal_forms` and `examples` have a row for each word, and the others one for each token."""
 
     def __init__(self, tokens: Tokens, positions: Positions, filters_by_class: bool) -> None:
         occurrences, lexemes = positions.words, tokens.lexemes
@@ -33,7 +33,7 @@ class Words:
         self.of_token[occurrences] = groups.of_member
 
         spellings = lexemes.spelling_key.take(tokens.lexeme[occurrences])
-        examples = _examples(tokens, positions, groups, spellings)
+        self.examples = examples = _examples(tokens, positions, groups, spellings)
         lexeme = tokens.lexeme[examples]
         self.normal_forms = lexemes.normal_forms.take(lexeme)
         self.has_usual_spelling = np.zeros(len(tokens), bool)

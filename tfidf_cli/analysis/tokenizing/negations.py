@@ -13,6 +13,11 @@ _MOST_WORDS_BETWEEN = 2  # There are two in 不 是 很 耐用.
 _MAY_STAND_BETWEEN = ClassSet("adverb function be subordinator")
 # After these words a negation denies nothing, as in "not only durable, but cheap". "Onli" is a stem.
 _CANCELS_A_NEGATION = keys_of(["onli", "only", "just", "只", "只是", "了", "过"])
+# These pairs of words only strengthen a negation.
+_AT_ALL = (
+    keys_of(["at", "du", "the", "per", "del", "para"]),
+    keys_of(["all", "tout", "least", "niente", "tutto", "nada"]),
+)
 _NO = keys_of(["no"])
 _SAYS_IT_IS_LACKING = keys_of(["没", "没有", "毫无", "no"])
 _GENERIC = ClassSet("generic_modifier generic_noun zh_generic_verb zh_generic_noun")
@@ -53,6 +58,11 @@ def _negated_words(tokens: Tokens) -> tuple[Indices, Indices]:
     if not len(negations):
         return negations, negations
     words = negations + 1
+    # There may be one word before the pair, as in "not in the least".
+    for first in (words, words + (classes[words] == WordClass.PREPOSITION)):
+        firsts, seconds = keys[first], keys.take(first + 1, mode="clip")
+        is_at_all = ((_AT_ALL[0][:, None] == firsts) & (_AT_ALL[1][:, None] == seconds)).any(axis=0)
+        words = np.where(is_at_all, first + 2, words)
     for _ in range(_MOST_WORDS_BETWEEN):
         words += _MAY_STAND_BETWEEN.has(classes[words])
     # In "not water resistant", the adjective is what is negated.

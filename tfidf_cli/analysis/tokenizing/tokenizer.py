@@ -2,14 +2,15 @@
 
 import numpy as np
 
+from tfidf_cli.analysis.apparatus import drop_apparatus
 from tfidf_cli.analysis.languages import LANGUAGES, languages_in
 from tfidf_cli.analysis.languages.language import Language
 from tfidf_cli.analysis.settings import AnalysisSettings
+from tfidf_cli.analysis.tokenizing.codes import name_codes
 from tfidf_cli.analysis.tokenizing.drop_reasons import usual_drop_reasons
 from tfidf_cli.analysis.tokenizing.joined_text import JoinedText
 from tfidf_cli.analysis.tokenizing.lookup import look_up
 from tfidf_cli.analysis.tokenizing.negations import join_negations
-from tfidf_cli.analysis.tokenizing.prose import drop_what_is_not_prose
 from tfidf_cli.analysis.tokenizing.tags import keep_only_tags
 from tfidf_cli.analysis.tokenizing.tokens import Tokens
 from tfidf_cli.analysis.tokenizing.user_lists import UserLists, user_terms
@@ -27,13 +28,14 @@ class Tokenizer:
         tokens, settings = self.classified(joined), self._settings
         for language in self._present_in(tokens):
             language.correct_boundaries(tokens)
+        name_codes(tokens)
         tokens.drop_reason = usual_drop_reasons(tokens.word_class)
         if settings.pos:
             keep_only_tags(tokens, settings.pos)
         self.user_lists.apply_stop_lists(tokens)
         if not settings.vocabulary:
             join_negations(tokens, keeps_verbs=bool(settings.pos))
-        drop_what_is_not_prose(tokens)
+        drop_apparatus(tokens)
         return tokens
 
     def classified(self, joined: JoinedText) -> Tokens:

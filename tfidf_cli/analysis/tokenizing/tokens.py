@@ -22,6 +22,7 @@ from tfidf_cli.lexicon.lexemes import Lexemes
 from tfidf_cli.lexicon.word_classes import ENDS_SENTENCE, WordClass, WordClasses
 
 _LONGEST_HEADING = 16  # A line of more tokens than this is no heading.
+_DERIVED = ("key", "is_spaced", "is_capitalised", "document", "line_bounds", "in_heading", "in_title")
 
 
 class Tokens:
@@ -76,9 +77,21 @@ class Tokens:
         sizes, last_classes = sizes_of(bounds), self.word_class[bounds[1:] - 2]
         return ((sizes <= _LONGEST_HEADING) & ~ENDS_SENTENCE.has(last_classes)).repeat(sizes)
 
+    @cached_property
+    def in_title(self) -> Booleans:
+        starts, body_starts = self.start.searchsorted(self.joined.landmarks[:, :2].T)
+        found = np.zeros(len(self), bool)
+        found[ranges(starts, body_starts - starts)] = True
+        return found
+
     def lengths(self, tokens: Indices) -> Integers:
         """The number of characters in each of these tokens, or 0 if it was joined from several."""
         return self.lexemes.length[self.lexeme[tokens]]
+
+    def texts_of(self, firsts: Indices, lasts: Indices) -> list[str]:
+        """Each run of tokens as its document writes it."""
+        spans = zip(self.start[firsts].tolist(), self.end[lasts].tolist(), strict=True)
+        return [self.joined.text[start:end] for start, end in spans]
 
     def counts(self, documents: Indices, keys: Keys) -> Integers:
         """For each pair of a document and a key, how many tokens of that document have that key."""
@@ -141,5 +154,5 @@ class Tokens:
         self.lexeme[places] = len(self.lexemes) + np.arange(len(places))
         self.word_class[places] = lexemes.word_class
         self.lexemes += lexemes
-        for outdated in ("key", "is_spaced", "is_capitalised", "document", "line_bounds", "in_heading"):
+        for outdated in _DERIVED:
             vars(self).pop(outdated, None)

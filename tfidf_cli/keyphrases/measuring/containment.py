@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.grouping import in_document
-from tfidf_cli.arrays import Booleans, Indices, Keys, find_rare, owners, ranges, where_true
+from tfidf_cli.arrays import Booleans, Indices, find, find_rare, owners, ranges, where_true
 from tfidf_cli.documents import HAN
+from tfidf_cli.keyphrases.measuring.constituents import Constituents
 from tfidf_cli.lexicon.keys import keys_of_spans
-from tfidf_cli.lexicon.strings import Strings, in_ranges
+from tfidf_cli.lexicon.strings import in_ranges
 
 _MOST_INNER_UNITS = 8
 
@@ -21,12 +23,10 @@ class Containment:
     )
     is_head: Booleans  # The inner one ends the outer, where the word stands that names the kind of thing.
 
-    def __init__(self, documents: Indices, keys: Keys, token_forms: Strings, token_bounds: Indices) -> None:
-        """The candidates must be in order of document and key.
-
-        `token_forms` has the normal form of each of their tokens, and `token_bounds` says where each
-        candidate's tokens start.
-        """
+    def __init__(self, batch: Batch, rows: Indices, constituents: Constituents) -> None:
+        """`rows` are rows of `batch.candidates`, in rising order."""
+        documents, keys = batch.candidates.document[rows], batch.candidates.key[rows]
+        token_forms, token_bounds = batch.normal_forms_of_tokens(constituents.token), constituents.bounds
         points, bounds = token_forms.points, token_forms.bounds[token_bounds]
         starts_token = np.zeros(len(points) + 1, bool)
         starts_token[token_forms.bounds] = True
@@ -49,6 +49,12 @@ class Containment:
         )
 
         found = where_true(inner >= 0)
+        # A key may stand for several senses, and then the token says which one lies inside.
+        tokens = constituents.token[token_forms.bounds.searchsorted(starts[found], "right") - 1]
+        own_rows = batch.candidates.of_token[tokens]
+        has_the_key = where_true((batch.candidates.key[own_rows] == keys[inner[found]]) & (own_rows >= 0))
+        inner[found[has_the_key]] = find(rows, own_rows[has_the_key])
+        found = found[inner[found] >= 0]
         self.inner, self.outer, starts, ends = inner[found], outer[found], starts[found], ends[found]
         self.is_aligned = starts_token[starts] & starts_token[ends]
         self.is_head = ends == bounds[1:][self.outer]

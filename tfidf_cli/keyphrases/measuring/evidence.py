@@ -21,6 +21,7 @@ from tfidf_cli.arrays import (
 )
 from tfidf_cli.keyphrases.measuring.constituents import Constituents
 from tfidf_cli.keyphrases.measuring.containment import Containment
+from tfidf_cli.keyphrases.measuring.morphology import Edge
 from tfidf_cli.keyphrases.measuring.occurrences import Occurrences
 from tfidf_cli.keyphrases.variants import Variants
 from tfidf_cli.lexicon.dictionary import UNLISTED_RARITY
@@ -142,6 +143,14 @@ class Evidence:
         """The rarity in general language of its rarest word."""
         return self.constituents.highest(self.constituents.rarity)
 
+    @cached_property
+    def start(self) -> Edge:
+        return Edge(self.batch, self.first_token, is_last=False)
+
+    @cached_property
+    def end(self) -> Edge:
+        return Edge(self.batch, self.last_token, is_last=True)
+
     # Its occurrences. A fact is one of `occurrences.FACTS`.
 
     @cached_property
@@ -216,10 +225,7 @@ class Evidence:
 
     @cached_property
     def containment(self) -> Containment:
-        token_forms = self.batch.normal_forms_of_tokens(self.constituents.token)
-        return Containment(
-            self.document, self.batch.candidates.key[self.rows], token_forms, self.constituents.bounds
-        )
+        return Containment(self.batch, self.rows, self.constituents)
 
     def highest_of_outer(self, values: Floats, if_none: float = 0) -> Floats:
         """The highest value among the candidates that hold this one."""

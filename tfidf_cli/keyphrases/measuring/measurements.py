@@ -8,9 +8,9 @@ from collections.abc import Callable
 import numpy as np
 
 from tfidf_cli.analysis.tables import Mark
-from tfidf_cli.arrays import Floats, Indices, Integers, Numbers, highest_by
+from tfidf_cli.arrays import Floats, Indices, Numbers, highest_by
 from tfidf_cli.keyphrases.measuring import shapes
-from tfidf_cli.keyphrases.measuring.evidence import NAMES, Evidence, log
+from tfidf_cli.keyphrases.measuring.evidence import Evidence, log
 from tfidf_cli.keyphrases.measuring.matrix import FALLS, RISES, Measurement
 from tfidf_cli.keyphrases.variants import JOINED_KINDS
 from tfidf_cli.lexicon.word_classes import WordClass
@@ -38,37 +38,9 @@ def _log_rank(evidence: Evidence, logarithms: Floats) -> Floats:
     return np.log1p(ranks)
 
 
-def _name_density(evidence: Evidence) -> Floats:
-    """The share of names among the document's candidates, in which the better ones count for more."""
-    strength = np.exp(_below_the_best(evidence, evidence.prior))
-    return evidence.total_in_document(strength * NAMES.has(evidence.last_class)) / evidence.total_in_document(
-        strength
-    )
-
-
-def _family_count(evidence: Evidence) -> Floats:
-    """How much its count would grow if the longer words that hold it were added, as a logarithm."""
-    pairs = evidence.containment
-    counts = (evidence.float_count * (evidence.size == 1))[pairs.outer] * ~pairs.is_aligned
-    return log((evidence.count + np.bincount(pairs.inner, counts, len(evidence))) / evidence.count)
-
-
 def _title_covered(evidence: Evidence) -> Floats:
     title_lengths = evidence.spread(np.maximum(evidence.batch.documents.title_length, 1.0))
     return evidence.in_title * evidence.characters / title_lengths
-
-
-def _place_in_title(evidence: Evidence) -> Integers:
-    occurrences, in_title = evidence.occurrences, evidence.occurrences.where("in_title")
-    candidates = occurrences.candidate[in_title]
-    title_ends = evidence.body_start[candidates]
-    title_starts = title_ends - evidence.title_tokens[candidates]
-    # One word may come before it, and one after it besides the line end.
-    opens, closes = (
-        occurrences.first[in_title] - title_starts <= 1,
-        title_ends - occurrences.last[in_title] <= 3,
-    )
-    return highest_by(candidates, 1 + closes + 2 * opens, len(evidence))
 
 
 def _first_place(evidence: Evidence) -> Floats:
@@ -138,7 +110,6 @@ MEASUREMENTS: dict[str, Measurement] = {
     ),
     "title_length": Measurement(lambda evidence: evidence.title_tokens, high=20, knots=5),
     "corpus_size": Measurement(lambda evidence: evidence.trust_in_corpus),
-    "name_density": Measurement(_name_density, high=0.8, knots=4),
     # How often it occurs
     "count": Measurement(lambda evidence: evidence.log_count, high=4.85, knots=8, trend=RISES),
     "relative_count": Measurement(
@@ -156,7 +127,6 @@ MEASUREMENTS: dict[str, Measurement] = {
     "prior_rank": Measurement(
         lambda evidence: _log_rank(evidence, evidence.prior), high=4.2, knots=7, trend=FALLS
     ),
-    "family_count": Measurement(_family_count, high=2, knots=4),
     "recurs": Measurement(lambda evidence: log(np.maximum(evidence.df, 1)), high=3.5, knots=6),
     "everywhere": Measurement(_everywhere, trend=FALLS),
     # Where it occurs
@@ -169,10 +139,8 @@ MEASUREMENTS: dict[str, Measurement] = {
         trend=RISES,
     ),
     "title_covered": Measurement(_title_covered, knots=5, trend=RISES),
-    "place_in_title": Measurement(_place_in_title, classes=("none", "middle", "end", "start", "whole")),
     "in_lead": Measurement(_count("in_lead"), trend=RISES),
     "first_place": Measurement(_first_place, high=7, knots=8, trend=FALLS),
-    "relative_first": Measurement(lambda evidence: evidence.position / evidence.body_tokens, knots=5),
     "relative_last": Measurement(_relative_last, knots=5),
     "opens_paragraph": Measurement(_share("opens_paragraph"), knots=3),
     "in_heading": Measurement(_count("in_heading"), high=3, knots=4),
@@ -203,9 +171,6 @@ MEASUREMENTS: dict[str, Measurement] = {
     "rarest_word": Measurement(_rarest_word, high=3, knots=5),
     "weakest_word": Measurement(_weakest_word, low=-2.5, high=0, knots=6),
     "rarity": Measurement(lambda evidence: evidence.rarity, low=2, high=10, knots=9),
-    "mean_rarity": Measurement(
-        lambda evidence: evidence.constituents.mean(evidence.constituents.rarity), low=2, high=10, knots=6
-    ),
     "first_rarity": Measurement(
         lambda evidence: _rarity_at(evidence, evidence.first_token), low=2, high=10, knots=6
     ),
@@ -219,6 +184,18 @@ MEASUREMENTS: dict[str, Measurement] = {
         lambda evidence: evidence.constituents.mean(evidence.constituents.is_identifier()) > 0, trend=FALLS
     ),
     "listed": Measurement(_is_listed, trend=RISES),
+    # How its Chinese words are built
+    "start_looseness": Measurement(
+        lambda evidence: evidence.start.of_character("start_looseness"), low=-4, knots=5
+    ),
+    "end_looseness": Measurement(
+        lambda evidence: evidence.end.of_character("end_looseness"), low=-4, knots=5
+    ),
+    "noun_ending": Measurement(
+        lambda evidence: evidence.end.of_character("noun_ending"), low=-2.5, high=2.5, knots=5
+    ),
+    "as_modifier": Measurement(lambda evidence: evidence.start.of_word("as_modifier"), high=6, knots=5),
+    "as_head": Measurement(lambda evidence: evidence.end.of_word("as_head"), high=6, knots=5),
     # Its word classes
     "used_as_verb": Measurement(_share("used_as_verb"), knots=3),
     "alone": Measurement(shapes.class_if_alone, classes=shapes.CLASSES_OR_NONE),
@@ -242,7 +219,6 @@ MEASUREMENTS: dict[str, Measurement] = {
     "before_of": Measurement(_share("before_of"), knots=3),
     "after_verb": Measurement(_share("after_verb"), knots=3),
     "before_verb": Measurement(_share("before_verb"), knots=3),
-    "before_be": Measurement(_count("before_be")),
     "beside_symbols": Measurement(_share("beside_symbols"), knots=3),
     # The candidates that hold it, and those that lie inside it. In these names, which weights files store,
     # a "whole" is a longer candidate that holds this one.

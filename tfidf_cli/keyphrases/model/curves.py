@@ -20,8 +20,9 @@ def measurement(name: str) -> Measurement:
     if name in MEASUREMENTS:
         return MEASUREMENTS[name]
     from tfidf_cli.keyphrases.model.weights_v1 import MEASUREMENTS_V1
+    from tfidf_cli.keyphrases.model.weights_v2 import MEASUREMENTS_V2
 
-    return MEASUREMENTS_V1[name]
+    return MEASUREMENTS_V2.get(name) or MEASUREMENTS_V1[name]
 
 
 @cache

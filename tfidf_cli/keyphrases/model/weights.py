@@ -16,11 +16,12 @@ from tfidf_cli.documents import TfidfError
 from tfidf_cli.files import FilePath, parse_own_json, read_bytes, write_atomically
 from tfidf_cli.keyphrases.measuring.evidence import Evidence
 from tfidf_cli.keyphrases.measuring.matrix import LEVELS
+from tfidf_cli.keyphrases.model.confidence import PREDICTORS
 from tfidf_cli.keyphrases.model.curves import Curve, measurement
 from tfidf_cli.keyphrases.model.factors import Factors
 from tfidf_cli.keyphrases.overlaps import OVERLAPS
 
-FORMAT, VERSION = "tfidf-weights", 2
+FORMAT, VERSION = "tfidf-weights", 3
 FITTED = ("en", "zh")  # These languages have weights of their own.
 # For each language, this has the position in FITTED of the weights that rank it.
 FITTED_AS = np.array([FITTED.index(language.ranked_as) for language in LANGUAGES])
@@ -33,6 +34,7 @@ PAIR = " * "  # This stands between the names of a curve's two measurements.
 class LanguageWeights:
     factors: Mapping[str, tuple[Curve, ...]]
     overlap: Floats  # This has a multiplier for each of OVERLAPS.
+    confidence: Floats  # This has a coefficient for each of PREDICTORS.
 
     def curves(self, of_shortlist: bool) -> list[Curve]:
         return [
@@ -53,7 +55,7 @@ class LanguageWeights:
 @dataclass(frozen=True)
 class Weights:
     languages: Mapping[str, LanguageWeights]
-    _laid_out: dict[tuple[bool, tuple[str, ...]], Factors] = field(
+    _laid_out: dict[tuple[bool, tuple[str, ...], frozenset[int]], Factors] = field(
         default_factory=dict, init=False, repr=False, compare=False
     )
 
@@ -64,24 +66,28 @@ class Weights:
 
         `given` names the factors that the user has set, such as "title". No curve of those is used.
         """
-        if (of_shortlist, given) not in self._laid_out:
+        languages = FITTED_AS[evidence.batch.documents.language]
+        # A measurement is not taken if only an absent language's curves read it.
+        present = frozenset(languages.tolist())
+        if (of_shortlist, given, present) not in self._laid_out:
             by_language = [self.languages[code].without(given) for code in FITTED]
             others = dict.fromkeys(
                 name for own in by_language for name in own if name not in (SHORTLIST, *given)
             )
-            self._laid_out[of_shortlist, given] = Factors(
-                [SHORTLIST] if of_shortlist else list(others), by_language
+            self._laid_out[of_shortlist, given, present] = Factors(
+                [SHORTLIST] if of_shortlist else list(others),
+                [own if number in present else {} for number, own in enumerate(by_language)],
             )
-        factors = self._laid_out[of_shortlist, given]
-        return dict(
-            zip(
-                factors.names, factors.of(evidence, FITTED_AS[evidence.batch.documents.language]), strict=True
-            )
-        )
+        factors = self._laid_out[of_shortlist, given, present]
+        return dict(zip(factors.names, factors.of(evidence, languages), strict=True))
 
     def overlap(self, languages: Indices) -> Floats:
         """A row for each of these languages, with a multiplier for each of OVERLAPS."""
         return np.array([self.languages[code].overlap for code in FITTED])[FITTED_AS[languages]]
+
+    def confidence(self, languages: Indices) -> Floats:
+        """A row for each of these languages, with a coefficient for each of PREDICTORS."""
+        return np.array([self.languages[code].confidence for code in FITTED])[FITTED_AS[languages]]
 
     def to_json(self) -> str:
         languages = {code: _described(self.languages[code]) for code in FITTED}
@@ -112,7 +118,7 @@ class Weights:
                 content = {
                     code: migrated(content[code], _described(shipped[code])[SHORTLIST]) for code in FITTED
                 }
-            return cls({code: _parsed(content[code]) for code in FITTED})
+            return cls({code: _parsed(content[code], code) for code in FITTED})
         except KeyError as error:
             raise TfidfError(f"{path}: bad weights file: {error} is missing or unknown") from error
         except (TypeError, ValueError, AttributeError) as error:
@@ -131,19 +137,31 @@ def _described(weights: LanguageWeights) -> dict[str, Any]:
         return {label: own.tolist() for label, own in pairs if own.any()} if classes else curve.knots.tolist()
 
     described = {name: {PAIR.join(c.names): written(c) for c in own} for name, own in weights.factors.items()}
-    return {**described, "overlap": dict(zip(OVERLAPS, weights.overlap.tolist(), strict=True))}
+    described["overlap"] = dict(zip(OVERLAPS, weights.overlap.tolist(), strict=True))
+    return described | {"confidence": dict(zip(PREDICTORS, weights.confidence.tolist(), strict=True))}
 
 
-def _parsed(content: Mapping[str, Any]) -> LanguageWeights:
-    overlap = np.ones(len(OVERLAPS))
-    for name, value in content.get("overlap", {}).items():
-        if name not in OVERLAPS:
-            raise KeyError(f"overlap.{name}")
-        overlap[OVERLAPS.index(name)] = _numbers(name, value, 0.001, 1)
+def _parsed(content: Mapping[str, Any], code: str) -> LanguageWeights:
+    """Confidence depends little on the factors, so a file that lacks it takes the shipped one."""
     factors = {
-        name: tuple(map(_curve, own, own.values())) for name, own in content.items() if name != "overlap"
+        name: tuple(map(_curve, own, own.values()))
+        for name, own in content.items()
+        if name not in ("overlap", "confidence")
     }
-    return LanguageWeights(factors, overlap)
+    overlap = _by_name("overlap", content.get("overlap", {}), dict.fromkeys(OVERLAPS, 1), 0.001, 1)
+    if "confidence" not in content:
+        return LanguageWeights(factors, overlap, default_weights().languages[code].confidence)
+    return LanguageWeights(
+        factors, overlap, _by_name("confidence", content["confidence"], dict.fromkeys(PREDICTORS, 0))
+    )
+
+
+def _by_name(table: str, written: Mapping[str, Any], defaults: dict[str, int], *bounds: float) -> Floats:
+    if unknown := written.keys() - defaults.keys():
+        raise KeyError(f"{table}.{min(unknown)}")
+    return np.array(
+        [float(_numbers(name, value, *bounds)) for name, value in {**defaults, **written}.items()]
+    )
 
 
 def _curve(name: str, written: Any) -> Curve:

@@ -13,6 +13,7 @@ from tfidf_cli.keyphrases.measuring.evidence import Evidence, log
 from tfidf_cli.keyphrases.measuring.matrix import Measurement
 from tfidf_cli.keyphrases.measuring.measurements import MEASUREMENTS
 from tfidf_cli.keyphrases.measuring.shapes import breakage
+from tfidf_cli.keyphrases.model.weights_v2 import MEASUREMENTS_V2
 from tfidf_cli.keyphrases.variants import ACRONYM
 from tfidf_cli.lexicon.word_classes import WordClass
 
@@ -50,7 +51,7 @@ def _recurs(evidence: Evidence) -> Floats:
 
 
 def _of(name: str) -> Callable[[Evidence], Array]:
-    return MEASUREMENTS[name].of
+    return (MEASUREMENTS | MEASUREMENTS_V2)[name].of
 
 
 _MEASUREMENTS = {

@@ -7,7 +7,7 @@ import numpy as np
 from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.arrays import Indices, Integers, where_true
 from tfidf_cli.keyphrases.measuring.occurrences import Occurrences
-from tfidf_cli.keyphrases.variants import acronyms, names
+from tfidf_cli.keyphrases.variants import acronyms, fragments, longer_names, names
 from tfidf_cli.keyphrases.variants.edges import Edges, Pairs
 
 JOINED_KINDS = ("none", "name", "acronym")
@@ -15,6 +15,9 @@ NAME, ACRONYM = JOINED_KINDS.index("name"), JOINED_KINDS.index("acronym")
 # Each finder comes with the kind of its pairs, and with how many times as often the text must have the short
 # form for that to be the one that is shown.
 _FINDERS = (
+    (longer_names.middle_initials, NAME, 1),
+    (longer_names.middle_names, NAME, 1),
+    (longer_names.names_with_their_place, NAME, 1),
     (names.surnames, NAME, np.inf),
     (names.chinese_names, NAME, np.inf),
     (names.designated_names, NAME, 2),
@@ -26,7 +29,7 @@ _DOMINANCE = 3  # A short form that fits several long ones goes to one that is t
 class Variants:
     """The candidates of a batch, with each variant's occurrences given to the head that stands for it."""
 
-    heads: Indices  # These are the candidates that stand for themselves and for their variants.
+    heads: Indices  # These are the candidates that stand for themselves and their variants. No fragment does.
     occurrences: Occurrences
     # Each of these has one value for each candidate. The first two are as in `Candidates`, but pooled.
     count: Integers
@@ -43,16 +46,22 @@ class Variants:
         self.joined_kind = np.zeros(len(candidates), np.uint8)
         occurrences = candidates.occurrence_rows, candidates.occurrence_firsts, candidates.occurrence_lasts
         self.occurrences = Occurrences(batch, len(candidates), *occurrences)
-        if join and len(candidates) and (heads := self._find_heads()):
-            self._pool(heads)
+        if join and len(candidates):
+            edges = Edges(batch)
+            if heads := self._find_heads(edges):
+                self._pool(heads)
+            self.heads = fragments.without_fragments(edges, self.heads, self.occurrences, self.count)
 
-    def _find_heads(self) -> dict[int, int]:
+    def _find_heads(self, edges: Edges) -> dict[int, int]:
         """The head of each candidate that is a variant. No head is itself a variant."""
-        edges, count, joined_kind = Edges(self._batch), self.count, self.joined_kind
         heads: dict[int, int] = {}
+        count, joined_kind = self.count, self.joined_kind
         for find_pairs, kind, times_as_often in _FINDERS:
-            for variant, head in _unambiguous(find_pairs(edges), count):
-                if variant not in heads and head not in heads and not joined_kind[variant]:
+            # Roosevelt is not ambiguous between two forms of one name that have been joined already.
+            pairs = ((short, heads.get(long, long)) for short, long in find_pairs(edges))
+            for variant, head in _unambiguous(pairs, count):
+                head = heads.get(head, head)
+                if variant not in heads and not joined_kind[variant]:
                     if not joined_kind[head] and count[variant] > times_as_often * count[head]:
                         variant, head = head, variant
                     joined_kind[head] = kind

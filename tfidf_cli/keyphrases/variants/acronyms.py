@@ -26,7 +26,7 @@ def _defined_in_brackets(edges: Edges, is_acronym: Booleans) -> Pairs:
     batch, candidates, classes = edges.batch, edges.batch.candidates, edges.batch.tokens.word_class
     # A long form would end just before a bracket that holds one word, or a word and a comma.
     ends = where_true((classes[1:-2] == WordClass.OPENING) & _AFTER_A_DEFINITION.has(classes[3:]))
-    shorts = candidates.of_word[batch.token_words[ends + 2]]
+    shorts = candidates.of_token[ends + 2]
     is_defined = (shorts >= 0) & is_acronym[shorts]
     if not is_defined.any():
         return

@@ -1,12 +1,12 @@
 """Finds the short forms of the names of people, places and companies."""
 
+import re
+
 import numpy as np
 
-from tfidf_cli.analysis.batch import Batch
-from tfidf_cli.analysis.grouping import in_document
 from tfidf_cli.analysis.languages.chinese.characters import SURNAMES
 from tfidf_cli.analysis.tables import Mark
-from tfidf_cli.arrays import Indices, Keys, find, is_one_of, where_true
+from tfidf_cli.arrays import is_one_of, where_true
 from tfidf_cli.keyphrases.variants.edges import Edges, Pairs
 from tfidf_cli.lexicon.keys import keys_of, keys_of_strings
 from tfidf_cli.lexicon.strings import CharacterSet, Strings
@@ -17,18 +17,18 @@ _EVERYDAY_RARITY = 3.5
 # Words of a lower rarity than this, such as "Senator", are seldom names.
 _TITLE_RARITY = 5.5
 _INTRODUCTION_TOKENS = 60  # The full name may come this soon after the short one.
-_CHINESE_NAME = ClassSet("zh_person zh_place zh_name zh_new_word")
+_MAY_HAVE_A_DESIGNATION = ClassSet("name zh_person zh_place zh_name zh_new_word")
 _DIVISIONS = CharacterSet("省市县区队")
-_COMPANIES = keys_of(["公司", "集团"])
+_COMPANIES = keys_of(["公司", "集团", "inc", "corp", "ltd", "llc", "plc", "gmbh"])
 
 
 def surnames(edges: Edges) -> Pairs:
     """A name's last word, where the text gives the full name first: Obama for Barack Obama."""
     batch, candidates, tokens = edges.batch, edges.batch.candidates, edges.batch.tokens
-    if not len(full := where_true(edges.is_full_name)):
+    if not len(full := edges.full_names):
         return
     lasts, second_class = candidates.last_token[full], tokens.word_class[candidates.first_token[full] + 1]
-    short = candidates.of_word[batch.token_words[lasts]]
+    short = candidates.of_token[lasts]
     is_pair = (short >= 0) & (edges.first_class[short] == WordClass.NAME)
     is_pair &= tokens.marks[lasts] & (Mark.JOINS_NEXT | Mark.LISTED) == 0
     is_pair &= (second_class == WordClass.LETTER) | (
@@ -71,18 +71,18 @@ def chinese_names(edges: Edges) -> Pairs:
     lengths = batch.words.normal_form_length[words]
     if len(full := where_true((lengths == 3) & SURNAMES.has(forms.initials(words)))):
         given_names = Strings.of_spans(forms.points, forms.bounds[words[full]] + 1, lengths[full] - 1)
-        yield from _with_short_forms(batch, people[full], keys_of_strings(given_names))
+        yield from edges.with_short_forms(people[full], keys_of_strings(given_names))
     if len(long := people[lengths > 3]):
         names = zip(long.tolist(), edges.normal_forms(long), strict=True)
-        if pairs := [(row, word) for row, name in names if "·" in name for word in name.split(" ·")]:
+        if pairs := [(row, word) for row, name in names if " " in name for word in re.split(" .", name)]:
             rows, short_forms = zip(*pairs, strict=True)
-            yield from _with_short_forms(batch, np.array(rows), keys_of(short_forms))
+            yield from edges.with_short_forms(np.array(rows), keys_of(short_forms))
 
 
 def designated_names(edges: Edges) -> Pairs:
-    """A name without the word for its kind: 成都 for 成都市, and 海尔 for 海尔集团."""
+    """A name without the word for its kind: 成都 for 成都市, 海尔 for 海尔集团, and Acer for Acer Inc."""
     batch, candidates, forms = edges.batch, edges.batch.candidates, edges.batch.normal_forms
-    if not len(names := where_true(_CHINESE_NAME.has(edges.first_class) & (candidates.size <= 2))):
+    if not len(names := where_true(_MAY_HAVE_A_DESIGNATION.has(edges.first_class) & (candidates.size <= 2))):
         return
     first_words, last_words = (
         batch.token_words[candidates.first_token[names]],
@@ -96,17 +96,8 @@ def designated_names(edges: Edges) -> Pairs:
         short_forms = Strings.of_spans(
             forms.points, forms.bounds[last_words[single]], last_lengths[single] - 1
         )
-        yield from _with_short_forms(batch, names[single], keys_of_strings(short_forms))
+        yield from edges.with_short_forms(names[single], keys_of_strings(short_forms))
     if len(
         double := where_true((first_words != last_words) & ((is_place & (last_lengths == 1)) | is_company))
     ):
-        yield from _with_short_forms(batch, names[double], batch.words.key[first_words[double]])
-
-
-def _with_short_forms(batch: Batch, rows: Indices, short_keys: Keys) -> Pairs:
-    """Pairs each of these candidates with the one in its document that has the given key, if there is one."""
-    candidates = batch.candidates
-    short = find(
-        in_document(candidates.document, candidates.key), in_document(candidates.document[rows], short_keys)
-    )
-    return zip(short[short >= 0].tolist(), rows[short >= 0].tolist(), strict=True)
+        yield from edges.with_short_forms(names[double], batch.words.key[first_words[double]])

@@ -8,7 +8,7 @@ const themes = payload.themes.map(([key, term, score, mentions]) => ({ key, term
 const entries = payload.documents.map(
   ([id, link, kind, title, language, text, omitted, keywords, mentions, similar]) => ({
     id, link: link ?? id, kind, title, language, text, omitted, similar,
-    keywords: keywords.map(([key, term, score, count, offsets]) => ({ key, term, score, count, offsets })),
+    keywords: keywords.map(([key, term, score, count, offsets, confidence]) => ({ key, term, score, count, offsets, confidence })),
     mentions: mentions.map(([key, offsets]) => ({ key, offsets })),
   }),
 );

@@ -30,9 +30,19 @@ const percent = (share) => `${(100 * share).toFixed(share > 0 && share < 0.0095 
 const bestScore = (items) => Math.max(...items.map((item) => item.score));
 const formatScore = (score) => (score >= 100 ? score.toFixed(0) : score.toPrecision(3));
 
+/** Dims the node of a keyword that a reader would more likely reject than accept, and says so on hover. */
+function dimmedIfDoubtful(node, confidence) {
+  if (confidence != null && confidence < payload.doubtful) {
+    node.classList.add("doubtful");
+    node.title = say("doubtful", percent(confidence));
+  }
+  return node;
+}
+
 function chips(keywords, currentKey) {
-  const chip = ({ key, term }) =>
-    element(key === currentKey ? "a.chip.current" : "a.chip", { href: termAddress(term), lang: languageOf(term) }, term);
+  const chip = ({ key, term, confidence }) => dimmedIfDoubtful(
+    element(key === currentKey ? "a.chip.current" : "a.chip", { href: termAddress(term), lang: languageOf(term) }, term),
+    confidence);
   return element("div.chips", {}, keywords.map(chip));
 }
 

@@ -28,12 +28,12 @@ function documentView(entry, list) {
 /** `onPoint` gets the key of the row under the pointer or focus, and undefined when that leaves. */
 function keywordPanel(entry, onPoint) {
   const best = bestScore(entry.keywords);
-  const rows = entry.keywords.map(({ key, term, score, count }) => {
+  const rows = entry.keywords.map(({ key, term, score, count, confidence }) => {
     const row = barRow({ href: termAddress(term), label: term, share: score / best, note: `×${count}`, figure: formatScore(score) });
     // On movement, not entry: the pointer may happen to rest here when the document opens.
     for (const type of ["pointermove", "focusin"]) row.addEventListener(type, () => onPoint(key));
     for (const type of ["pointerleave", "focusout"]) row.addEventListener(type, () => onPoint(undefined));
-    return row;
+    return dimmedIfDoubtful(row, confidence);
   });
   return panel(".keywords", "keywords", rows.length > 0 && say("keywords_hint"), barsOr("no_keywords", rows));
 }

@@ -4,23 +4,25 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import chain, repeat
 
-from tfidf_cli.analysis.languages.chinese import classes, new_words
+from tfidf_cli.analysis.languages.builtin_lists import listed_words
+from tfidf_cli.analysis.languages.chinese import classes, context, new_words
 from tfidf_cli.analysis.languages.chinese.characters import (
+    COMMON_CHARACTERS,
+    DEMONSTRATIVES,
     HAN_RUN,
-    NEVER_ENDS_A_WORD,
-    NEVER_STARTS_A_WORD,
+    SURNAMES,
     simplified,
 )
+from tfidf_cli.analysis.languages.chinese.loose_characters import LooseCharacters
+from tfidf_cli.analysis.languages.chinese.morphology import morphology_of
 from tfidf_cli.analysis.languages.chinese.segmenters import Segmenter, segmenter_for
 from tfidf_cli.analysis.languages.language import Language
 from tfidf_cli.analysis.tokenizing.tokens import Tokens
-from tfidf_cli.arrays import where_true
 from tfidf_cli.documents import HAN
 from tfidf_cli.lexicon import sources
 from tfidf_cli.lexicon.dictionary import Dictionary
-from tfidf_cli.lexicon.word_classes import ClassSet, WordClass
+from tfidf_cli.lexicon.word_classes import WordClass
 
-_BEFORE_A_MEASURE_WORD = ClassSet("number function")
 _LONGEST_NEW_WORD = 12
 _HIGHEST_FREQUENCY = 10**9
 
@@ -57,22 +59,44 @@ class Chinese(Language):
         return segmenter_for(self.options.segmenter, list(zip(words, frequencies, strict=True)))
 
     def split(self, substring: str) -> list[str]:
-        """Takes off a function word that the segmenter guessed to be part of a new word, as 和 in 和题."""
-        if len(substring) == 1 or self._segmenter.has_word(substring):
+        """Takes a word of one character off a word that the segmenter guessed, as 去 off 去读."""
+        if len(substring) == 1:
             return [substring]
+        first, rest = substring[0], substring[1:]
+        if self._segmenter.has_word(substring):
+            # The dictionary has a few hundred phrases such as 那长老.
+            is_phrase = first in DEMONSTRATIVES and len(rest) > 1 and self._segmenter.has_word(rest)
+            return [first, rest] if is_phrase and substring not in self.listed else [substring]
         if len(substring) > _LONGEST_NEW_WORD:
             return list(substring)
-        if substring[0] in NEVER_STARTS_A_WORD:
-            return [substring[0], *self.split(substring[1:])]
-        if substring[-1] in NEVER_ENDS_A_WORD:
+        if first in self._loose.at_start and not (first in SURNAMES and len(rest) == 2):
+            return [first, *self.split(rest)]
+        if substring[-1] in self._loose.at_end:
             return [*self.split(substring[:-1]), substring[-1]]
         return [substring]
 
-    def read_dictionary(self) -> Dictionary:
-        tags = classes.reliable_tags(*sources.jieba_dictionary())
-        return Dictionary(
-            tags, sources.word_rarities(self.code), name_evidence=classes.name_evidence_in(tags)
+    @cached_property
+    def _loose(self) -> LooseCharacters:
+        return self._loose_in(
+            self.lexicon.dictionary_of(COMMON_CHARACTERS, ("start_looseness", "end_looseness"))
         )
+
+    def _loose_in(self, dictionary: Dictionary) -> LooseCharacters:
+        listed = listed_words(self.code).items()
+        stop_words = {word for word, word_class in listed if len(word) == 1 and word_class < WordClass.NOUN}
+        return LooseCharacters.in_dictionary(dictionary, stop_words)
+
+    def read_dictionary(self) -> Dictionary:
+        frequencies, tags = sources.jieba_dictionary()
+        morphology, tags = morphology_of(frequencies, tags), classes.reliable_tags(frequencies, tags)
+        dictionary = Dictionary(
+            tags,
+            sources.word_rarities(self.code),
+            name_evidence=classes.name_evidence_in(tags),
+            morphology=morphology,
+        )
+        self._loose = self._loose_in(dictionary)  # Building the lexicon needs `split`, before there is one.
+        return dictionary
 
     def common_spellings(self, dictionary: Dictionary) -> Iterable[str]:
         return chain(dictionary.tags, dictionary.rarities, self.listed)
@@ -91,19 +115,18 @@ class Chinese(Language):
         return "nr" if evidence > 0 else "x"
 
     def classify(self, spelling: str, headword: str, tag: str, dictionary: Dictionary) -> int:
-        return self.listed.get(spelling) or classes.class_of(spelling, tag)
+        return self.listed.get(spelling) or classes.class_of(spelling, tag, self.listed)
 
     def normal_form(self, spelling: str) -> str:
         return spelling  # `normalise` has simplified it already.
 
-    def classify_in_context(self, tokens: Tokens) -> None:
-        """Makes function words of measure words, such as 道 in 这道工序 and 种 in 3 种药剂."""
-        characters = where_true(tokens.word_class == WordClass.ZH_OTHER_CHARACTER)
-        is_counted = _BEFORE_A_MEASURE_WORD.has(tokens.word_class[characters - 1])
-        is_measure = tokens.lexemes.tag[tokens.lexeme[characters]] == b"q"
-        tokens.word_class[characters[is_counted & is_measure]] = WordClass.FUNCTION
+    def is_credit(self, headword: str) -> bool:
+        return headword in self.credits or headword[-2:] in self.credits
 
     def correct_boundaries(self, tokens: Tokens) -> None:
+        new_words.join_serial_numbers(tokens)
         new_words.join_foreign_names(tokens)
+        new_words.split_measure_words(tokens, self.lexemes_of)
         new_words.split_names(tokens, self.lexemes_of)
+        context.classify(tokens)  # It comes this late because the splits above bare more words.
         new_words.join_new_words(tokens, self.number)

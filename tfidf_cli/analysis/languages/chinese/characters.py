@@ -9,11 +9,13 @@ from tfidf_cli.lexicon import sources
 from tfidf_cli.lexicon.strings import CharacterSet
 
 HAN_RUN = re.compile(f"[{HAN}]+")
-NEVER_STARTS_A_WORD = frozenset(
-    "的了和与及或并在对从把被给是有也都就还又再才只很不没未这那其该各每某我你他她它们个等为以时将而但则却已"
-    "嘅咗喺佢哋啲咁嘢唔冇"
+COMMON_CHARACTERS = "".join(map(chr, range(0x4E00, 0xA000)))  # The dictionary has no others.
+# Measure words are a closed class, which the dictionary tags unreliably: it has 幅 as a noun.
+MEASURE_WORDS = (
+    "个位名只条张件项种类款份篇本册部首幅段句封台辆架艘列座栋间家所层套双对副批群块片颗粒棵株朵根支把枚门场次"
+    "届轮起宗笔例顿杯碗瓶盒袋箱户头匹道处番些集章期"
 )
-NEVER_ENDS_A_WORD = NEVER_STARTS_A_WORD | frozenset("中上下后里着过吗呢吧啊呀能会要可于到来去说")
+DEMONSTRATIVES = "这那哪每各某该此"
 SURNAMES = CharacterSet(
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐许邓韩冯曹彭曾肖田董潘袁蔡蒋余杜叶程魏苏吕丁任卢姚沈钟"
     "姜崔谭陆范汪廖石金韦贾夏付方邹熊白孟秦邱侯江尹薛闫段雷龙黎史陶贺毛郝顾龚邵万覃武钱戴严莫孔常汤赖康易俞乔文"

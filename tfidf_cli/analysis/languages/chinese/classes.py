@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
+from tfidf_cli.analysis.languages.chinese.characters import DEMONSTRATIVES, MEASURE_WORDS
 from tfidf_cli.lexicon.word_classes import WordClass
 
 _BY_TAG = {
@@ -32,19 +33,31 @@ _CHARACTER_BY_TAG = {
 }
 # This is a verb with a particle (坐在) or a measure (蒸一锅), or one that is asked as a question (值不值得).
 _IS_GRAMMAR = re.compile(r".{1,2}[在到于着了过给]|.一.|(.)[不没]\1.?").fullmatch
-_OPENS_A_QUANTITY = frozenset("第这那每零一二两三四五六七八九十百千万亿几数半多余美元")
+_NUMERAL = "零一二两三四五六七八九十百千万亿几数半"
+_UNIT = "公里|千米|公斤|分钟|小时|星期|美元|[平立]方(?:米|公里)|公顷|[年月日天岁元倍点分周米吨克斤亩里]"
+_OPENS_A_QUANTITY = frozenset(f"第{DEMONSTRATIVES}{_NUMERAL}多余美元百同另好上近")
+# 二次元, 二元 and 三元 are terms, and not amounts.
 _IS_QUANTITY = re.compile(
-    "(?!二[元次]|[一三]元)[第这那每]?[零一二两三四五六七八九十百千万亿几数半多余]+[个种次年月日天岁元名位条项件只张家台倍点分周]?"
-    "|[万亿]?(?:美元|元)|百分之.+|[一二两三四五六七八九十百千万几]+(?:公里|千米|公斤|分钟|小时|米|吨|克)"
-    "|[一两三几半]个(?:月|小时|星期)"
+    f"(?!二[元次]|[一三]元)(?:[第{DEMONSTRATIVES}同另好]|[上近](?=[十百千万亿]))?"
+    f"[{_NUMERAL}多余]+[{MEASURE_WORDS}]?多?(?:{_UNIT})?|[万亿]?(?:美元|元)|百分之.+"
+).fullmatch
+# These point at a thing, or at a stretch of time, without naming it: 这幅, 另一些 and 前段时间.
+_POINTS = re.compile(
+    f"[{DEMONSTRATIVES}]一?[{MEASURE_WORDS}]|本[场次届轮期项]|[{DEMONSTRATIVES}一前有]*[段些](?:时间|日子|时候)"
 ).fullmatch
 
 
-def class_of(word: str, tag: str) -> int:
-    if word[0] in _OPENS_A_QUANTITY and _IS_QUANTITY(word):
+def class_of(word: str, tag: str, listed: Mapping[str, int]) -> int:
+    # A name such as 三台 only looks like an amount.
+    if word[0] in _OPENS_A_QUANTITY and _IS_QUANTITY(word) and not (tag in ("ns", "nz") and len(word) == 2):
         return WordClass.NUMBER
     if len(word) == 1:
         return _CHARACTER_BY_TAG.get(tag[0], WordClass.ADVERB)
+    # Two stop words make a stop word, as 今天 and 下午 do, whatever tag the dictionary has for the pair.
+    if _POINTS(word) or (
+        listed.get(word[:2]) == listed.get(word[2:]) == WordClass.FUNCTION and len(word) > 3
+    ):
+        return WordClass.FUNCTION
     if tag[0] in "vlmx" and _IS_GRAMMAR(word):
         return WordClass.ADVERB
     return _BY_TAG.get(tag[:2]) or _BY_TAG.get(tag[0], WordClass.ADVERB)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import chain
 
-from tfidf_cli.analysis.languages.english import classes, context, splitting
+from tfidf_cli.analysis.languages.english import capitals, classes, context, spellings, splitting
 from tfidf_cli.analysis.languages.language import Language
 from tfidf_cli.analysis.languages.stemming import stemmer_for, without_accents
 from tfidf_cli.analysis.tokenizing.tokens import Tokens
@@ -39,7 +39,7 @@ class English(Language):
 
     def normal_form(self, spelling: str) -> str:
         """The word folded and stemmed. A hyphen counts as a space, so that real-time is real time."""
-        word, stemmer = spelling[: classes.LONGEST_WORD], self.options.stemmer
+        word, stemmer = spellings.without_full_stops(spelling[: classes.LONGEST_WORD]), self.options.stemmer
         if "-" in word and all(words := word.split("-")):
             return "".join(map(self.normal_form, words))
         if word in classes.ACRONYMS_SPELT_AS_STOP_WORDS:
@@ -53,11 +53,25 @@ class English(Language):
         # A stemmer would turn AWS and iOS into "aw" and "io", but a lemmatizer must see "ran".
         if len(word) < (3 if stemmer == "lemma" else 4):
             return " " + word
+        if stemmer != "none":
+            word = self.standard_spelling(word)
         return " " + (self._stem(word) or word)
+
+    def standard_spelling(self, word: str) -> str:
+        return spellings.american(word)
+
+    def sense(self, headword: str, normal_form: str, dictionary: Dictionary) -> int:
+        # The normal form starts with a space, so the stemmer has taken at most one letter off most words.
+        if len(headword) <= len(normal_form) or not headword.isalpha() or self.options.stemmer == "lemma":
+            return 0
+        is_noun = dictionary.tags.get(headword.removesuffix("s")) == "NN"
+        return spellings.sense_of(without_accents(self.standard_spelling(headword)), normal_form[1:], is_noun)
 
     @cached_property
     def _stem(self) -> Callable[[str], str]:
         return stemmer_for(self.options.stemmer, self.code, self.english_name)
 
     def classify_in_context(self, tokens: Tokens) -> None:
+        usual = tokens.word_class
         context.classify(tokens)
+        capitals.classify(tokens, usual)

@@ -15,6 +15,7 @@ _VERB_SHARE_IF_IRREGULAR = 0.2
 _IS_QUANTITY = re.compile(
     r"[\W\d_]*\d[\W\d_]*(?:[a-z]{1,4}|[KMGT](?:B|Hz|bps|W)|m[LAV]|mAh|kW|kHz|dB|[AP]M)?|0x[\da-fA-F]+"
 ).fullmatch
+_IS_AN_AGE_OR_PERIOD = re.compile(r"\w+-(?:year|month|week|day|hour|minute)(?:-old)?").fullmatch
 _UNCUT = re.compile(
     "(?P<katakana>[ァ-ヺ])|[ぁ-ゟ\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]|[가-힣]+[다요]$"
 ).match
@@ -76,6 +77,8 @@ def closed_class(word: str, headword: str, listed: Mapping[str, int]) -> int | N
         return WordClass.SYMBOL
     if headword in listed and word not in ACRONYMS_SPELT_AS_STOP_WORDS:
         return listed[headword]
+    if "n't" in headword[-6:]:
+        return WordClass.NEGATION
     if len(word) == 1:
         return WordClass.LETTER if word.isupper() else WordClass.FUNCTION
     return None
@@ -85,6 +88,8 @@ def open_class(word: str, headword: str, tags: Mapping[str, str]) -> int:
     """The class of a noun, verb, adjective or adverb."""
     tag = tags.get(headword)
     if "-" in word and not word[-1].isdigit():
+        if _IS_AN_AGE_OR_PERIOD(headword):
+            return WordClass.GENERIC_MODIFIER
         last = open_class(word.rpartition("-")[2], headword.rpartition("-")[2], tags)
         modifies = tag == "JJ" or word[0].isdigit() or last < WordClass.NOUN or last == WordClass.PARTICIPLE
         return WordClass.ADJECTIVE if modifies else WordClass.NOUN if last == WordClass.VERB_OR_NOUN else last

@@ -16,25 +16,20 @@ from tfidf_cli.lexicon.word_classes import (
     ClassSet,
     WordClass,
     WordClasses,
-    is_content,
     is_word,
 )
 
-_EVERYDAY_RARITY = 2.5  # A quarter of all documents have a word that is this common.
-
 _NOUN_LIKE = ClassSet("noun plural generic_noun verb_or_noun")
-_SINGULAR = ClassSet("noun name acronym unlisted generic_noun gerund")
-_HEAD = ClassSet("noun plural name acronym unlisted generic_noun")  # These can end a noun phrase.
-_SUBJECT = _HEAD | _SINGULAR
+SINGULAR = ClassSet("noun name acronym unlisted generic_noun gerund")
+HEAD = ClassSet("noun plural name acronym unlisted generic_noun")  # These can end a noun phrase.
+_SUBJECT = HEAD | SINGULAR
 _ADJECTIVE = ClassSet("adjective generic_modifier")
-_MODIFIES = _ADJECTIVE | ClassSet("determiner of preposition")
-_SHOWS_A_NOUN = _HEAD | ClassSet("of be full_stop line_end")
+MODIFIES = _ADJECTIVE | ClassSet("determiner of preposition")
+_SHOWS_A_NOUN = HEAD | ClassSet("of be full_stop line_end")
 _FINITE_VERB = ClassSet("auxiliary be negation verb")
 _OPENS_A_CLAUSE = ENDS_SENTENCE | ClassSet("comma subordinator subject conjunction")
 _OPENS_A_PHRASE = ClassSet("preposition to gerund participle function")
 _INFLECTED = ClassSet("adverb verb participle")
-_BEFORE_A_NOUN = _MODIFIES | ClassSet("opening")
-_CANNOT_FOLLOW_THE = ClassSet("auxiliary conjunction preposition subject be")
 _AGREES_WITH_A_PLURAL = ClassSet("noun verb_or_noun generic_noun")
 _SEPARATES_ITEMS = ClassSet("comma conjunction")
 
@@ -60,9 +55,7 @@ def classify(tokens: Tokens) -> None:
     is_name &= (usual != WordClass.GENERIC_NOUN) | before(has_capital)
     before_a_name = where_true(has_capital[:-1] & is_name[1:])
     settled[is_name] = WordClass.NAME
-    settled[before_a_name[_HEAD.has(usual[before_a_name])]] = WordClass.NAME
-
-    _settle_capitals(settled, tokens, left, right, in_heading)
+    settled[before_a_name[HEAD.has(usual[before_a_name])]] = WordClass.NAME
 
     # A Latin word in a Chinese sentence names something, whatever it means in English.
     if not is_spaced.all():
@@ -83,10 +76,10 @@ def _by_neighbours() -> WordClasses:
     """
     classes = np.arange(len(CLASS_NAMES))
     usual, can_be_verb, left, right = np.ix_(classes, np.arange(2), classes, classes)
-    is_noun = (_MODIFIES.has(left) & (right != WordClass.DETERMINER)) | ClassSet("of be").has(right)
+    is_noun = (MODIFIES.has(left) & (right != WordClass.DETERMINER)) | ClassSet("of be").has(right)
     is_noun = is_noun & ClassSet("verb verb_or_noun").has(usual)
     # In "heat pump", a verb would not agree with the singular before it.
-    is_noun |= (usual == WordClass.VERB_OR_NOUN) & _SINGULAR.has(left)
+    is_noun |= (usual == WordClass.VERB_OR_NOUN) & SINGULAR.has(left)
     settled = np.where(is_noun, WordClass.NOUN, usual.astype(np.uint8))
     return np.where(_is_plainly_a_verb(usual, left, right, can_be_verb > 0), WordClass.VERB, settled).ravel()
 
@@ -101,14 +94,14 @@ def _is_plainly_a_verb(
     is_verb = is_verb & (
         ClassSet("subject negation").has(left)
         | (after_auxiliary & (is_usually_verb | ~_SHOWS_A_NOUN.has(right)))
-        | ((right == WordClass.DETERMINER) & ~_MODIFIES.has(left))
-        | ((left == WordClass.ADVERB) & ~_HEAD.has(right))
+        | ((right == WordClass.DETERMINER) & ~MODIFIES.has(left))
+        | ((left == WordClass.ADVERB) & ~HEAD.has(right))
         | (is_usually_verb & (left == WordClass.PLURAL))
-        | ((usual == WordClass.PLURAL) & _HEAD.has(left) & _ADJECTIVE.has(right))
+        | (ClassSet("plural generic_noun").has(usual) & HEAD.has(left) & _ADJECTIVE.has(right))
     )
     is_participle = ClassSet("participle gerund").has(usual)
     is_verb |= is_participle & ((left == WordClass.SUBJECT) | (right == WordClass.DETERMINER))
-    return is_verb | ((usual == WordClass.PARTICIPLE) & _HEAD.has(left) & ~_HEAD.has(right))
+    return is_verb | ((usual == WordClass.PARTICIPLE) & HEAD.has(left) & ~HEAD.has(right))
 
 
 def _missing_verbs(
@@ -131,9 +124,9 @@ def _missing_verbs(
     # A plural subject may stand further back, as in "cells in the retina report brightness".
     own, left = settled[possible], settled[possible - 1]
     after_plural = (left == WordClass.PLURAL) | (
-        _HEAD.has(left) & (settled[clause_starts] == WordClass.PLURAL)
+        HEAD.has(left) & (settled[clause_starts] == WordClass.PLURAL)
     )
-    agrees = ((own == WordClass.PLURAL) & _SINGULAR.has(left)) | (
+    agrees = ((own == WordClass.PLURAL) & SINGULAR.has(left)) | (
         _AGREES_WITH_A_PLURAL.has(own) & after_plural
     )
 
@@ -144,41 +137,3 @@ def _missing_verbs(
     wanted = lacks_verb & agrees & (verb_share[possible] >= least_share)
     possible, clause_starts = possible[wanted], clause_starts[wanted]
     return possible[np.lexsort((-verb_share[possible], clause_starts))][run_starts(clause_starts)]
-
-
-def _settle_capitals(
-    settled: WordClasses, tokens: Tokens, left: WordClasses, right: WordClasses, in_heading: Booleans
-) -> None:
-    """Tells a stop word in capitals from an acronym or a letter, by whether its neighbours shout too."""
-    usual, in_capitals = tokens.word_class, tokens.lexemes.is_all_capitals[tokens.lexeme]
-    doubtful = where_true(in_capitals & ((usual == WordClass.ACRONYM) | ~is_content(usual)))
-    if not len(doubtful):
-        return
-    # The first row has the left neighbours of the doubtful tokens, and the second has the right ones.
-    neighbours = np.array((doubtful - 1, doubtful + 1)) % len(usual)
-    classes = usual[neighbours]
-    shouts = in_capitals[neighbours] & (tokens.lengths(neighbours) > 1)
-    shouts &= is_word(classes) & (classes != WordClass.ACRONYM)
-    beside_shouting, beside_shouted_stop_word = (
-        shouts.any(axis=0),
-        (shouts & ~is_content(classes)).any(axis=0),
-    )
-    own, length = usual[doubtful], tokens.lengths(doubtful)
-    rarity = tokens.lexemes.rarity[tokens.lexeme[doubtful]]
-
-    # In "IT WILL NOT", IT is a pronoun.
-    is_pronoun = (
-        beside_shouted_stop_word & (length <= 3) & (own == WordClass.ACRONYM) & (rarity < _EVERYDAY_RARITY)
-    )
-    settled[doubtful[is_pronoun]] = WordClass.FUNCTION
-    # In "the CAN bus", CAN is an acronym. So is HMM in "the HMM", although "hmm" is a stop word.
-    is_acronym = (
-        (left[doubtful] == WordClass.DETERMINER) & _HEAD.has(right[doubtful]) & _CANNOT_FOLLOW_THE.has(own)
-    )
-    is_acronym |= (
-        _BEFORE_A_NOUN.has(left[doubtful]) & (own == WordClass.FUNCTION) & (rarity > 2 * _EVERYDAY_RARITY)
-    )
-    settled[doubtful[is_acronym & ~beside_shouting & (length <= 3) & (length > 1)]] = WordClass.ACRONYM
-    # In "vitamin A", A is a letter.
-    is_letter = (length == 1) & (own == WordClass.DETERMINER) & _SINGULAR.has(left[doubtful])
-    settled[doubtful[is_letter & ~beside_shouting & ~in_heading[doubtful]]] = WordClass.LETTER

@@ -10,18 +10,19 @@ _URL = r"""(?i:(?:https?|ftp|file)://|www\.)[!#-&*-;=?-~]*[\w/]
     | (?:[a-z0-9-]{1,63}\.){1,5}(?:com|org|net|edu|gov|cn|uk)\b(?:/[!#-&*-;=?-~]*)?
     | (?:[a-z0-9-]{1,63}\.){1,5}[a-z]{2,4}/[!#-&*-;=?-~]+"""
 # The first three choices change no result. They settle the commonest tokens without trying the others.
-_WORD_OR_MARK = rf"""[A-Za-z]++(?![{_LETTER}\-&'’+\#/(]|\.\w)
+_WORD_OR_MARK = rf"""[A-Za-z]++(?![{_LETTER}\-&'’`´+\#/(]|\.\w)
     | [^{_LETTER}.'’]
     | \d++(?![{_LETTER}\-'’]|[.,:]\w)
     | (?:[A-Za-z]\.){{2,6}}(?![a-z])                                   # U.S.
+    | (?:[A-Z][a-z]\.[A-Z]|[A-Z]\.[A-Z][a-z]?)(?![\w-])\.?               # Ph.D. and B.Sc
     | (?:[A-Z]{{1,3}}/[A-Z0-9]{{1,2}}|[A-Z]{{1,2}}/[A-Z]{{3}})(?![\w+#/])  # TCP/IP, but not CPU/GPU
-    | (?:[A-Z][a-z]?\d*){{1,8}}\((?:[A-Z][a-z]?\d*){{1,8}}\)\d+            # Ca(OH)2
     | \d(?:,\d){{1,5}}(?:-[A-Za-z]\w*)+                                  # 1,3-butadiene
     | \d+(?:[.,:]\d+)+(?!\w)
     | (?<=\w)['’](?i:s|ll|re|ve|d|m)\b
     | (?:(?<![\w.])\.(?=(?:NET|Net)\b))? {_LETTERS}
       (?: -{_LETTERS}
         | (?<=[A-Z])&[A-Z]\b                                           # AT&T
+        | (?<=[Nn])[`´][Tt]\b                                           # isn`t
         | ['’](?!(?i:s|ll|re|ve|d|m)\b){_LETTERS}
         | (?<=\d)\.\d\w*                                               # GPT-3.5
         | \.(?i:js|ts|py|net|io|ai|com|org|cpp|sh|md|txt|json|xml|ya?ml|toml|html|css|exe|dll|php)\b
