@@ -16,7 +16,10 @@ import numpy as np
 
 import tfidf_cli
 from tfidf_cli import Corpus
+from tfidf_cli.keyphrases.model.confidence import DOUBTFUL
 from tfidf_cli.training import tuning
+from tfidf_cli.training.calibration import JUDGED, accepted
+from tfidf_cli.training.gold import answers_of, comparable
 from tfidf_cli.training.labelled import gold_set
 from tfidf_cli.training.neutral import neutral_weights
 
@@ -40,6 +43,7 @@ FOLDS = (
 )
 PEERS = {"zh": ("jieba", "jieba-pos"), "en": ("yake", "sklearn", "sklearn-phrases")}
 Lists = dict[str, list[str]]
+Verdict = tuple[float, bool, int]  # This is a confidence, whether the keyword was accepted, and its place.
 
 
 def fit(folder: Path) -> None:
@@ -97,12 +101,20 @@ def left_out(folder: Path) -> None:
     sets = [gold_set(Corpus(path)._documents, IMPORTANCE[name]) for name, path in paths.items()]
     start = replace(Corpus()._ranking, weights=neutral_weights())
     found: dict[str, tuple[Lists, Lists]] = {name: ({}, {}) for name in paths}
+    verdicts: dict[str, list[Verdict]] = {name: [] for name in paths}
     for fold in map(str.split, FOLDS):
         out = {name: np.array([row.get("genre", name) in fold for row in rows[name]]) for name in paths}
         weights = tuning.fit(sets, [~own for own in out.values()], start)
         for name, path in paths.items():
             if held := [row for row, is_out in zip(rows[name], out[name], strict=True) if is_out]:
-                lists = terms(Corpus(path, weights=weights))
+                results = {each.id: each.keywords for each in Corpus(path, weights=weights).keywords(JUDGED)}
+                lists = {key: [keyword.term for keyword in own[:10]] for key, own in results.items()}
+                verdicts[name] += [
+                    verdict
+                    for row in held
+                    if "acceptable" in row
+                    for verdict in judged(row, results[str(row["id"])])
+                ]
                 found[name][0].update({str(row["id"]): lists[str(row["id"])] for row in held})
                 found[name][1].update(alone(held, weights=weights))
     print("| left out | documents | in its corpus | alone |")
@@ -112,6 +124,29 @@ def left_out(folder: Path) -> None:
             print(
                 f"| {genre} | {len(gold)} | {' | '.join(figures(scorer, gold, run) for run in found[name])} |"
             )
+    print(
+        "| confidence and share accepted, in each fifth | of the top 10, if not doubtful and at 0.7: kept, poor |"
+    )
+    for name, own in verdicts.items():
+        if own:
+            print(f"| {name} | {calibration(own)} |")
+
+
+def judged(row: dict, keywords: list[tfidf_cli.Keyword]) -> list[Verdict]:
+    known = answers_of("keywords", row)
+    answers = np.array([known.grade(comparable(keyword.term)) for keyword in keywords], int)
+    is_accepted = accepted(np.zeros_like(answers), answers)
+    return [(keyword.confidence, is_accepted[rank], rank) for rank, keyword in enumerate(keywords)]
+
+
+def calibration(verdicts: list[Verdict]) -> str:
+    confidence, is_accepted, rank = np.array(verdicts).T
+    fifths = np.array_split(confidence.argsort(kind="stable"), 5)
+    cuts = [(rank < 10) & (confidence >= least) for least in (DOUBTFUL, 0.7)]
+    return " | ".join(
+        [f"{confidence[own].mean():.1%} / {is_accepted[own].mean():.1%}" for own in fifths]
+        + [f"{kept.sum() / (rank == 0).sum():.1f}, {1 - is_accepted[kept].mean():.1%}" for kept in cuts]
+    )
 
 
 if __name__ == "__main__":

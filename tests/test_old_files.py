@@ -8,7 +8,7 @@ from pathlib import Path
 from pytest import approx
 from samples import scores
 
-from tfidf_cli import Analyzer, Corpus, CorpusStatistics
+from tfidf_cli import Analyzer, Corpus, CorpusStatistics, keywords
 from tfidf_cli.keyphrases.model.weights import Weights
 from tfidf_cli.keyphrases.model.weights_v1 import MEASUREMENTS_V1
 from tfidf_cli.statistics.term_counts import df_of
@@ -143,3 +143,30 @@ def test_weights_of_version_2_lose_nothing(tmp_path):
     old = WEIGHTS.with_name("weights-v2.json")
     Weights.load(old).save(tmp_path / "w.json")
     assert lost(old, tmp_path / "w.json") == {}
+
+
+def test_weights_of_version_2_rank_and_take_the_shipped_confidence():
+    text = "The kiln fires the glaze. A kiln needs clay."
+    old, shipped = (
+        keywords(text, explain=True, **options)
+        for options in ({"weights": WEIGHTS.with_name("weights-v2.json")}, {})
+    )
+    assert old[0].term == "kiln" and old[0].explain.factors != shipped[0].explain.factors
+    assert old[0].confidence == approx(shipped[0].confidence, abs=0.05)
+
+
+def test_weights_of_version_3_lose_nothing(tmp_path):
+    old = WEIGHTS.with_name("weights-v3.json")
+    Weights.load(old).save(tmp_path / "w.json")
+    assert lost(old, tmp_path / "w.json") == {}
+
+
+def test_spellings_that_old_statistics_count_apart_are_added_up(tmp_path):
+    # Version 0.2.0 wrote it, from three texts: two with "colour" and one with "color", and so on.
+    old = STATISTICS.with_name("statistics-v1-spellings.json")
+    text = "The color chart. The US. An organisation."
+    found = {k.term: k.explain.df for k in keywords(text, 20, stats=old, rank="tfidf", explain=True)}
+    assert found == {"color": 3, "chart": 2, "color chart": 2, "US": 2, "organisation": 2}
+    Corpus(texts=["A colour."]).statistics().save(tmp_path / "new.json")
+    both = CorpusStatistics.merge([old, tmp_path / "new.json"]).parts[""]
+    assert both.words["color"] == {"color": 1, "colour": 3} and "colour" not in both.words

@@ -104,9 +104,9 @@ def tallied(values: NDArray[Element]) -> tuple[NDArray[Element], Integers]:
 
 
 def frequency_of(values: Array) -> Integers:
-    """For each value, how many are equal to it."""
-    ordered = np.sort(values)
-    return ordered.searchsorted(values, "right") - ordered.searchsorted(values)
+    """For each 64-bit value, how many are equal to it."""
+    _, numbers = distinct(values)
+    return np.bincount(numbers)[numbers]
 
 
 def sum_by_key(keys: Keys, values: NDArray[Element]) -> tuple[Keys, NDArray[Element]]:

@@ -18,7 +18,7 @@ from tfidf_cli.keyphrases import shortlist
 from tfidf_cli.keyphrases.measuring.evidence import Evidence
 from tfidf_cli.keyphrases.model.curves import levels_for
 from tfidf_cli.keyphrases.model.weights import FITTED, FITTED_AS, default_weights
-from tfidf_cli.keyphrases.overlaps import OVERLAPS, Overlap, Overlaps
+from tfidf_cli.keyphrases.overlaps import OVERLAPS, Overlap, Overlaps, _kinds_of_pairs
 from tfidf_cli.keyphrases.selection import best_first, best_of
 from tfidf_cli.keyphrases.variants import Variants
 from tfidf_cli.lexicon.word_classes import WordClass
@@ -132,7 +132,7 @@ def test_a_factor_is_the_product_of_its_curves(e, of_shortlist):
         curves = weights.languages[code].factors[name]
         levels = levels_for(e, curves)
         rows = FITTED_AS[e.batch.documents.language[e.document]] == FITTED.index(code)
-        expected = sum(curve.table[curve.cells(levels)] for curve in curves)
+        expected = sum((curve.table[curve.cells(levels)] for curve in curves), np.zeros(len(e)))
         assert np.log(factor[rows]) == approx(expected[rows], abs=0.003)
 
 
@@ -148,12 +148,16 @@ def test_each_pick_lowers_what_it_crowds(e, kind):
     else:
         in_chinese = FITTED_AS[e.batch.documents.language[e.document]] == FITTED.index("zh")
         traits, crowd = [{"Latin"} if own else set() for own in in_chinese & ~e.is_chinese], 5
+    of_inner, _ = _kinds_of_pairs(e)
+    spared = (
+        set(e.containment.inner[of_inner == Overlap.SUBJECT].tolist()) if kind == Overlap.CROWDING else ()
+    )
     for document in range(len(e.batch)):
         waiting, uses = np.flatnonzero(e.document == document).tolist(), Counter()
         for _ in range(min(19, len(waiting))):
             waiting.remove(pick := max(waiting, key=lambda row: scores[row] * expected[row]))
             uses.update(traits[pick])
-            for row in waiting:
+            for row in set(waiting).difference(spared):
                 expected[row] *= 0.9 if any(uses[own] >= crowd for own in traits[pick] & traits[row]) else 1
     assert Overlaps(e).factors(scores, 20, multipliers) == approx(expected)
 

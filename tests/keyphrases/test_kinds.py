@@ -1,7 +1,8 @@
 """Kinds of fault in a list of keywords, each in several wordings.
 
 A case in `kinds/` has a `text`, and says of its `top` keywords (10 unless given): the terms that it `has`, a
-pattern that is `never` found, a pattern that is found `once`, and the `count` of some terms.
+pattern that is `never` found, a pattern that is found `once`, and the `count` of some terms. One that
+`fails` today says why.
 """
 
 import re
@@ -25,7 +26,12 @@ def as_expected(term):
     return term if term.isupper() else term.lower()
 
 
-@pytest.mark.parametrize("case", CASES.values(), ids=CASES)
+def marked(name, case):
+    marks = [pytest.mark.xfail(reason=case["fails"], strict=True)] if "fails" in case else []
+    return pytest.param(case, id=name, marks=marks)
+
+
+@pytest.mark.parametrize("case", list(map(marked, CASES, CASES.values())))
 def test_the_list_is_free_of_the_fault(case):
     keywords = tfidf_cli.keywords(case["text"], case.get("top", 10))
     terms, counts = [each.term for each in keywords], {as_expected(k.term): k.count for k in keywords}

@@ -205,3 +205,16 @@ def test_the_heading_is_a_short_name_or_the_title_and_the_filter_is_owned_up_to(
     page = browse(Corpus(texts=reviews(), where="shop=d").report(title="<b>Q3</b>"))
     expect(page.locator("h1")).to_have_text("<b>Q3</b>")
     expect(page.locator(".facts")).to_contain_text("only where shop=d")
+
+
+def test_doubtful_keywords_are_dimmed(browse):
+    text = "The kiln fires the glaze. " + " ".join(
+        f"It is a {noun}." for words in SUBJECTS.values() for noun in words
+    )
+    corpus = Corpus(texts={"kiln": text})
+    doubtful = [each.term for each in next(corpus.keywords()).keywords if each.confidence < 0.6]
+    page = browse(corpus.report(), at="#document=kiln")
+    assert 0 < len(doubtful) < 10
+    assert page.locator(".keywords .doubtful .label").all_inner_texts() == doubtful
+    colours = page.locator(".keywords .label").evaluate_all("all => all.map(a => getComputedStyle(a).color)")
+    assert colours[0] != colours[-1]

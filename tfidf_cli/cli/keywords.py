@@ -155,16 +155,8 @@ def _view(keep_fields: Sequence[str], explain: bool) -> View:
         first = list(islice(records, 2))
         records = chain(first, records)
         if explain or len(first) == 1:
-            names = [
-                "Document",
-                "#",
-                "Keyword",
-                "Score",
-                "Count",
-                *["Confidence", *_EXPLAINED] * explain,
-                *keep_fields,
-            ]
-            lines = (headed(r["id"], _table_rows(r, keep_fields, explain), len(names) - 1) for r in records)
+            names = ["Document", "#", "Keyword", "Score", "Count", *_EXPLAINED * explain, *keep_fields]
+            lines = (headed(r["id"], _table_rows(r, keep_fields), len(names) - 1) for r in records)
             yield from tables(names, chain.from_iterable(lines))
         else:
             lines = (
@@ -177,9 +169,11 @@ def _view(keep_fields: Sequence[str], explain: bool) -> View:
     return View((*columns, *kept_names(keep_fields, (*columns, *last)).values(), *last), rows, table)
 
 
-def _table_rows(record: Record, keep_fields: Sequence[str], explain: bool) -> Iterator[Sequence[Any]]:
+def _table_rows(record: Record, keep_fields: Sequence[str]) -> Iterator[Sequence[Any]]:
     for rank, entry in enumerate(record["keywords"], 1):
-        why = (entry.get("confidence"), *_explained(entry)) if explain else ()
+        why = list(_explained(entry))
+        if why and "confidence" in entry:  # A column of its own would leave the keyword no room.
+            why[-1] += f" (confidence {entry['confidence']:.0%})"
         yield rank, _listed([entry]), entry["score"], entry["count"], *why, *kept_cells(record, keep_fields)
 
 

@@ -11,7 +11,7 @@ from tfidf_cli.keyphrases.variants import Variants
 from tfidf_cli.statistics.frequencies import Frequencies
 from tfidf_cli.statistics.weighting import Weighting
 
-SHORTLISTED = 80  # Each document's shortlist has this many candidates.
+SHORTLISTED = 64  # Each document's shortlist has this many candidates.
 _CROWDED = 2 * SHORTLISTED  # A document with this many repeated candidates is crowded.
 _STANDS_OUT = Mark.IN_TITLE | Mark.IN_LEAD | Mark.IN_HEADING | Mark.CAPITAL | Mark.LISTED
 

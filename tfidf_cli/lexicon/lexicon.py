@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tfidf_cli.arrays import Indices, Keys, where_true
+from tfidf_cli.arrays import CodePoints, Indices, Keys, where_true
 from tfidf_cli.lexicon.dictionary import Dictionary
 from tfidf_cli.lexicon.key_index import KeyIndex
-from tfidf_cli.lexicon.keys import keys_of
+from tfidf_cli.lexicon.keys import keys_of, keys_of_strings
 from tfidf_cli.lexicon.lexemes import Lexemes
+from tfidf_cli.lexicon.strings import Strings
 
 
 class Lexicon:
@@ -26,8 +28,15 @@ class Lexicon:
         """The row of each spelling in `lexemes`, or -1."""
         return self.index.find(spelling_keys)
 
-    def dictionary_of(self, spellings: Sequence[str], morphology: Sequence[str] = ()) -> Dictionary:
-        """What the language's dictionary had for these spellings. `morphology` names any more columns."""
+    def of_characters(self, characters: CodePoints) -> NDArray[np.void]:
+        """A row like those of `lexemes` for each character. That of an unknown one is all zeros."""
+        rows = self.find(keys_of_strings(Strings(characters, np.arange(len(characters) + 1))))
+        entries = self.lexemes.rows.take(rows)
+        entries[rows < 0] = np.zeros(1, entries.dtype)
+        return entries
+
+    def dictionary_of(self, spellings: Sequence[str]) -> Dictionary:
+        """What the language's dictionary had for these spellings."""
         rows = self.find(keys_of(spellings))
         known = [spellings[place] for place in where_true(rows >= 0).tolist()]
         entries = self.lexemes.rows.take(rows[rows >= 0])
@@ -40,5 +49,4 @@ class Lexicon:
             column("rarity"),
             column("verb_share"),
             column("name_evidence"),
-            {name: column(name) for name in morphology},
         )

@@ -89,11 +89,11 @@ def _by_their_shape(tokens: Tokens, lines: Indices) -> Iterator[Runs]:
     if len(lines) < 2:
         return
     firsts, lasts, sizes = tokens.line_bounds[:-1], tokens.line_bounds[1:] - 1, sizes_of(tokens.line_bounds)
-    is_apparatus = (tokens.word_class <= WordClass.NUMBER) | (tokens.word_class == WordClass.LETTER)
-    is_thick = (sizes > 8) & (
-        np.add.reduceat(is_apparatus, firsts, dtype=np.int32) >= _APPARATUS_SHARE * sizes
-    )
-    if len(lines := lines[is_thick[lines]]) < 2:
+    dated = Runs(firsts[lines], lasts[lines] + 1)
+    classes = tokens.word_class[dated.tokens()]
+    apparatus = dated.how_many((classes <= WordClass.NUMBER) | (classes == WordClass.LETTER))
+    is_thick = (sizes[lines] > 8) & (apparatus >= _APPARATUS_SHARE * sizes[lines])
+    if len(lines := lines[is_thick]) < 2:
         return
     texts = tokens.texts_of(firsts[lines], lasts[lines])
     lines = lines[np.array([bool(_YEAR(text) and _AUTHOR(text)) for text in texts])]

@@ -57,7 +57,7 @@ def find(tokens: Tokens, labelled: LabelledLines) -> Iterator[Runs]:
     )
     is_known = tokens.lexemes.is_credit[tokens.lexeme[labels.ends - 1]]
     is_known |= tokens.lexemes.is_credit[tokens.lexeme[labels.firsts]] & (labelled.word_counts <= 2)
-    # A sentence after a label is content, whatever the label.
+    # A sentence after a label is content, and so is an unknown label before one.
     is_sentence = tokens.word_class[values.ends - 1] == WordClass.FULL_STOP
     is_field &= is_known | ~is_sentence
     lines, labels, values, is_known = (
@@ -76,6 +76,7 @@ def find(tokens: Tokens, labelled: LabelledLines) -> Iterator[Runs]:
     yield labels.where(is_apparatus)
 
     # A value such as a mail's subject has everyday words, and says what the text is about.
+    is_apparatus &= tokens.word_class[values.ends - 1] != WordClass.FULL_STOP
     values, is_known = values.where(is_apparatus), is_known[is_apparatus]
     inside = values.tokens()
     has_content = is_content(tokens.word_class[inside])

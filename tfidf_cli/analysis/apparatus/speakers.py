@@ -18,6 +18,7 @@ _FEWEST_TURNS = 4  # It takes this many turns to show a conversation, where no s
 
 _ENDS_A_LABEL = ClassSet("noun name zh_noun zh_noun_character zh_person")
 _SHOWS_A_SENTENCE = ClassSet("verb be determiner preposition full_stop")
+_LEADS_TO_A_TIME = ClassSet("verb preposition")  # A message may end with a time too, as in "meet at 9:30".
 
 
 def find(tokens: Tokens, labelled: LabelledLines) -> Iterator[Runs]:
@@ -63,7 +64,7 @@ def _on_lines_of_their_own(tokens: Tokens) -> Iterator[Runs]:
     documents = tokens.document[lines.firsts]
     recurs = repeats(documents, _keys_of_words(tokens, lines)) > 1
     yield lines.where(
-        (np.bincount(documents, recurs)[documents] > 0) & ~lines.have_any(_SHOWS_A_SENTENCE, tokens)
+        (np.bincount(documents, recurs)[documents] > 0) & ~lines.have_any(_LEADS_TO_A_TIME, tokens)
     )
 
 

@@ -1,6 +1,5 @@
 """What a language provides. Everything but its code and name has a default, so a new one starts small."""
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain, repeat
@@ -20,7 +19,6 @@ from tfidf_cli.lexicon.storage import open_lexicon
 from tfidf_cli.lexicon.strings import Strings
 from tfidf_cli.lexicon.word_classes import ClassSet, WordClass
 
-_APOSTROPHE = re.compile("[’ʼ`´]")
 _MAY_BE_A_VERB = ClassSet("noun plural generic_noun verb_or_noun")
 
 
@@ -90,7 +88,7 @@ class Language:
 
     def headword(self, spelling: str) -> str:
         """The spelling as the dictionary and the built-in word lists would have it."""
-        return _APOSTROPHE.sub("'", spelling.lower())
+        return spelling.lower().replace("’", "'").replace("ʼ", "'").replace("´", "'").replace("`", "'")
 
     def consulted_for(self, headword: str) -> Iterable[str]:
         """The other entries of the dictionary that `tag` and `classify` read for this word."""
@@ -116,7 +114,7 @@ class Language:
         return 0
 
     def is_credit(self, headword: str) -> bool:
-        return headword in self.credits or headword.removesuffix("s") in self.credits
+        return headword in self.credits
 
     # These two correct tokens from their context. Both get all the tokens, also those of other languages.
 

@@ -26,4 +26,6 @@ def stemmer_for(choice: str, code: str, english_name: str) -> Callable[[str], st
 
 def without_accents(word: str) -> str:
     """Only Latin letters lose their marks, because in other scripts a mark makes another letter."""
+    if word.isascii():
+        return word
     return unicodedata.normalize("NFC", _LATIN_ACCENTS.sub("", unicodedata.normalize("NFD", word)))

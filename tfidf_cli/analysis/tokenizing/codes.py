@@ -79,6 +79,7 @@ def _join_bracketed(tokens: Tokens) -> None:
 def _used_as_names(tokens: Tokens) -> tuple[Indices, Indices]:
     """The first and last token of each number that its document repeats, and that seldom counts anything."""
     lasts = where_true(tokens.word_class == WordClass.NUMBER)
+    lasts = lasts[tokens.lengths(lasts) > 1]
     if len(lasts) >= _FEWEST_USES:
         lasts = lasts[repeats(tokens.document[lasts], tokens.key[lasts]) >= _FEWEST_USES]
     if len(lasts) < _FEWEST_USES:

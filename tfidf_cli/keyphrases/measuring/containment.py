@@ -49,12 +49,14 @@ class Containment:
         )
 
         found = where_true(inner >= 0)
-        # A key may stand for several senses, and then the token says which one lies inside.
-        tokens = constituents.token[token_forms.bounds.searchsorted(starts[found], "right") - 1]
-        own_rows = batch.candidates.of_token[tokens]
-        has_the_key = where_true((batch.candidates.key[own_rows] == keys[inner[found]]) & (own_rows >= 0))
-        inner[found[has_the_key]] = find(rows, own_rows[has_the_key])
-        found = found[inner[found] >= 0]
+        # A key may stand for several senses. The main one was found, so a token of another is put right.
+        token_at = np.zeros(len(points) + 1, np.intp)
+        token_at[token_forms.bounds[:-1]] = constituents.token
+        if len(others := found[batch.tokens.sense[token_at[starts[found]]] != 0]):
+            tokens = token_at[starts[others]]
+            is_the_token = keys[inner[others]] == batch.words.key[batch.token_words[tokens]]
+            inner[others[is_the_token]] = find(rows, batch.candidates.of_token[tokens[is_the_token]])
+            found = found[inner[found] >= 0]
         self.inner, self.outer, starts, ends = inner[found], outer[found], starts[found], ends[found]
         self.is_aligned = starts_token[starts] & starts_token[ends]
         self.is_head = ends == bounds[1:][self.outer]

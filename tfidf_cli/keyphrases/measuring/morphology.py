@@ -9,7 +9,6 @@ from tfidf_cli.analysis.languages import CHINESE, LANGUAGES
 from tfidf_cli.analysis.languages.chinese.characters import COMMON_CHARACTERS
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.arrays import Floats, Indices, where_true
-from tfidf_cli.lexicon.keys import keys_of
 from tfidf_cli.lexicon.lexicon import Lexicon
 from tfidf_cli.lexicon.word_classes import WordClass
 
@@ -25,7 +24,7 @@ class Edge:
         words, forms = batch.token_words[tokens[self._chinese]], batch.normal_forms
         self._keys = batch.words.key[words]
         points = forms.points[forms.bounds[words + 1] - 1 if is_last else forms.bounds[words]]
-        self._characters = points.astype(np.intp) - ord(COMMON_CHARACTERS[0]) + 1
+        self._characters = points.astype(np.intp) - int(COMMON_CHARACTERS[0]) + 1
 
     def of_word(self, column: str) -> Floats:
         values = np.zeros(self._count, np.float32)
@@ -51,6 +50,5 @@ def _lexicon() -> Lexicon:
 @cache
 def _by_character() -> dict[str, Floats]:
     """Each table has COMMON_CHARACTERS in order, with a 0 at each end for all the other characters."""
-    rows = _lexicon().find(keys_of(COMMON_CHARACTERS))
-    entries = _lexicon().lexemes.rows[rows]
-    return {column: np.pad(entries[column] * (rows >= 0), 1).astype(np.float32) for column in _OF_CHARACTERS}
+    entries = _lexicon().of_characters(COMMON_CHARACTERS)
+    return {column: np.pad(entries[column], 1).astype(np.float32) for column in _OF_CHARACTERS}

@@ -8,7 +8,8 @@ from tfidf_cli.arrays import Floats, Indices, ranks_within
 # The weights file has a coefficient for each. None describes the keyword itself, which the score has done, so
 # confidence never rises down a list.
 PREDICTORS = ("intercept", "relative_score", "rank", "document_length")
-DOUBTFUL = 0.5  # Below this, a keyword is more likely poor than not.
+# A keyword below this is shown dimmed. About a quarter of a top 10 is, which is also the share that is poor.
+DOUBTFUL = 0.6
 # Labelled documents have lengths in this range, so nothing is known of what lies outside it.
 _FEWEST_WORDS, _MOST_WORDS = 30, 10_000
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from tfidf_cli.arrays import Indices, where_true
 from tfidf_cli.keyphrases.variants.edges import Edges, Pairs
-from tfidf_cli.lexicon.keys import keys_of_phrases, shifts_for
+from tfidf_cli.lexicon.keys import keys_of, keys_of_phrases, shifts_for
 from tfidf_cli.lexicon.strings import CharacterSet
 from tfidf_cli.lexicon.word_classes import ClassSet, WordClass
 
@@ -54,24 +54,36 @@ def _with_a_middle_name(edges: Edges) -> Indices:
 
 def names_with_their_place(edges: Edges) -> Pairs:
     """Supreme Court for U.S. Supreme Court, and 国安法 for 香港国安法, if only one place has it."""
+    pairs = [*_after_an_english_name(edges), *_after_a_chinese_place(edges)]
+    places, count = Counter(short for short, _ in pairs), edges.batch.candidates.count
+    # The short form's count includes the long form's, if that has it as a token of its own.
+    for short, long in pairs:
+        if places[short] == 1 and (count[short] > count[long] or edges.is_one_word[long]):
+            yield short, long
+
+
+def _after_an_english_name(edges: Edges) -> Pairs:
+    batch, candidates = edges.batch, edges.batch.candidates
+    rows = where_true((edges.last_class == WordClass.NAME) & (candidates.size > 2))
+    firsts = candidates.first_token[rows]
+    rows = rows[_NAME.has(edges.first_class[rows]) & (batch.tokens.word_class[firsts + 1] == WordClass.NAME)]
+    if len(rows):
+        firsts, sizes = candidates.first_token[rows] + 1, candidates.size[rows] - 1
+        rests = keys_of_phrases(*batch.words.keys_and_shifts(), batch.token_words, firsts, sizes)
+        yield from edges.with_short_forms(rows, rests)
+
+
+def _after_a_chinese_place(edges: Edges) -> Pairs:
     batch, candidates, forms = edges.batch, edges.batch.candidates, edges.batch.normal_forms
-    english = where_true(
-        _NAME.has(edges.first_class) & (edges.last_class == WordClass.NAME) & (candidates.size > 2)
-    )
-    english = english[batch.tokens.word_class[candidates.first_token[english] + 1] == WordClass.NAME]
-    chinese = where_true((edges.first_class == WordClass.ZH_PLACE) & ~edges.is_one_word)
-    if not len(english) + len(chinese):
+    if not len(rows := where_true(edges.first_class == WordClass.ZH_PLACE)):
         return
-    lasts = candidates.last_token[chinese]
-    starts, ends = batch.offsets(candidates.first_token[chinese] + 1, candidates.size[chinese] - 1)
-    is_named = _LAW_OR_INSTITUTION.has(forms.points[forms.bounds[batch.token_words[lasts] + 1] - 1])
-    rows = np.concatenate((english, chinese[is_named & (ends - starts > 2)]))
-    rests = keys_of_phrases(
-        *batch.words.keys_and_shifts(),
-        batch.token_words,
-        candidates.first_token[rows] + 1,
-        candidates.size[rows] - 1,
-    )
-    pairs = list(edges.with_short_forms(rows, rests))
-    places, count = Counter(short for short, _ in pairs), candidates.count
-    yield from ((short, long) for short, long in pairs if places[short] == 1 and count[short] > count[long])
+    ends = forms.bounds[batch.token_words[candidates.last_token[rows]] + 1]
+    if len(rows := rows[_LAW_OR_INSTITUTION.has(forms.points[ends - 1])]):
+        # Where the dictionary has the whole as one word, the place is its first two characters.
+        lengths = np.where(edges.is_one_word[rows], 2, batch.tokens.length[candidates.first_token[rows]])
+        rests = [
+            name[length:] for name, length in zip(edges.normal_forms(rows), lengths.tolist(), strict=True)
+        ]
+        # A shorter rest, such as 法院, is only the name of a kind.
+        is_a_name = np.array([len(rest) > 2 for rest in rests])
+        yield from edges.with_short_forms(rows[is_a_name], keys_of(rests)[is_a_name])

@@ -30,7 +30,7 @@ const percent = (share) => `${(100 * share).toFixed(share > 0 && share < 0.0095 
 const bestScore = (items) => Math.max(...items.map((item) => item.score));
 const formatScore = (score) => (score >= 100 ? score.toFixed(0) : score.toPrecision(3));
 
-/** Dims the node of a keyword that a reader would more likely reject than accept, and says so on hover. */
+/** Dims the node of a keyword whose confidence is low, and says so on hover. */
 function dimmedIfDoubtful(node, confidence) {
   if (confidence != null && confidence < payload.doubtful) {
     node.classList.add("doubtful");

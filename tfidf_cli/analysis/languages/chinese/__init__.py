@@ -4,23 +4,22 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import chain, repeat
 
-from tfidf_cli.analysis.languages.builtin_lists import listed_words
 from tfidf_cli.analysis.languages.chinese import classes, context, new_words
 from tfidf_cli.analysis.languages.chinese.characters import (
-    COMMON_CHARACTERS,
     DEMONSTRATIVES,
     HAN_RUN,
     SURNAMES,
     simplified,
 )
 from tfidf_cli.analysis.languages.chinese.loose_characters import LooseCharacters
-from tfidf_cli.analysis.languages.chinese.morphology import morphology_of
+from tfidf_cli.analysis.languages.chinese.morphology import cuts_in, morphology_of
 from tfidf_cli.analysis.languages.chinese.segmenters import Segmenter, segmenter_for
 from tfidf_cli.analysis.languages.language import Language
 from tfidf_cli.analysis.tokenizing.tokens import Tokens
 from tfidf_cli.documents import HAN
 from tfidf_cli.lexicon import sources
 from tfidf_cli.lexicon.dictionary import Dictionary
+from tfidf_cli.lexicon.lexicon import Lexicon
 from tfidf_cli.lexicon.word_classes import WordClass
 
 _LONGEST_NEW_WORD = 12
@@ -77,25 +76,24 @@ class Chinese(Language):
 
     @cached_property
     def _loose(self) -> LooseCharacters:
-        return self._loose_in(
-            self.lexicon.dictionary_of(COMMON_CHARACTERS, ("start_looseness", "end_looseness"))
-        )
-
-    def _loose_in(self, dictionary: Dictionary) -> LooseCharacters:
-        listed = listed_words(self.code).items()
-        stop_words = {word for word, word_class in listed if len(word) == 1 and word_class < WordClass.NOUN}
-        return LooseCharacters.in_dictionary(dictionary, stop_words)
+        return LooseCharacters.in_lexicon(self.lexicon)
 
     def read_dictionary(self) -> Dictionary:
         frequencies, tags = sources.jieba_dictionary()
-        morphology, tags = morphology_of(frequencies, tags), classes.reliable_tags(frequencies, tags)
+        cuts = cuts_in(frequencies)
+        morphology = morphology_of(frequencies, tags, cuts)
+        tags = classes.reliable_tags(frequencies, tags, cuts)
         dictionary = Dictionary(
             tags,
             sources.word_rarities(self.code),
             name_evidence=classes.name_evidence_in(tags),
             morphology=morphology,
         )
-        self._loose = self._loose_in(dictionary)  # Building the lexicon needs `split`, before there is one.
+        # Building the lexicon needs `split`, so a lexicon of the single characters stands in for it.
+        characters = [word for word in {**tags, **self.listed} if len(word) == 1]
+        self._loose = LooseCharacters.in_lexicon(
+            Lexicon.of(self._describe(characters, characters, dictionary))
+        )
         return dictionary
 
     def common_spellings(self, dictionary: Dictionary) -> Iterable[str]:

@@ -4,12 +4,15 @@ import re
 from functools import cache
 from typing import Any
 
+import numpy as np
+
 from tfidf_cli.documents import HAN
 from tfidf_cli.lexicon import sources
 from tfidf_cli.lexicon.strings import CharacterSet
 
 HAN_RUN = re.compile(f"[{HAN}]+")
-COMMON_CHARACTERS = "".join(map(chr, range(0x4E00, 0xA000)))  # The dictionary has no others.
+# The dictionary has no character beyond the first range.
+COMMON_CHARACTERS = np.arange(ord(HAN[0]), ord(HAN[2]) + 1, dtype=np.uint32)
 # Measure words are a closed class, which the dictionary tags unreliably: it has 幅 as a noun.
 MEASURE_WORDS = (
     "个位名只条张件项种类款份篇本册部首幅段句封台辆架艘列座栋间家所层套双对副批群块片颗粒棵株朵根支把枚门场次"

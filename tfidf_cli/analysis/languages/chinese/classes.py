@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from tfidf_cli.analysis.languages.chinese.characters import DEMONSTRATIVES, MEASURE_WORDS
+from tfidf_cli.analysis.languages.chinese.morphology import Cuts
 from tfidf_cli.lexicon.word_classes import WordClass
 
 _BY_TAG = {
@@ -63,18 +64,17 @@ def class_of(word: str, tag: str, listed: Mapping[str, int]) -> int:
     return _BY_TAG.get(tag[:2]) or _BY_TAG.get(tag[0], WordClass.ADVERB)
 
 
-def reliable_tags(frequencies: Mapping[str, int], tags: Mapping[str, str]) -> dict[str, str]:
+def reliable_tags(frequencies: Mapping[str, int], tags: Mapping[str, str], cuts: Cuts) -> dict[str, str]:
     """Tags a word as unknown (x) if its two halves would meet more often by mere chance than it occurs.
 
     Such an entry is an accident of how the dictionary was made, and so is its tag: it has 太多 as a place.
     """
     total = sum(frequencies.values())
-    accidents = {
+    accidents = (
         word
-        for word, frequency in frequencies.items()
-        for cut in range(1, len(word))
-        if frequencies.get(word[:cut], 0) * frequencies.get(word[cut:], 0) > frequency * total
-    }
+        for word, first, rest in cuts
+        if frequencies[first] * frequencies[rest] > frequencies[word] * total
+    )
     return {**tags, **dict.fromkeys(accidents, "x")}
 
 

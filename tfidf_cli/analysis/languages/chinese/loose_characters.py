@@ -4,11 +4,15 @@ The segmenter guesses a word wherever it meets single characters in a row, so it
 readily as 奶泡. The dictionary tells them apart: 去 is a very common word, but few words start with it.
 """
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
-from tfidf_cli.analysis.languages.chinese.characters import DEMONSTRATIVES
-from tfidf_cli.lexicon.dictionary import Dictionary
+import numpy as np
+
+from tfidf_cli.analysis.languages.builtin_lists import listed_words
+from tfidf_cli.analysis.languages.chinese.characters import COMMON_CHARACTERS, DEMONSTRATIVES
+from tfidf_cli.lexicon.lexicon import Lexicon
+from tfidf_cli.lexicon.strings import code_points, text_of
+from tfidf_cli.lexicon.word_classes import WordClass
 
 LOOSE = 1.0  # Any character is loose at an edge where its looseness is above this.
 # A stop word needs less. It more often starts a real word, such as 中超, than it ends one.
@@ -23,15 +27,24 @@ class LooseCharacters(NamedTuple):
     at_end: set[str]
 
     @classmethod
-    def in_dictionary(cls, dictionary: Dictionary, stop_words: set[str]) -> "LooseCharacters":
-        """A stop word that the dictionary lacks, as it lacks the Cantonese ones, is loose at both edges."""
-        unknown = {word for word in stop_words if dictionary.tags.get(word, "x") == "x"}
+    def in_lexicon(cls, lexicon: Lexicon) -> "LooseCharacters":
+        listed = listed_words("zh").items()
+        stop_words = "".join(
+            word for word, word_class in listed if len(word) == 1 and word_class < WordClass.NOUN
+        )
+        characters = np.concatenate((code_points(stop_words), COMMON_CHARACTERS))
+        entries, is_stop_word = (
+            lexicon.of_characters(characters),
+            np.arange(len(characters)) < len(stop_words),
+        )
+        # A stop word that the dictionary lacks, as it lacks the Cantonese ones, is loose at both edges.
+        is_unknown = is_stop_word & (entries["tag"] == b"x")
 
-        def loose(looseness: Mapping[str, float], if_stop_word: float) -> set[str]:
-            stopped = (word for word in stop_words & looseness.keys() if looseness[word] > if_stop_word)
-            return {*unknown, *stopped, *(word for word, value in looseness.items() if value > LOOSE)}
+        def loose(column: str, if_stop_word: float) -> set[str]:
+            is_loose = entries[column] > np.where(is_stop_word, if_stop_word, LOOSE)
+            return set(text_of(characters[is_loose | is_unknown]))
 
         return cls(
-            loose(dictionary.morphology["start_looseness"], _LOOSE_STOP_WORD_AT_START) | set(_OPENS_A_PHRASE),
-            loose(dictionary.morphology["end_looseness"], _LOOSE_STOP_WORD_AT_END),
+            loose("start_looseness", _LOOSE_STOP_WORD_AT_START) | set(_OPENS_A_PHRASE),
+            loose("end_looseness", _LOOSE_STOP_WORD_AT_END),
         )

@@ -6,26 +6,32 @@ the few common ones (Baayen, 1992).
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
+# Each is a word of the dictionary, and two words that it can be cut into.
+Cuts = list[tuple[str, str, str]]
 _NOUN_TAGS = ("n", "ns", "nt", "nz", "vn")
 _TERM_TAGS = ("n", "nt", "nz", "vn", "l")
 _SMOOTHING = 2  # This is added to each count, so that a rare character proves little.
 
 
-def morphology_of(frequencies: Mapping[str, int], tags: Mapping[str, str]) -> dict[str, dict[str, float]]:
+def cuts_in(words: Collection[str]) -> Cuts:
+    return [
+        (word, first, rest)
+        for word in words
+        for cut in range(1, len(word))
+        if (first := word[:cut]) in words and (rest := word[cut:]) in words
+    ]
+
+
+def morphology_of(
+    frequencies: Mapping[str, int], tags: Mapping[str, str], cuts: Cuts
+) -> dict[str, dict[str, float]]:
     """The values for each of these columns of `Lexemes`, which explains them."""
     short_words = [word for word in frequencies if len(word) in (2, 3)]
     starts, ends = (Counter(word[edge] for word in short_words) for edge in (0, -1))
     noun_ends = Counter(word[-1] for word in short_words if tags[word] in _NOUN_TAGS)
-    # A compound is a term that can be cut into two words of the dictionary.
-    compounds = [
-        (word[:cut], word[cut:])
-        for word in frequencies
-        if len(word) > 2 and tags[word] in _TERM_TAGS
-        for cut in range(1, len(word))
-        if word[:cut] in frequencies and word[cut:] in frequencies
-    ]
+    compounds = (halves for word, *halves in cuts if len(word) > 2 and tags[word] in _TERM_TAGS)
     modifiers, heads = map(Counter, zip(*compounds, strict=True))
     return {
         "start_looseness": _looseness(starts, frequencies),

@@ -22,7 +22,9 @@ _MOST_DOTS = 3  # More dots than this make a list, and not a name.
 # These are shares of a token's occurrences in its document.
 _NEARLY_ALWAYS, _MOSTLY = 0.8, 0.5
 
-_TYPICAL_OF_NAMES = 1.0  # A character with more name evidence than this may be a rare surname.
+_TYPICAL_OF_NAMES = (
+    1.0  # A character with more name evidence than this, or a very rare one, may be a surname.
+)
 
 _NUMBER_SIGN, _HYPHEN = keys_of(["号", "-"])
 _NAME_DOTS = keys_of(["·", "•", "・"])
@@ -140,7 +142,10 @@ def join_new_words(tokens: Tokens, chinese: int) -> None:
     is_given_name = (classes == WordClass.ZH_PERSON) & (lengths == 2) & is_chinese
     is_full_name |= (is_surname & (classes == WordClass.ZH_NOUN_CHARACTER))[:-1] & is_given_name[1:]
     may_be_word = may_start[:-1] & may_end[1:] & (has_content[:-1] | has_content[1:])
-    is_typical_of_names = is_character & (lexemes.name_evidence > _TYPICAL_OF_NAMES)[tokens.lexeme]
+    is_typical_of_names = (
+        is_character
+        & ((lexemes.name_evidence > _TYPICAL_OF_NAMES) | (lexemes.rarity >= UNLISTED_RARITY))[tokens.lexeme]
+    )
     is_surname |= is_typical_of_names & has_content
     may_be_word |= is_surname[:-1] & (is_chinese & has_content & (lengths == 2))[1:]
     firsts = where_true(may_be_word | is_full_name)

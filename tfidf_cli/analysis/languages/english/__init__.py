@@ -39,22 +39,24 @@ class English(Language):
 
     def normal_form(self, spelling: str) -> str:
         """The word folded and stemmed. A hyphen counts as a space, so that real-time is real time."""
-        word, stemmer = spellings.without_full_stops(spelling[: classes.LONGEST_WORD]), self.options.stemmer
+        word, stemmer = spelling[: classes.LONGEST_WORD], self.options.stemmer
         if "-" in word and all(words := word.split("-")):
             return "".join(map(self.normal_form, words))
+        if "." in word:
+            word = spellings.without_full_stops(word)
         if word in classes.ACRONYMS_SPELT_AS_STOP_WORDS:
             return " " + word
         is_plural_acronym = word[-1] == "s" and len(word) > 2 and word[:-1].isupper() and word[-2].isalpha()
         if is_plural_acronym and stemmer != "none":
             word = word[:-1]
-        word = word.casefold() if word.isascii() else without_accents(word.casefold())
+        word = without_accents(word.casefold())
         if not word.isalpha():
             return " " + word.replace("’", "'")
         # A stemmer would turn AWS and iOS into "aw" and "io", but a lemmatizer must see "ran".
         if len(word) < (3 if stemmer == "lemma" else 4):
             return " " + word
         if stemmer != "none":
-            word = self.standard_spelling(word)
+            word = spellings.american(word)
         return " " + (self._stem(word) or word)
 
     def standard_spelling(self, word: str) -> str:

@@ -86,7 +86,11 @@ def _settle_starts_of_names(tokens: Tokens, usual: WordClasses, capitalised: Ind
     is_chosen = is_word(usual[firsts - 1]) & ~tokens.is_capitalised[firsts - 1]
     is_start = totals(documents, pairs, is_chosen) > 0
     together = repeats(documents, pairs)
-    if len(repeated := where_true((together > 1) & ~is_start & (usual[firsts] != WordClass.PREPOSITION))):
+    # An adverb may well open every sentence about someone, as in "Then Alice".
+    may_be_a_name = (usual[firsts] == WordClass.AUXILIARY) | (
+        tokens.lexemes.tag[tokens.lexeme[firsts]] == b"NNP"
+    )
+    if len(repeated := where_true((together > 1) & ~is_start & may_be_a_name)):
         is_start[repeated] = together[repeated] == tokens.counts(documents[repeated], names[repeated])
     settled[firsts[is_start]] = WordClass.NAME
 

@@ -21,10 +21,10 @@ _AMERICAN = {
 }
 _BRITISH = re.compile("|".join(f"({pattern})" for pattern in _AMERICAN))
 _REPLACEMENTS = ("", *_AMERICAN.values())
-# Few words have any of these, and looking for them is far quicker than trying the patterns above.
+# Every rare word is tried, and this rules most out far sooner than the patterns above would.
 _MAY_BE_BRITISH = re.compile(
-    "is[eia]|lys|our|[tbv]re|ogue|mme|ell[eo]r|mould|fence|cence|[ao]e|grey|inium|scep|lph"
-)
+    "i(?:s[eia]|ni)|l(?:ys|l[eo]r|ph)|o(?:u[rl]|gu|e)|res?$|mme|nces?$|ae|ey|cep"
+).search
 
 _DOTTED = re.compile(r"[A-Z][a-z]?(?:\.[A-Z][a-z]?)+\.?").fullmatch
 _INFLECTION = re.compile(r"(?:ie[sd]|e[sd]|[ey]|s+)$")
@@ -33,14 +33,14 @@ _INFLECTION_OF_A_VERB = re.compile(r"(?:ie[sd]|e[sd]|[ey]|ings?|s+)$")
 
 def american(word: str) -> str:
     """The word, which is in lower case, as it is spelt in the United States."""
-    if not _MAY_BE_BRITISH.search(word):
+    if not _MAY_BE_BRITISH(word):
         return word
     return _BRITISH.sub(lambda found: _REPLACEMENTS[found.lastindex or 0], word)
 
 
 def without_full_stops(word: str) -> str:
     """U.S. becomes US, and Ph.D. becomes PhD."""
-    return word.replace(".", "") if "." in word and _DOTTED(word) else word
+    return word.replace(".", "") if _DOTTED(word) else word
 
 
 def sense_of(word: str, stem: str, is_noun: bool) -> int:
