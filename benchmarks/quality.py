@@ -124,9 +124,7 @@ def left_out(folder: Path) -> None:
             print(
                 f"| {genre} | {len(gold)} | {' | '.join(figures(scorer, gold, run) for run in found[name])} |"
             )
-    print(
-        "| confidence and share accepted, in each fifth | of the top 10, if not doubtful and at 0.7: kept, poor |"
-    )
+    print("| confidence / share accepted, in each fifth | top 10, not doubtful and at 0.7: kept, poor |")
     for name, own in verdicts.items():
         if own:
             print(f"| {name} | {calibration(own)} |")

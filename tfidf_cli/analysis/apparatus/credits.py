@@ -25,6 +25,7 @@ _FEWEST_PEOPLE = 4
 _BY, _SLASH = keys_of(["by", "/"])
 _BOUNDS_A_BYLINE = ClassSet("line_end full_stop opening closing")
 _SHOWS_A_SENTENCE = ClassSet("determiner preposition of auxiliary be subject subordinator negation")
+_SHOWS_SPEECH = ClassSet("adverb function")
 
 
 def find(tokens: Tokens) -> Iterator[Runs]:
@@ -71,6 +72,8 @@ def _bylines(tokens: Tokens) -> Iterator[Runs]:
     names = bylines.how_many(is_other & may_be_names(tokens, inside))
     is_sentence = bylines.how_many(_SHOWS_A_SENTENCE.has(classes[inside]) & ~tokens.is_spaced[inside]) > 0
     is_sentence |= bylines.how_many(classes[inside] == WordClass.VERB) > bylines.how_many(is_credit[inside])
+    # A host or a reporter who speaks, as in 主持人：先说Rust。, is followed by a sentence and not by a name.
+    is_sentence |= (classes[bylines.ends] == WordClass.FULL_STOP) & bylines.have_any(_SHOWS_SPEECH, tokens)
     yield bylines.where((names > 0) & (3 * names >= 2 * bylines.how_many(is_other)) & ~is_sentence)
 
 
