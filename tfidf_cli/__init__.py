@@ -15,6 +15,7 @@ from tfidf_cli.documents import Problem, TfidfError
 from tfidf_cli.version import __version__
 
 if TYPE_CHECKING:
+    from tfidf_cli.cli.frames import to_frame
     from tfidf_cli.corpus import Corpus
     from tfidf_cli.extractor import Extractor, keywords
     from tfidf_cli.keyphrases.extraction import Keyword
@@ -33,6 +34,7 @@ __all__ = [
     "TfidfError",
     "__version__",
     "keywords",
+    "to_frame",
 ]
 
 # These are loaded on first use, so that the command can set up NumPy, and workers import only what they run.
@@ -44,6 +46,7 @@ _MODULES = {
     "Keyword": "keyphrases.extraction",
     "Options": "options",
     "keywords": "extractor",
+    "to_frame": "cli.frames",
 }
 
 

@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, partial
+from threading import Lock
 from typing import TYPE_CHECKING, Any, Unpack, overload
 
-from tfidf_cli.documents import Problem, TfidfError
+from tfidf_cli.documents import Problem, Source, TfidfError
 from tfidf_cli.engine.collection import Collection
+from tfidf_cli.engine.ids import by_id, positions_of
 from tfidf_cli.engine.ledger import Ledger
+from tfidf_cli.engine.snapshot import Changes
+from tfidf_cli.fields.labels import kept_fields
 from tfidf_cli.files import FilePath
-from tfidf_cli.keyphrases.extraction import DocumentKeywords, extract, printed
+from tfidf_cli.keyphrases.extraction import DocumentKeywords, Keyword, extract, keywords_among, printed
 from tfidf_cli.option_types import checked
-from tfidf_cli.options import Options, check_top_k, check_types
-from tfidf_cli.readers import Text, listed
+from tfidf_cli.options import Names, Options, check_top_k, check_types
+from tfidf_cli.readers import Text, listed, parse
 from tfidf_cli.resolving import resolve
 from tfidf_cli.statistics import formulas
 from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
@@ -35,7 +40,37 @@ if TYPE_CHECKING:
     from tfidf_cli.training.tuning import Tuning
     from tfidf_cli.vectors.matrix import Vectors, VectorSpace
     from tfidf_cli.vectors.reduced import ReducedVectors
-    from tfidf_cli.vectors.similarity import Copy, Similar
+    from tfidf_cli.vectors.similarity import Copy, Neighbour, Similar
+
+
+@dataclass(slots=True)
+class DocumentText:
+    id: str
+    title: str
+    text: str = field(repr=False)  # This is the cleaned text, with its code blocks.
+    fields: dict[str, Any] = field(repr=False)
+
+
+class _State:
+    """The documents as they were at one time, and what is derived from all of them. A refresh replaces it."""
+
+    def __init__(self, documents: Collection) -> None:
+        self.documents = documents
+
+    @cached_property
+    def space(self) -> VectorSpace:
+        from tfidf_cli.vectors.matrix import VectorSpace
+
+        return VectorSpace(self.documents)
+
+    def unit_vectors(self) -> Vectors:
+        return self.space.vectors(self.documents, "l2")
+
+    @cached_property
+    def kept_vectors(self) -> tuple[Vectors, dict[str, list[int]]]:
+        """For a program that asks about one document after another. It has the rows of each id too."""
+        vectors = self.unit_vectors()
+        return vectors, by_id(vectors.ids)
 
 
 class Corpus:
@@ -61,7 +96,35 @@ class Corpus:
             raise TfidfError("a corpus is built from paths or from texts, not from both")
         self._settings, self._ranking = resolve(options)
         self.ledger = Ledger(on_problem, on_progress)
-        self._documents = Collection(names, given, self._settings, self.ledger)
+        self._start(Collection(names, given, self._settings, self.ledger))
+
+    def _start(self, documents: Collection) -> None:
+        self._state, self._changing = _State(documents), Lock()
+        self._engine: SearchEngine | None = None
+
+    @property
+    def _documents(self) -> Collection:
+        return self._state.documents
+
+    def __len__(self) -> int:
+        """The number of documents, or of passages. It reads the input if that has not been read."""
+        return sum(manifest.size for manifest in self._documents.contents.manifests)
+
+    def __bool__(self) -> bool:
+        """Without this, `if corpus` would read all of the input."""
+        return True
+
+    def __repr__(self) -> str:
+        documents, kind = self._documents, "passage" if self._settings.passage_size else "document"
+        given = ", ".join(map(repr, documents.paths[:3])) + ", ..." * (len(documents.paths) > 3)
+        size = (
+            f"{len(self):,} {kind}{'s' * (len(self) != 1)}" if documents.is_loaded else f"{kind}s not loaded"
+        )
+        return f"<Corpus of {given or 'texts'}: {size}>"
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._start(state.pop("_documents"))
+        vars(self).update(state)
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy has the input and the options. It reads the documents again, and makes its own index."""
@@ -73,6 +136,41 @@ class Corpus:
             "ledger": ledger,
             "_documents": documents,
         }
+
+    def refresh(self) -> Changes:
+        """Takes in the files that have been added, edited or deleted. Other threads may search meanwhile."""
+        with self._changing:
+            documents, changes = self._documents.refreshed()
+            if changes:
+                if self._engine:
+                    self._engine.take_in(documents)
+                self._state = _State(documents)
+        return changes
+
+    def read(self, id: str) -> list[DocumentText]:
+        """The document of this id. With `passages`, it is one passage, or all of a document's passages."""
+        from tfidf_cli.passages.code import with_code
+
+        batch = self._search_engine.documents_of(checked("id", id, str))
+        texts = [with_code(document).text for document in batch.as_documents()]
+        fields = kept_fields(batch, self._settings.reading.keep_fields)
+        return list(map(DocumentText, batch.ids, batch.titles, texts, fields))
+
+    def keywords_of(
+        self, top_k: int = 10, *, id: str | None = None, text: str | None = None
+    ) -> list[Keyword]:
+        """The keywords of one passage or document, or of a new text, by this corpus's statistics."""
+        from tfidf_cli.passages.joining import joined
+
+        check_top_k(top_k)
+        check_types(str, id=id, text=text)
+        if text is not None and id is None:
+            document = parse(Source("", "row", text), self._settings.reading)
+        elif id is not None and text is None:
+            document = joined(self._search_engine.documents_of(id).as_documents())
+        else:
+            raise TfidfError("give either an id or a text")
+        return keywords_among(self._documents, self._ranking, document, top_k)
 
     def keywords(
         self, top_k: int = 10, *, explain: bool = False, offsets: bool = False
@@ -124,11 +222,14 @@ class Corpus:
         check_top_k(top_k)
         return summarise(self._documents, self._ranking, top_k)
 
-    @cached_property
+    @property
     def _search_engine(self) -> SearchEngine:
-        from tfidf_cli.search.index import SearchEngine
+        if not self._engine:
+            from tfidf_cli.search.index import SearchEngine
 
-        return SearchEngine(self._documents)
+            with self._changing:
+                self._engine = self._engine or SearchEngine(self._documents)
+        return self._engine
 
     def search(
         self,
@@ -140,18 +241,19 @@ class Corpus:
         b: float = formulas.B,
         fuse: OtherHits | None = None,
         fuse_weight: float | None = None,
+        where: Names | None = None,
     ) -> Hits:
-        """The best documents for a query. `fuse` is another engine's hits for it, to blend with ours."""
+        """The best documents for a query, among those that `where` allows.
+
+        `fuse` is another engine's hits for it, to blend with ours.
+        """
         check_top_k(top_k)
         checked("query", query, str)
         check_types(float, k1=k1, b=b, fuse_weight=fuse_weight)
-        return self._search_engine.search(query, top_k, scoring, k1, b, fuse, fuse_weight)
-
-    @cached_property
-    def _space(self) -> VectorSpace:
-        from tfidf_cli.vectors.matrix import VectorSpace
-
-        return VectorSpace(self._documents)
+        conditions = (
+            () if where is None else checked("where", [where] if isinstance(where, str) else where, Names)
+        )
+        return self._search_engine.search(query, top_k, scoring, k1, b, fuse, fuse_weight, conditions)
 
     @overload
     def vectors(self, dimensions: None = None) -> Vectors: ...
@@ -164,7 +266,8 @@ class Corpus:
         check_types(int, dimensions=dimensions)
         if dimensions is not None:
             check_dimensions(dimensions, self._settings)
-        whole = self._space.vectors(self._documents, self._settings.weighting.norm or "l2")
+        state = self._state
+        whole = state.space.vectors(state.documents, self._settings.weighting.norm or "l2")
         return whole if dimensions is None else reduced(whole, dimensions)
 
     def topics(self, topics: int | None = None, top_k: int | None = None) -> list[Topic]:
@@ -174,9 +277,8 @@ class Corpus:
         top_k = TOPIC_KEYWORDS if top_k is None else top_k
         check_top_k(top_k)
         check_types(int, topics=topics)
-        return find_topics(
-            self._documents, self._ranking, self._space.vectors(self._documents, "l2"), topics, top_k
-        )
+        state = self._state
+        return find_topics(state.documents, self._ranking, state.unit_vectors(), topics, top_k)
 
     def informativeness(self) -> Iterator[Informativeness]:
         """How much each document says for its length, in input order."""
@@ -190,15 +292,25 @@ class Corpus:
 
         check_top_k(top_k)
         check_types(Corpus, to=to)
-        own = queries = self._space.vectors(self._documents, "l2")
-        itself = None
+        state, itself = self._state, None
+        own = queries = state.unit_vectors()
         if to is not None:
-            others = to._documents.analysed_like(self._documents)
+            others = to._documents.analysed_like(state.documents)
             queries, itself = (
-                self._space.vectors(others, "l2"),
-                similarity.positions_in(self._documents, others),
+                state.space.vectors(others, "l2"),
+                similarity.positions_in(state.documents, others),
             )
         yield from similarity.similar(queries, own, top_k, self._settings.jobs, itself)
+
+    def similar_to(self, id: str, top_k: int = 10) -> list[Neighbour]:
+        """The nearest neighbours of one passage or document of this corpus."""
+        from tfidf_cli.vectors import similarity
+
+        check_top_k(top_k)
+        vectors, rows = self._state.kept_vectors
+        return similarity.similar_to(
+            positions_of(checked("id", id, str), rows, self._settings), vectors, top_k
+        )
 
     def duplicates(self, threshold: float | None = None) -> list[list[Copy]]:
         """Groups of documents linked by a cosine of at least `threshold`, which is 0.9 if not given."""
@@ -208,9 +320,7 @@ class Corpus:
         threshold = similarity.DUPLICATE_THRESHOLD if threshold is None else threshold
         if not 0 < threshold <= 1:
             raise TfidfError("--threshold must be above 0 and at most 1")
-        return similarity.duplicates(
-            self._space.vectors(self._documents, "l2"), threshold, self._settings.jobs
-        )
+        return similarity.duplicates(self._state.unit_vectors(), threshold, self._settings.jobs)
 
     def tags(
         self,
@@ -279,7 +389,8 @@ class Corpus:
         check_top_k(top_k)
         check_types(str, title=title)
         check_types(int, topics=topics)
-        return report_of(self._documents, self._ranking, self._space, top_k, title, topics)
+        state = self._state
+        return report_of(state.documents, self._ranking, state.space, top_k, title, topics)
 
 
 def _tokens_as_text(

@@ -1,8 +1,10 @@
 """The values that pass from readers to everything else."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
+
+Value = TypeVar("Value")
 
 # Chinese characters, as ranges for a regular expression's [...].
 HAN = "\u3400-\u9fff\U00020000-\U0003ffff"
@@ -42,6 +44,46 @@ class Source:
     path: str | None = None  # The cache erases the document when this file is deleted or edited.
 
 
+class Layout(NamedTuple):
+    """A document's structure. Each sequence holds pairs of an offset in the body and a value, in order."""
+
+    title_level: int = 0  # The title is a heading of this level, or with 0 it is no heading.
+    headings: Sequence[tuple[int, int]] = ()  # A heading of this level starts here.
+    pages: Sequence[tuple[int, int]] = ()  # The page or slide of this number starts here.
+    # This line goes on with the table or listing of the line above (1), or even with its row (2).
+    bonds: Sequence[tuple[int, int]] = ()
+    code: Sequence[tuple[int, int]] = ()  # This many characters of the body are code.
+    # The rest is not in the body. It gives no keywords, but it can be searched for.
+    omitted_code: Sequence[tuple[int, str]] = ()  # The file has this code block above this line.
+    metadata: str = ""  # These are the values of the front matter, one a line.
+
+    def moved(self, new_offset: Callable[[int], int | None]) -> "Layout":
+        """The layout of an edited body. What has no new offset is dropped."""
+
+        def each_moved(pairs: Sequence[tuple[int, Value]]) -> list[tuple[int, Value]]:
+            return [(new, value) for offset, value in pairs if (new := new_offset(offset)) is not None]
+
+        return self._replace(
+            headings=each_moved(self.headings),
+            pages=each_moved(self.pages),
+            bonds=each_moved(self.bonds),
+            code=each_moved(self.code),
+            omitted_code=each_moved(self.omitted_code),
+        )
+
+
+class Citation(NamedTuple):
+    """Where a passage lies in its document."""
+
+    heading: list[str]  # These are the headings above it, from the outermost.
+    lines: list[int] | None  # These are its first and last line in the source, from 1.
+    page: int | None
+    passages: int  # Its document has this many.
+
+
+NO_LAYOUT = Layout()
+
+
 @dataclass(frozen=True, slots=True)
 class Document:
     """Clean text. The body has one block (paragraph, heading, list item, cell) a line."""
@@ -51,6 +93,13 @@ class Document:
     lead: int = 0  # This line of the body is the first paragraph.
     unread: str = ""  # This says what part of the file gave no text, and why.
     hidden: tuple[str, ...] = ()  # These kinds of text were left out, because the file does not show them.
+    layout: Layout = NO_LAYOUT
+    citation: Citation | None = None  # Only a passage has one.
+
+    @classmethod
+    def of_text(cls, text: str, title_length: int, layout: Layout) -> "Document":
+        """The document that has this `text`."""
+        return cls(text[:title_length], text[title_length + bool(title_length) :], layout=layout)
 
     @property
     def omissions(self) -> str:

@@ -26,6 +26,8 @@ class Extractor:
         settings, self._ranking = settings_for(options)
         if settings.where:
             raise TfidfError("where chooses among the documents of a Corpus; it cannot apply to one text")
+        if settings.passage_size:
+            raise TfidfError("passages makes many documents of one text; use a Corpus for that")
         self._options, self._idf_by, frozen = options, settings.idf_by, settings.frozen
         self._analyzer = analyzer_for(settings.analysis)
         self._reading, self._keep_fields = NamedFields(settings, ()).reading, settings.reading.keep_fields

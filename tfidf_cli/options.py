@@ -11,6 +11,7 @@ from tfidf_cli.files import FilePath
 from tfidf_cli.keyphrases.model.weights import Weights
 from tfidf_cli.keyphrases.ranking import RANKS, Ranking
 from tfidf_cli.option_types import checked
+from tfidf_cli.passages import PASSAGE_SIZE
 from tfidf_cli.readers import HTML_MODES, INPUT_FORMATS
 from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
 from tfidf_cli.statistics.formulas import DEFAULT_IDF, DEFAULT_TF, IDF, NORM, TF
@@ -49,6 +50,9 @@ class Options(TypedDict, total=False):
     exclude: Annotated[Names, Option("GLOB", "In folders, pass these over. May repeat.", repeats=True)]
     where: Annotated[Names, Option(
         "EXPR", "Read only documents whose field matches, such as 'stars<=2'. May repeat.", repeats=True)]
+    passages: Annotated[bool, Option(
+        "", "Cut documents at headings, pages and paragraphs, and take each passage as a document.")]
+    passage_size: Annotated[int, Option("N", "About how many words a passage has at most.", PASSAGE_SIZE)]
     language: Annotated[str, Option(CODES, "The documents' language", "detected for each")]
     preset: Annotated[str, Option(PRESETS, "Reproduce the words and scores of")]
     max_words: Annotated[int, Option(

@@ -17,6 +17,7 @@ from tfidf_cli.keyphrases.ranking import Ranking
 from tfidf_cli.lexicon.sources import jieba_idf_file
 from tfidf_cli.option_types import checked
 from tfidf_cli.options import DECLARED, Names, WordList
+from tfidf_cli.passages import PASSAGE_SIZE
 from tfidf_cli.readers import ReadOptions, normalise, read_text
 from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
 from tfidf_cli.statistics.idf_file import IdfTable
@@ -90,10 +91,22 @@ def settings_for(given: Mapping[str, Any]) -> tuple[Settings, Ranking]:
     reading = ReadOptions(**_fields_of(ReadOptions, given), clean=clean)
     ranking = _ranking(given, analysis)
     run: dict[str, Any] = _fields_of(Settings, given) | {"jobs": given.get("jobs", 1) or available_cores()}
+    run["passage_size"] = _passage_size(given)
     if stats:
         run["idf_by"] = stats.idf_by
     phrases = given["max_words"] > 1 if "max_words" in given else bool(stats and stats.phrases_in_vectors)
     return Settings(reading, analysis, ranking.weighting, stats, phrases, **run), ranking
+
+
+def _passage_size(given: Mapping[str, Any]) -> int | None:
+    if not given.get("passages"):
+        if "passage_size" in given:
+            raise TfidfError("--passage-size needs --passages")
+        return None
+    size: int = given.get("passage_size", PASSAGE_SIZE)
+    if size < 1:
+        raise TfidfError("--passage-size must be 1 or more")
+    return size
 
 
 def _text_and_path(path: str | os.PathLike[str]) -> tuple[str, str]:

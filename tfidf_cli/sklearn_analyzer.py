@@ -9,6 +9,7 @@ import numpy as np
 
 from tfidf_cli.analysis.analyzer import analyzer_for
 from tfidf_cli.analysis.settings import AnalysisSettings
+from tfidf_cli.documents import TfidfError
 from tfidf_cli.options import Options
 from tfidf_cli.readers import ReadOptions, one_source, parse
 from tfidf_cli.resolving import resolve
@@ -28,6 +29,8 @@ class Analyzer:
             name: list(value) if isinstance(value, Iterator) else value for name, value in options.items()
         }
         settings, _ = resolve(options)
+        if settings.passage_size:
+            raise TfidfError("passages makes many documents of one text; use a Corpus for that")
         self._reading, self._analysis = settings.reading, settings.analysis
         self._phrases, self._options = settings.phrases_in_vectors, options
 

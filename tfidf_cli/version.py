@@ -18,7 +18,14 @@ _LEXICON_CODE = (
 )
 _LEXICON_PACKAGES = ("jieba", "nltk", "pystemmer", "rjieba", "simplemma", "textblob", "wordfreq")
 # What the cache holds depends on these as well.
-_CACHE_CODE = ("readers/**/*.py", "analysis/**/*.py", "statistics/*.py", "search/**/*.py", "vectors/lsa.py")
+_CACHE_CODE = (
+    "readers/**/*.py",
+    "analysis/**/*.py",
+    "passages/*.py",
+    "statistics/*.py",
+    "search/**/*.py",
+    "vectors/lsa.py",
+)
 _CACHE_PACKAGES = (
     "chardet",
     "firecrawl-anydoc",

@@ -11,8 +11,7 @@ from samples import FRUIT, TEXTS, assert_refused, many_texts, write_files, write
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from tfidf_cli import Corpus
-from tfidf_cli.engine import intake
-from tfidf_cli.search.indexing import snapshot
+from tfidf_cli.engine import intake, snapshot
 from tfidf_cli.search.scoring import SCORINGS
 
 ENGLISH = [

@@ -1,7 +1,7 @@
 """The steps from documents to a Batch, in order."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 
 import numpy as np
@@ -44,11 +44,16 @@ class DocumentAnalyzer:
             )
         return self._tokenizers[language]
 
-    def analyze(self, documents: Sequence[Document]) -> Batch:
-        """What a document gives does not depend on the other documents."""
+    def analyze(self, documents: Sequence[Document], languages: Iterable[int] | None = None) -> Batch:
+        """What a document gives does not depend on the others.
+
+        Its language is detected unless it is given.
+        """
         by_language = defaultdict(list)
-        for place, document in enumerate(documents):
-            by_language[self._language_of(document)].append(place)
+        for place, language in enumerate(
+            map(self._language_of, documents) if languages is None else languages
+        ):
+            by_language[language].append(place)
         if len(by_language) == 1 and len(documents) <= MOST_DOCUMENTS:
             return self._analyze_together(documents, *by_language)
         records: dict[int, bytes] = {}

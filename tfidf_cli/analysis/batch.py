@@ -1,7 +1,8 @@
 """Some analysed documents, as flat arrays. Every feature works on one batch at a time."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from tfidf_cli.analysis.candidates import Candidates
 from tfidf_cli.analysis.tables import DocumentTable, TokenTable, WordTable
 from tfidf_cli.analysis.terms import Terms
 from tfidf_cli.arrays import Indices, Integers, ranges, sizes_of
-from tfidf_cli.documents import Document
+from tfidf_cli.documents import Citation, Document, Layout
 from tfidf_cli.lexicon.strings import Strings
 
 
@@ -45,16 +46,31 @@ class Batch:
         batch = cls(())
         batch.documents = document_table
         batch.omissions = [document.omissions for document in documents]
-        batch._unpacked = tokens, words, normal_forms, [document.text for document in documents]
+        batch.citations = [document.citation for document in documents]
+        layouts = [records.packed_layout(document.layout) for document in documents]
+        texts = [document.text for document in documents]
+        batch._unpacked = records.Sections(tokens, words, normal_forms, layouts, texts)
         return batch
 
     def pack(self, is_compressed: bool = False) -> list[bytes]:
         """The records, made anew from the tables."""
-        return records.pack(self.documents, *self._unpacked, self.omissions, is_compressed)
+        return records.pack(self.documents, self._unpacked, self.omissions, self.citations, is_compressed)
 
     def packed_copy(self) -> "Batch":
         """The same documents, without the memory that their tables take."""
         return Batch(self.records, self.ids, self.fields, self.digests)
+
+    def only(self, places: Iterable[int]) -> "Batch":
+        """A packed batch of the documents at these places."""
+        places = list(places)
+        columns: list[Sequence[Any]] = [self.records, self.ids, self.fields, self.digests]
+        return Batch(*([column[place] for place in places] for column in columns))
+
+    @classmethod
+    def joined(cls, batches: Sequence["Batch"]) -> "Batch":
+        """One packed batch of the documents of all of these."""
+        columns = zip(*((each.records, each.ids, each.fields, each.digests) for each in batches), strict=True)
+        return cls(*(list(chain.from_iterable(column)) for column in columns))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Batch, (self.records, self.ids, self.fields, self.digests)
@@ -72,30 +88,42 @@ class Batch:
         return list(map(records.omissions_in, self.records))
 
     @cached_property
-    def _unpacked(self) -> tuple[TokenTable, WordTable, Strings, list[str]]:
+    def citations(self) -> list[Citation | None]:
+        return list(map(records.citation_in, self.records))
+
+    @cached_property
+    def _unpacked(self) -> records.Sections:
         return records.unpack(self.records)
 
     @cached_property
     def tokens(self) -> TokenTable:
-        return self._unpacked[0]
+        return self._unpacked.tokens
 
     @cached_property
     def words(self) -> WordTable:
-        return self._unpacked[1]
+        return self._unpacked.words
 
     @cached_property
     def normal_forms(self) -> Strings:
         """One for each row of `words`."""
-        return self._unpacked[2]
+        return self._unpacked.normal_forms
 
     @cached_property
     def texts(self) -> list[str]:
-        return self._unpacked[3]
+        return self._unpacked.texts
 
     @cached_property
     def titles(self) -> list[str]:
         lengths = self.documents.title_length.tolist()
         return [text[:length] for text, length in zip(self.texts, lengths, strict=True)]
+
+    @cached_property
+    def layouts(self) -> list[Layout]:
+        return list(map(records.unpacked_layout, self._unpacked.layouts))
+
+    def as_documents(self) -> list[Document]:
+        """The documents as they were read, so that they can be analysed again. Their leads are not known."""
+        return list(map(Document.of_text, self.texts, self.documents.title_length.tolist(), self.layouts))
 
     @cached_property
     def token_words(self) -> Indices:

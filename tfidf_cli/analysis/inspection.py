@@ -14,7 +14,6 @@ from tfidf_cli.analysis.tokenizing.joined_text import JoinedText
 from tfidf_cli.analysis.tokenizing.tags import tags_of
 from tfidf_cli.analysis.tokenizing.tokens import Tokens
 from tfidf_cli.arrays import where_true
-from tfidf_cli.documents import Document
 from tfidf_cli.lexicon.word_classes import CLASS_NAMES, WordClass
 
 
@@ -35,10 +34,7 @@ _REASONS = np.array(["", *(name.replace("_", " ") for name in REASON_NAMES[1:])]
 
 def tokens_of(batch: Batch, settings: AnalysisSettings) -> list[list[Token]]:
     """Each document's tokens. The texts are tokenized again, because a batch keeps no tags."""
-    documents = [
-        Document(title, text[len(title) + 1 :] if title else text)
-        for title, text in zip(batch.titles, batch.texts, strict=True)
-    ]
+    documents = batch.as_documents()
     by_language = defaultdict(list)
     for place, language in enumerate(batch.documents.language.tolist()):
         by_language[language].append(place)

@@ -1,58 +1,79 @@
 """A record is one document's share of a Batch, as bytes. Records are what is cached and sent to workers.
 
-It starts with the document's row and what was left unread, so that those can be had without unpacking. Four
-sections follow: the rows of its tokens, those of its words, the words' normal forms, and the text. They may
-be compressed together, by Zstandard.
+It starts with the document's row, what was left unread and a passage's citation, so that those can be had
+without unpacking. Five sections follow: the rows of its tokens, those of its words, the words' normal forms,
+the layout and the text. They may be compressed together, by Zstandard.
 """
 
+import json
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from struct import Struct
+from typing import NamedTuple
 
 import numpy as np
 
 from tfidf_cli.analysis.tables import DocumentTable, Table, TokenTable, WordTable
 from tfidf_cli.arrays import Array, Indices, bounds_of
+from tfidf_cli.documents import NO_LAYOUT, Citation, Layout
 from tfidf_cli.lexicon.strings import Strings, code_points, text_of
 
-# This has the sizes in bytes of the omissions and of the first three sections, and whether they are
-# compressed.
-_PREFIX = Struct("<4I?")
-
-
+# This has the sizes in bytes of the omissions, the citation and the first four sections, and whether the
+# sections are compressed.
+_PREFIX = Struct("<6I?")
 _OMISSIONS_START = _PREFIX.size + DocumentTable.row_type.itemsize
+
+
+class Sections(NamedTuple):
+    """Those of some records, unpacked."""
+
+    tokens: TokenTable
+    words: WordTable
+    normal_forms: Strings
+    layouts: list[bytes]  # Few jobs read these, so they stay as `packed_layout` made them.
+    texts: list[str]
 
 
 def pack(
     documents: DocumentTable,
-    tokens: TokenTable,
-    words: WordTable,
-    normal_forms: Strings,
-    texts: Sequence[str],
+    unpacked: Sections,
     omissions: Sequence[str],
+    citations: Sequence[Citation | None],
     is_compressed: bool,
 ) -> list[bytes]:
     import zstandard
 
     compress = zstandard.ZstdCompressor(level=1).compress
+    tokens, words, normal_forms, layouts, texts = unpacked
     all_forms = text_of(normal_forms.points)
     records = []
-    for row, omitted, *sections in zip(
+    for row, omitted, citation, *sections in zip(
         _rows_by_document(documents, np.arange(len(documents) + 1)),
         map(_encoded, omissions),
+        (json.dumps(citation).encode() if citation else b"" for citation in citations),
         _rows_by_document(tokens, tokens.bounds),
         _rows_by_document(words, words.bounds),
         (
             _encoded(all_forms[start:end])
             for start, end in pairwise(normal_forms.bounds[words.bounds].tolist())
         ),
+        layouts,
         map(_encoded, texts),
         strict=True,
     ):
-        prefix = _PREFIX.pack(len(omitted), *map(len, sections[:-1]), is_compressed)
+        prefix = _PREFIX.pack(len(omitted), len(citation), *map(len, sections[:-1]), is_compressed)
         content = [compress(b"".join(sections))] if is_compressed else sections
-        records.append(b"".join((prefix, row, omitted, *content)))
+        records.append(b"".join((prefix, row, omitted, citation, *content)))
     return records
+
+
+def packed_layout(layout: Layout) -> bytes:
+    """Only the cutting of passages needs the bonds, and that is done before analysis."""
+    return b"" if layout is NO_LAYOUT else json.dumps(layout._replace(bonds=())).encode()
+
+
+def unpacked_layout(data: bytes) -> Layout:
+    return Layout(*json.loads(data)) if data else NO_LAYOUT
 
 
 def documents_in(records: Sequence[bytes]) -> DocumentTable:
@@ -65,26 +86,32 @@ def omissions_in(record: bytes) -> str:
     return _decoded(record[_OMISSIONS_START : _OMISSIONS_START + _PREFIX.unpack_from(record)[0]])
 
 
-def unpack(records: Sequence[bytes]) -> tuple[TokenTable, WordTable, Strings, list[str]]:
-    """The tokens, the words, the words' normal forms and the texts."""
+def citation_in(record: bytes) -> Citation | None:
+    omissions_size, size, *_ = _PREFIX.unpack_from(record)
+    start = _OMISSIONS_START + omissions_size
+    return Citation(*json.loads(record[start : start + size])) if size else None
+
+
+def unpack(records: Sequence[bytes]) -> Sections:
     import zstandard
 
     decompress = zstandard.ZstdDecompressor().decompress
-    token_rows, word_rows, forms, texts = [], [], [], []
+    token_rows, word_rows, forms, layouts, texts = [], [], [], [], []
     for record in records:
-        omissions_size, tokens_size, words_size, forms_size, is_compressed = _PREFIX.unpack_from(record)
-        sections = memoryview(record)[_OMISSIONS_START + omissions_size :]
+        omissions_size, citation_size, *sizes, is_compressed = _PREFIX.unpack_from(record)
+        sections = memoryview(record)[_OMISSIONS_START + omissions_size + citation_size :]
         if is_compressed:
             sections = memoryview(decompress(sections))
-        forms_start = tokens_size + words_size
-        token_rows.append(sections[:tokens_size])
-        word_rows.append(sections[tokens_size:forms_start])
-        forms.append(sections[forms_start : forms_start + forms_size])
-        texts.append(_decoded(sections[forms_start + forms_size :]))
+        words_start, forms_start, layout_start, text_start = accumulate(sizes)
+        token_rows.append(sections[:words_start])
+        word_rows.append(sections[words_start:forms_start])
+        forms.append(sections[forms_start:layout_start])
+        layouts.append(bytes(sections[layout_start:text_start]))
+        texts.append(_decoded(sections[text_start:]))
     tokens = TokenTable(_bounds(TokenTable, token_rows), **_columns(TokenTable, token_rows))
     words = WordTable(_bounds(WordTable, word_rows), **_columns(WordTable, word_rows))
     normal_forms = Strings(code_points(_decoded(b"".join(forms))), bounds_of(words.normal_form_length))
-    return tokens, words, normal_forms, texts
+    return Sections(tokens, words, normal_forms, layouts, texts)
 
 
 def _rows_by_document(table: Table, bounds: Indices) -> list[memoryview]:

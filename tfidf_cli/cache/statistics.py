@@ -45,7 +45,7 @@ class _ThroughCache:
             if stored := cache.get([key]):
                 return _unpacked(stored[key])
             value = make()
-            cache.keep_only(self._keys.values())
+            cache.keep_only(set(self._keys.values()).__contains__)
             cache.put_for_files({self._path: [key]}, {key: _packed(value)})
             return value
 

@@ -5,14 +5,14 @@ A value that is missing, locked or damaged is a miss, and a write that fails is 
 
 import sqlite3
 import zlib
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tfidf_cli.cache import origins
 from tfidf_cli.cache.database import FAULTS, SCHEMA, connect, delete_if_damaged
 from tfidf_cli.cache.erasing import erase_removed_text, erase_removed_text_in
-from tfidf_cli.cache.folder import SUFFIX, cache_folder, shrink_to, size_bound
+from tfidf_cli.cache.folder import SUFFIX, cache_folder, delete, shrink_to, size_bound
 
 _KEYS_AT_ONCE = 900  # Older versions of SQLite take no more than 999 values in one statement.
 
@@ -69,12 +69,12 @@ class Cache:
                     database.execute("DELETE FROM entries WHERE origin IS NULL")
                 _put(database, None, items)
 
-    def keep_only(self, keys: Container[bytes]) -> None:
-        """Deletes the other entries of files. If there are any, those of the whole corpus go with them."""
+    def keep_only(self, is_wanted: Callable[[bytes], bool]) -> None:
+        """Deletes the other entries of files, by key. If there are any, the whole corpus's go with them."""
         if database := self._database:
             with self._or_give_up(), database:
                 stored = database.execute("SELECT key FROM entries WHERE origin IS NOT NULL")
-                if gone := [row for row in stored if row[0] not in keys]:
+                if gone := [row for row in stored if not is_wanted(row[0])]:
                     database.executemany("DELETE FROM entries WHERE key = ?", gone)
                     database.execute("DELETE FROM entries WHERE origin IS NULL")
 
@@ -123,3 +123,10 @@ def _in_groups(keys: Sequence[bytes]) -> Iterator[tuple[str, Sequence[bytes]]]:
     for first in range(0, len(keys), _KEYS_AT_ONCE):
         some = keys[first : first + _KEYS_AT_ONCE]
         yield ",".join("?" * len(some)), some
+
+
+def discard(name: str) -> None:
+    """Deletes a corpus's whole cache, which takes no longer for a large one than for a small one."""
+    if folder := cache_folder():
+        with suppress(OSError):
+            delete(folder / f"{name}{SUFFIX}")

@@ -23,6 +23,14 @@ class Percent(float):
 class FieldValue(str):
     """The text of an input's field, which a workbook may store as the number or date that it spells."""
 
+    value: Any  # This is the field as it was read, which a data frame takes.
+
+    @classmethod
+    def of(cls, value: Any) -> "FieldValue":
+        cell = cls(cell_text(value))
+        cell.value = value
+        return cell
+
 
 def width_of(text: str) -> int:
     """In a terminal's columns, of which a Chinese character takes two."""

@@ -5,19 +5,22 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tfidf_cli.cli import options
 from tfidf_cli.cli.cells import as_json
 from tfidf_cli.cli.help import command
 from tfidf_cli.cli.options import SCORING, flag, option
-from tfidf_cli.cli.output import Record, flat_view
+from tfidf_cli.cli.output import Record, View, flat_view
 from tfidf_cli.cli.run import started
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.files import own_format
 from tfidf_cli.keyphrases.model.weights import FORMAT
 from tfidf_cli.options import Options
 from tfidf_cli.version import __version__
+
+if TYPE_CHECKING:
+    from tfidf_cli.training.gold import Evaluation
 
 _LOG_FORMAT = "tfidf-experiment"
 _tag_field = option(
@@ -51,15 +54,20 @@ def evaluate(paths: Sequence[str], log: str | None, tag_field: str | None, **giv
     with started(paths, given) as run:
         if log and os.path.isfile(log) and os.path.getsize(log) and own_format(log) != _LOG_FORMAT:
             raise TfidfError(f"{log} exists and is not an experiment log; choose another name")
-        result = run.corpus().evaluate(tag_field=tag_field)
-        agreement = asdict(result.agreement) if result.agreement else {}
-        records = [
-            {"k": k, **asdict(figures), "documents": result.documents, **agreement}
-            for k, figures in result.at.items()
-        ]
-        run.write(records, flat_view(tuple(records[0]), lambda record: [tuple(record.values())]))
+        records, view = tabulated([run.corpus().evaluate(tag_field=tag_field)])
+        run.write(records, view)
         if log:
             _append(log, run.paths, given, records)
+
+
+def tabulated(results: Sequence["Evaluation"]) -> tuple[list[Record], View]:
+    records = [
+        {"k": k, **asdict(figures), "documents": result.documents}
+        | (asdict(result.agreement) if result.agreement else {})
+        for result in results
+        for k, figures in result.at.items()
+    ]
+    return records, flat_view(tuple(records[0]), lambda record: [tuple(record.values())])
 
 
 def _append(log: str, paths: Sequence[str], given: dict[str, Any], figures: list[Record]) -> None:

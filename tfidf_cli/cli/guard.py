@@ -8,9 +8,11 @@ from pathlib import Path
 import click
 
 from tfidf_cli.documents import TfidfError
+from tfidf_cli.fields.labels import CITATION_FIELDS
 from tfidf_cli.files import FilePath, descriptor_named, own_format, read_bytes
 from tfidf_cli.readers import InputFile, ReadOptions, discover
-from tfidf_cli.readers.own_files import HEAD_BYTES, likeness, written_by_tfidf
+from tfidf_cli.readers.formats import PARQUET
+from tfidf_cli.readers.own_files import HEAD_BYTES, is_own_parquet, likeness, written_by_tfidf
 
 _WORTH_KEEPING = ("tfidf-statistics", "tfidf-weights", "tfidf-experiment")
 _NO_RESULTS = (b"", b"[\n]\n")
@@ -47,7 +49,7 @@ def check_output(
         raise TfidfError(f"{target} is an input of this run; choose another name for the output")
     if holds in _WORTH_KEEPING:
         raise TfidfError(f"{target} is a {holds} file; choose another name for the output")
-    if head in _NO_RESULTS:
+    if head in _NO_RESULTS or (head.startswith(PARQUET) and is_own_parquet(_tail_of(target))):
         return
     given = context.params if (context := click.get_current_context(silent=True)) else {}
     is_result = _is_result(head, given.get("keep_fields") or ())
@@ -62,10 +64,16 @@ def check_output(
         )
 
 
+def _tail_of(path: FilePath) -> bytes:
+    with open(path, "rb") as file:
+        file.seek(max(file.seek(0, os.SEEK_END) - HEAD_BYTES, 0))
+        return file.read()
+
+
 def _is_result(head: bytes, keep_fields: Sequence[str]) -> bool:
     """Where the shape leaves doubt, this run's --keep-field must account for every other column."""
     found = likeness(head)
-    kept = {*keep_fields, *(f"source_{name}" for name in keep_fields)}
+    kept = {*CITATION_FIELDS, *keep_fields, *(f"source_{name}" for name in keep_fields)}
     return found is not None and kept.issuperset(found.extra)
 
 

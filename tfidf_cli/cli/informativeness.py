@@ -1,12 +1,13 @@
 """tfidf informativeness"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from tfidf_cli.cli import options
 from tfidf_cli.cli.help import command
-from tfidf_cli.cli.output import Record, flat_view, kept_cells, with_fields
+from tfidf_cli.cli.output import Record, View, field_columns_of, flat_view, kept_cells, with_fields
 from tfidf_cli.cli.run import started
+from tfidf_cli.topics.informativeness import Informativeness
 
 
 @command("""
@@ -21,12 +22,19 @@ def informativeness(paths: Sequence[str], **given: Any) -> None:
     Scores run from 0 to 1. Stock phrases and repeated text score low.
     """
     with started(paths, given) as run:
-        records = (
-            with_fields({"id": found.id, "score": found.score, "words": found.words}, found.fields)
-            for found in run.corpus().informativeness()
-        )
+        run.write(map(_record, run.corpus().informativeness()), _view(run.field_columns))
 
-        def rows(record: Record) -> Iterator[Sequence[Any]]:
-            yield record["id"], record["score"], record["words"], *kept_cells(record, run.keep_fields)
 
-        run.write(records, flat_view(("id", "score", "words"), rows, run.keep_fields))
+def _record(found: Informativeness) -> Record:
+    return with_fields({"id": found.id, "score": found.score, "words": found.words}, found.fields)
+
+
+def _view(field_columns: Sequence[str]) -> View:
+    def rows(record: Record) -> Iterator[Sequence[Any]]:
+        yield record["id"], record["score"], record["words"], *kept_cells(record, field_columns)
+
+    return flat_view(("id", "score", "words"), rows, field_columns)
+
+
+def tabulated(found: Sequence[Informativeness]) -> tuple[Iterable[Record], View]:
+    return map(_record, found), _view(field_columns_of(found))

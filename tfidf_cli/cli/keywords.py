@@ -11,14 +11,24 @@ from tfidf_cli.cli import options
 from tfidf_cli.cli.cells import FieldValue, Percent, plain
 from tfidf_cli.cli.help import command
 from tfidf_cli.cli.options import SHOWING, flag
-from tfidf_cli.cli.output import TEXT_FORMATS, Record, View, kept_cells, kept_names, text_of, with_fields
+from tfidf_cli.cli.output import (
+    TEXT_FORMATS,
+    Record,
+    View,
+    field_columns_of,
+    kept_cells,
+    text_of,
+    with_fields,
+)
 from tfidf_cli.cli.run import Run, from_settings_file, started
 from tfidf_cli.documents import TfidfError
+from tfidf_cli.fields.labels import kept_names
 from tfidf_cli.keyphrases.extraction import DocumentKeywords, Keyword
 from tfidf_cli.keyphrases.model.confidence import DOUBTFUL
 
 if TYPE_CHECKING:
     from tfidf_cli.cli.tables import Screen, Styled
+    from tfidf_cli.themes.groups import Group, Theme
 
 _COLUMNS = ("id", "rank", "term", "score", "count")
 _EXPLAINED = ("tf", "df", "idf", "factors")
@@ -73,18 +83,28 @@ def keywords(
                 )
             _write_groups(run, top_k, tuple(dict.fromkeys(given["group_by"] or ())))
             return
-        if (highlight or offsets) and run.format in ("csv", "tsv", "xlsx"):
+        if (highlight or offsets) and run.format in ("csv", "tsv", "xlsx", "parquet"):
             raise TfidfError("--highlight and --offsets need --format table, json or jsonl")
         explain, with_text = bool(explain), bool(highlight or offsets)
-        corpus, view = run.corpus(), _view(run.keep_fields, explain)
+        corpus, view = run.corpus(), _view(run.field_columns, explain)
         if run.format in TEXT_FORMATS:
-            as_text = partial(_as_text, run.format, run.keep_fields, explain, with_text)
+            as_text = partial(_as_text, run.format, run.field_columns, explain, with_text)
         elif with_text:
             as_text = partial(_highlighted, run.screen())
         else:  # the columns' widths depend on many documents
             run.write((_record(each, False) for each in corpus.keywords(top_k, explain=explain)), view)
             return
         run.write_pieces(corpus.printed_keywords(as_text, top_k, explain=explain, offsets=with_text), view)
+
+
+def tabulated(found: Sequence[DocumentKeywords]) -> tuple[Iterable[Record], View]:
+    explain = any(keyword.explain for document in found for keyword in document.keywords[:1])
+    return (_record(document, False) for document in found), _view(field_columns_of(found), explain)
+
+
+def tabulated_keywords(found: list[Keyword]) -> tuple[Iterable[Record], View]:
+    """Those of one text, which has the id that stdin has."""
+    return tabulated([DocumentKeywords("-", "", found, {}, "")])
 
 
 def _highlighted(screen: "Screen", found: list[DocumentKeywords]) -> str:
@@ -196,6 +216,17 @@ def _write_groups(run: Run, top_k: int, fields: Sequence[str]) -> None:
     else:
         themes = corpus.themes(top_k)
         groups = [Group("all", corpus.ledger.documents, 0, themes)]
+    run.write(*tabulated_groups(groups, fields))
+
+
+def tabulated_themes(themes: list["Theme"]) -> tuple[Iterable[Record], View]:
+    from tfidf_cli.themes.groups import Group
+
+    return tabulated_groups([Group("all", round(themes[0].documents / (themes[0].share or 1)), 0, themes)])
+
+
+def tabulated_groups(groups: Sequence["Group"], fields: Sequence[str] = ()) -> tuple[Iterable[Record], View]:
+    fields = fields or [name for group in groups[:1] for name in group.fields]
     records = (
         {
             "group": group.name,
@@ -235,4 +266,4 @@ def _write_groups(run: Run, top_k: int, fields: Sequence[str]) -> None:
         return tables(names, chain.from_iterable(map(lines, records)))
 
     columns += tuple(kept_names(apart, columns).values())
-    run.write(records, View(columns, rows, table, ("share", "share_outside"), "Groups" * bool(fields)))
+    return records, View(columns, rows, table, ("share", "share_outside"), "Groups" * bool(fields))

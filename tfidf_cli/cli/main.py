@@ -21,6 +21,7 @@ _MODULES = {
     "keywords": "keywords",
     "tag": "tag",
     "search": "search",
+    "mcp": "mcp",
     "similar": "similar",
     "duplicates": "similar",
     "summarize": "summarize",

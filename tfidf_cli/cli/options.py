@@ -104,7 +104,9 @@ keep_fields = declared(SHOWING, "keep_fields")
 one_spelling = declared(SHOWING, "one_spelling")
 group_by = declared(SHOWING, "group_by")
 reading = declared(
-    READING, "input_format encoding html read_hidden text_fields title_field id_field include exclude where"
+    READING,
+    "input_format encoding html read_hidden text_fields title_field id_field include exclude where "
+    "passages passage_size",
 )
 analysis = options(
     declared(MAIN, "stopwords user_dict"),

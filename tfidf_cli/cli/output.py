@@ -9,13 +9,15 @@ from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import IO, Any
 
-from tfidf_cli.cli.cells import FieldValue, Percent, as_json, cell_text, delimited
+from tfidf_cli.cli.cells import FieldValue, Percent, as_json, delimited, plain
 from tfidf_cli.documents import TfidfError
+from tfidf_cli.fields.labels import CITATION_FIELDS, DOCUMENT, document_of, kept_names
 from tfidf_cli.files import write_atomically
 from tfidf_cli.readers.own_files import JSON_MARK
 from tfidf_cli.readers.short_paths import ShortPaths
 
-FORMATS = ("table", "tsv", "csv", "json", "jsonl", "xlsx")
+FORMATS = ("table", "tsv", "csv", "json", "jsonl", "xlsx", "parquet")
+PLACE = "Place"  # This column of a table has a citation in words.
 Record = dict[str, Any]
 
 _BY_EXTENSION = {f".{name}": name for name in FORMATS if name != "table"} | {".ndjson": "jsonl"}
@@ -41,15 +43,44 @@ class View:
         return chain.from_iterable(map(self.rows, records))
 
 
-def kept_names(fields: Iterable[str], taken: Iterable[str]) -> dict[str, str]:
-    """A kept field keeps its name in the output, unless the output already uses that name."""
-    return {name: f"source_{name}" if name in taken else name for name in fields}
+class _WithFields(Record):
+    """A record that also has its document's fields apart, under their own names, for its rows."""
+
+    __slots__ = ("fields",)
+    fields: Mapping[str, Any]
 
 
 def with_fields(record: Record, fields: Mapping[str, Any]) -> Record:
-    return (
-        record | {new: fields[name] for name, new in kept_names(fields, record).items()} if fields else record
-    )
+    if not fields:
+        return record
+    whole = _WithFields(record | {new: fields[name] for name, new in kept_names(fields, record).items()})
+    whole.fields = fields
+    return whole
+
+
+def field_columns(keep_fields: Iterable[str], is_cited: bool, in_table: bool = False) -> tuple[str, ...]:
+    """The names of the kept fields, and then those of a passage's citation.
+
+    A table has one column for that.
+    """
+    if not is_cited:
+        return tuple(keep_fields)
+    return (*kept_names(keep_fields, CITATION_FIELDS).values(), *((PLACE,) if in_table else CITATION_FIELDS))
+
+
+def field_columns_of(results: Sequence[Any]) -> tuple[str, ...]:
+    """As `field_columns`, for the library's results, which have an `id` and `fields`."""
+    names = dict.fromkeys(name for result in results for name in result.fields)
+    is_cited = "heading" in names and results[0].fields.get(DOCUMENT) == document_of(results[0].id)
+    return field_columns([name for name in names if not (is_cited and name in CITATION_FIELDS)], is_cited)
+
+
+def place_of(citation: Mapping[str, Any]) -> str:
+    """Such as "Install > Windows, lines 40-58"."""
+    first, last = citation.get("lines") or (0, 0)
+    lines = f"lines {first}-{last}" if first < last else f"line {first}" * bool(first)
+    page = f"page {citation['page']}" if citation.get("page") else ""
+    return ", ".join(filter(None, (" > ".join(citation.get("heading") or ()), lines, page)))
 
 
 def format_for(chosen: str | None, path: str | None) -> str:
@@ -57,10 +88,12 @@ def format_for(chosen: str | None, path: str | None) -> str:
     if path is None:
         if chosen == "xlsx" and sys.stdout.isatty():
             raise TfidfError(_NOT_FOR_A_TERMINAL)
+        if chosen == "parquet" and sys.stdout.isatty():
+            raise TfidfError("Parquet cannot be shown on a terminal; give -o FILE.parquet")
         return chosen or ("table" if sys.stdout.isatty() else "tsv")
     extension = Path(path).suffix.lower()
     if not chosen and extension in _NOT_WRITTEN:
-        raise TfidfError(f"cannot write {extension} here; use .xlsx, .csv, .tsv, .json or .jsonl")
+        raise TfidfError(f"cannot write {extension} here; use .xlsx, .csv, .tsv, .json, .jsonl or .parquet")
     return chosen or _BY_EXTENSION.get(extension, "tsv")
 
 
@@ -163,11 +196,13 @@ def _flushing(records: Iterable[Record], stream: IO[str]) -> Iterator[Record]:
         stream.flush()
 
 
-def kept_cells(record: Record, keep_fields: Sequence[str]) -> list[str]:
-    """Kept fields are a record's last keys."""
-    if not keep_fields:
-        return []
-    return [FieldValue(cell_text(value)) for value in list(record.values())[-len(keep_fields) :]]
+def kept_cells(record: Record, columns: Sequence[str]) -> list[str]:
+    """`columns` is what `field_columns` gave."""
+    fields = getattr(record, "fields", {})
+    return [
+        FieldValue.of(fields.get(name)) if name != PLACE or name in fields else plain(place_of(fields))
+        for name in columns
+    ]
 
 
 def flat_view(

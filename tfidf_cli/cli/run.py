@@ -51,6 +51,8 @@ class Run:
     def corpus(self, paths: Sequence[str] | None = None, **changes: Any) -> Corpus:
         options = {name: value for name, value in self._given.items() if name in Options.__annotations__}
         options = {name: value for name, value in options.items() if value != ()} | changes
+        if not options.get("passages") and from_settings_file("passage_size"):
+            del options["passage_size"]  # It is there for the runs that ask for passages.
         corpus = Corpus(
             paths or self.paths, on_problem=self.problem, on_progress=self.progress.update, **options
         )
@@ -76,6 +78,12 @@ class Run:
     def format(self) -> str:
         chosen = None if self.output and from_settings_file("format") else self._given.get("format")
         return output.format_for(chosen, self.output)
+
+    @property
+    def field_columns(self) -> tuple[str, ...]:
+        return output.field_columns(
+            self.keep_fields, bool(self._given.get("passages")), self.format == "table"
+        )
 
     def stop_if_nothing_was_read(self) -> None:
         """So that a mistyped path does not replace good output with none."""
@@ -117,6 +125,11 @@ class Run:
             for note in notes:
                 say(note)
             return
+        if file_format == "parquet":
+            from tfidf_cli.cli.frames import write_parquet
+
+            write_parquet(records, view, self.output)
+            return
         with output.text_output(self.output, file_format == "csv") as stream:
             output.write(records, view, file_format, stream, self._is_live, bool(self.keep_fields))
 
@@ -150,8 +163,11 @@ def started(
         paths = ["-"]
     run = Run(paths, given)
     storage.announce = run.note
-    if "format" in given:
-        _ = run.format  # refuse an impossible one before any work is done
+    # An impossible format is refused before any work is done.
+    if "format" in given and run.format == "parquet":
+        from tfidf_cli.readers.rows.parquet import require_pyarrow
+
+        require_pyarrow()
     if run.output is not None:
         run.guard(run.output, writes)
     try:

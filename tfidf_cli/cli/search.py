@@ -12,9 +12,19 @@ import click
 from tfidf_cli.cli import options
 from tfidf_cli.cli.help import TopicCommand
 from tfidf_cli.cli.options import FILE, SCORING, choice, option
-from tfidf_cli.cli.output import FORMATS, Record, View, kept_cells, kept_names, with_fields
+from tfidf_cli.cli.output import (
+    FORMATS,
+    PLACE,
+    Record,
+    View,
+    field_columns_of,
+    kept_cells,
+    place_of,
+    with_fields,
+)
 from tfidf_cli.cli.run import Run, say, started
 from tfidf_cli.documents import Problem, Source, TfidfError
+from tfidf_cli.fields.labels import kept_names
 from tfidf_cli.readers import InputFile, Note, ReadOptions, discover, read_sources, read_text
 from tfidf_cli.readers.decoding import decode
 from tfidf_cli.search.fusion import FUSE_WEIGHT, HitsFile
@@ -23,9 +33,11 @@ from tfidf_cli.search.scoring import SCORINGS
 from tfidf_cli.statistics.formulas import K1, B
 
 _NO_MATCH = 1
+_PLACE_COLUMNS = ("heading", "lines", "page")
 _EXAMPLES = """
 tfidf search '"sourdough starter" rye^2 -pizza' posts/
 tfidf search 向量数据库 posts/ --scoring hybrid --explain
+tfidf search 'install* AND (windows OR macos)' manuals/ --passages -f jsonl
 tfidf search --queries queries.jsonl corpus.jsonl --fuse theirs.jsonl -f jsonl
 """
 # '-snake python' and -40, but not the short options '-k 3' and '-omy hits.csv'.
@@ -89,7 +101,7 @@ class _SearchCommand(TopicCommand):
     SCORING,
     "--fuse",
     type=FILE,
-    help="Blend our ranking with another engine's hits, given as search writes them with -f jsonl.",
+    help="Blend our ranking with another engine's hits, given as a TREC run or as our JSONL.",
 )
 @option(
     SCORING,
@@ -113,6 +125,7 @@ def search(
     """Rank documents for a query.
 
     "A phrase" is required, -word and -"a phrase" are excluded, and word^2 doubles a word's weight.
+    AND, OR and NOT in capitals combine words, and prefix* finds every word that starts so.
     The exit status is 1 if nothing matches.
     """
     if not arguments and not given["queries"]:
@@ -147,9 +160,9 @@ def search(
             for query_id, query in queries:
                 hits = hits_of(query_id, query)
                 matched = matched or bool(hits)
-                yield {"query_id": query_id, "hits": [_entry(hit, explain) for hit in hits]}
+                yield {"query_id": query_id, "hits": [hit_record(hit, explain) for hit in hits]}
 
-        run.write(records(), _view(run.keep_fields, bool(explain), bool(given["queries"])))
+        run.write(records(), _view(run.field_columns, bool(explain), bool(given["queries"])))
         for note in theirs.notes() if theirs else ():
             say(note)
     if not matched:
@@ -179,15 +192,26 @@ def _queries(path: Path, run: Run) -> Iterator[tuple[str, str]]:
                 yield row.id, row.content
 
 
-def _entry(hit: Hit, explain: bool) -> Record:
-    entry = {
+def hit_record(hit: Hit, explain: bool = False) -> Record:
+    entry: Record = {
         "id": hit.id,
         "score": hit.score,
         "snippet": hit.snippet,
         "title": hit.title,
         "highlights": hit.highlights,
     }
-    return with_fields(entry | {"explain": list(map(asdict, hit.explain))} if explain else entry, hit.fields)
+    if explain:
+        entry["explain"] = list(map(asdict, hit.explain))
+    if hit.text is not None:  # A passage has its citation among its fields.
+        return with_fields(entry | {"text": hit.text}, hit.fields)
+    place = {name: value for name in _PLACE_COLUMNS if (value := getattr(hit, name)) is not None}
+    return with_fields(entry, hit.fields | {name: place[name] for name in place if name not in hit.fields})
+
+
+def tabulated(hits: Sequence[Hit]) -> tuple[Iterable[Record], View]:
+    return [{"query_id": "1", "hits": list(map(hit_record, hits))}], _view(
+        field_columns_of(hits), False, False
+    )
 
 
 def _explained(entry: Record) -> list[str]:
@@ -201,6 +225,9 @@ def _explained(entry: Record) -> list[str]:
 
 def _view(keep_fields: Sequence[str], explain: bool, batch: bool) -> View:
     columns = ("query_id", "rank", "id", "score", "snippet", *["explain"] * explain)
+    # Every hit has a place. A table shows it after the id, and the other formats give it last.
+    own_fields = [name for name in keep_fields if name != PLACE]
+    keep_fields = list(dict.fromkeys((*own_fields, *_PLACE_COLUMNS)))
 
     def rows(record: Record) -> Iterator[Sequence[Any]]:
         for rank, hit in enumerate(record["hits"], 1):
@@ -217,12 +244,24 @@ def _view(keep_fields: Sequence[str], explain: bool, batch: bool) -> View:
     def table(records: Iterable[Record]) -> Iterator[Any]:
         from tfidf_cli.cli.tables import highlighted, tables
 
-        names = [*["Query"] * batch, "Document", "Score", "Snippet", *["Explanation"] * explain, *keep_fields]
+        names = [*["Query"] * batch, "Document", "Score", "Snippet", *["Explanation"] * explain, *own_fields]
         lines = (
-            (*row[:batch], *row[2:4], highlighted(hit["snippet"], hit["highlights"]), *row[5:])
+            (
+                *row[:batch],
+                _with_place(hit, own_fields),
+                row[3],
+                highlighted(hit["snippet"], hit["highlights"]),
+                *row[5:],
+            )[: len(names)]
             for record in records
             for hit, row in zip(record["hits"], rows(record), strict=True)
         )
         return tables(names, lines)
 
     return View((*columns, *kept_names(keep_fields, columns).values()), rows, table)
+
+
+def _with_place(hit: Record, own_fields: Sequence[str]) -> str:
+    """The hit's id, and then where it lies. A kept field may have the name of a part of the place."""
+    place = place_of({name: hit.get(name) for name in _PLACE_COLUMNS if name not in own_fields})
+    return f"{hit['id']} ({place})" if place else hit["id"]

@@ -1,15 +1,15 @@
 """tfidf similar, and tfidf duplicates"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from tfidf_cli.cli import options
 from tfidf_cli.cli.help import MAIN, command
 from tfidf_cli.cli.options import FILE, option
-from tfidf_cli.cli.output import Record, flat_view, kept_cells, with_fields
+from tfidf_cli.cli.output import Record, View, field_columns_of, flat_view, kept_cells, with_fields
 from tfidf_cli.cli.run import started
 from tfidf_cli.documents import TfidfError
-from tfidf_cli.vectors.similarity import DUPLICATE_THRESHOLD
+from tfidf_cli.vectors.similarity import DUPLICATE_THRESHOLD, Copy, Neighbour, Similar
 
 _comparing = options.options(
     options.printing,
@@ -38,30 +38,29 @@ def similar(paths: Sequence[str], top_k: int, **given: Any) -> None:
             if str(given["to"]) == "-" and "-" in run.paths:
                 raise TfidfError("--to - reads stdin, so give the corpus as files or folders")
             to = run.corpus([str(given["to"])], stats=None, input_format=None, where=None)
-        records = (
-            with_fields(
-                {
-                    "id": found.id,
-                    "similar": [{"id": n.id, "score": n.score, "terms": n.terms} for n in found.similar],
-                },
-                found.fields,
-            )
-            for found in corpus.similar(top_k, to=to)
-        )
+        run.write(map(_record, corpus.similar(top_k, to=to)), _view(run.field_columns))
 
-        def rows(record: Record) -> Iterator[Sequence[Any]]:
-            for rank, other in enumerate(record["similar"], 1):
-                terms = ", ".join(other["terms"])
-                yield (
-                    record["id"],
-                    rank,
-                    other["id"],
-                    other["score"],
-                    terms,
-                    *kept_cells(record, run.keep_fields),
-                )
 
-        run.write(records, flat_view(("id", "rank", "similar", "score", "terms"), rows, run.keep_fields))
+def _record(found: Similar) -> Record:
+    neighbours = [{"id": other.id, "score": other.score, "terms": other.terms} for other in found.similar]
+    return with_fields({"id": found.id, "similar": neighbours}, found.fields)
+
+
+def _view(field_columns: Sequence[str]) -> View:
+    def rows(record: Record) -> Iterator[Sequence[Any]]:
+        fields = kept_cells(record, field_columns)
+        for rank, other in enumerate(record["similar"], 1):
+            yield record["id"], rank, other["id"], other["score"], ", ".join(other["terms"]), *fields
+
+    return flat_view(("id", "rank", "similar", "score", "terms"), rows, field_columns)
+
+
+def tabulated(found: Sequence[Similar]) -> tuple[Iterable[Record], View]:
+    return map(_record, found), _view(field_columns_of(found))
+
+
+def tabulated_neighbours(found: list[Neighbour]) -> tuple[Iterable[Record], View]:
+    return tabulated([Similar("-", found, {})])
 
 
 @command("""
@@ -82,18 +81,24 @@ def duplicates(paths: Sequence[str], threshold: float, **given: Any) -> None:
     """Print groups of near copies. No file is changed."""
     with started(paths, given) as run:
         groups = run.corpus().duplicates(threshold)
-        records = (
-            {
-                "group": number,
-                "documents": [with_fields({"id": c.id, "score": c.score}, c.fields) for c in group],
-            }
-            for number, group in enumerate(groups, 1)
-        )
-
-        def rows(record: Record) -> Iterator[Sequence[Any]]:
-            for copy in record["documents"]:
-                yield record["group"], copy["id"], copy["score"], *kept_cells(copy, run.keep_fields)
-
-        run.write(records, flat_view(("group", "id", "score"), rows, run.keep_fields))
+        run.write(_copy_records(groups), _copies_view(run.field_columns))
         if not groups:
             run.note("no near copies")
+
+
+def _copy_records(groups: Iterable[list[Copy]]) -> Iterator[Record]:
+    for number, group in enumerate(groups, 1):
+        copies = [with_fields({"id": copy.id, "score": copy.score}, copy.fields) for copy in group]
+        yield {"group": number, "documents": copies}
+
+
+def _copies_view(field_columns: Sequence[str]) -> View:
+    def rows(record: Record) -> Iterator[Sequence[Any]]:
+        for copy in record["documents"]:
+            yield record["group"], copy["id"], copy["score"], *kept_cells(copy, field_columns)
+
+    return flat_view(("group", "id", "score"), rows, field_columns)
+
+
+def tabulated_copies(groups: Sequence[list[Copy]]) -> tuple[Iterable[Record], View]:
+    return _copy_records(groups), _copies_view(field_columns_of([copy for group in groups for copy in group]))

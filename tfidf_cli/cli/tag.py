@@ -1,6 +1,6 @@
 """tfidf tag"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +9,7 @@ import click
 from tfidf_cli.cli import options
 from tfidf_cli.cli.help import MAIN, command
 from tfidf_cli.cli.options import SHOWING, flag, option
-from tfidf_cli.cli.output import Record, flat_view, kept_cells, with_fields
+from tfidf_cli.cli.output import Record, View, field_columns_of, flat_view, kept_cells, with_fields
 from tfidf_cli.cli.run import started
 from tfidf_cli.documents import Problem, TfidfError
 
@@ -71,15 +71,22 @@ def tag(paths: Sequence[str], top_k: int | None, write: bool, **given: Any) -> N
                 run.problem(Problem(each.id, f"not written: {each.not_written}"))
         if outcome := _outcome(tagging, write, bool(given["all"])):
             run.note(outcome)
+        run.write((_record(each, write) for each in tagging), _view(run.field_columns, explain))
 
-        def rows(record: Record) -> Iterator[Sequence[Any]]:
-            for rank, tag in enumerate(record["tags"], 1):
-                why = [_why(tag["explain"])] if explain else []
-                cells = (tag["term"], tag["score"], "new" * tag["new"], *why)
-                yield record["id"], rank, *cells, *kept_cells(record, run.keep_fields)
 
-        columns = ("id", "rank", "tag", "score", "new", *["why"] * explain)
-        run.write((_record(each, write) for each in tagging), flat_view(columns, rows, run.keep_fields))
+def _view(field_columns: Sequence[str], explain: bool) -> View:
+    def rows(record: Record) -> Iterator[Sequence[Any]]:
+        for rank, tag in enumerate(record["tags"], 1):
+            why = [_why(tag["explain"])] if explain else []
+            cells = (tag["term"], tag["score"], "new" * tag["new"], *why)
+            yield record["id"], rank, *cells, *kept_cells(record, field_columns)
+
+    return flat_view(("id", "rank", "tag", "score", "new", *["why"] * explain), rows, field_columns)
+
+
+def tabulated(found: Sequence["DocumentTags"]) -> tuple[Iterable[Record], View]:
+    explain = any(tag.explain for document in found for tag in document.tags)
+    return (_record(document, False) for document in found), _view(field_columns_of(found), explain)
 
 
 def _record(found: "DocumentTags", write: bool) -> Record:

@@ -9,7 +9,7 @@ from typing import Any
 from tfidf_cli.analysis.inspection import Token
 from tfidf_cli.cli import options
 from tfidf_cli.cli.help import command
-from tfidf_cli.cli.output import TEXT_FORMATS, Record, flat_view, text_of
+from tfidf_cli.cli.output import TEXT_FORMATS, Record, View, flat_view, text_of
 from tfidf_cli.cli.run import started
 
 _COLUMNS = ("text", "term", "tag", "word_class", "kept", "reason")
@@ -30,7 +30,11 @@ def tokens(paths: Sequence[str], **given: Any) -> None:
         if run.format in TEXT_FORMATS:
             run.write_pieces(run.corpus().printed_tokens(partial(_as_text, run.format)), _VIEW)
         else:
-            run.write(({"id": name, "tokens": found} for name, found in run.corpus().tokens()), _VIEW)
+            run.write(*tabulated(run.corpus().tokens()))
+
+
+def tabulated(documents: Iterable[tuple[str, list[Token]]]) -> tuple[Iterable[Record], View]:
+    return ({"id": name, "tokens": found} for name, found in documents), _VIEW
 
 
 def _rows(record: Record) -> Iterator[Sequence[Any]]:

@@ -57,7 +57,7 @@ def topics(paths: Sequence[str], count: int | None, top_k: int, per_document: bo
         if per_document:
             _write_documents(run, found)
         elif in_workbook:
-            run.write(map(_record, found), _workbook(found, bool(given["group_by"]), run.keep_fields))
+            run.write(map(_record, found), _workbook(found, bool(given["group_by"]), run.field_columns))
         else:
             run.write(map(_record, found), _GROUPS if given["group_by"] else _TOPICS)
         named = sum(topic.number > 0 for topic in found)
@@ -134,6 +134,10 @@ _TOPICS = View(_COLUMNS, _topic_rows, _topic_table, ("share",), "Topics")
 _GROUPS = View(_GROUP_COLUMNS, _group_rows, _group_table, ("share",), "Groups")
 
 
+def tabulated(found: Sequence[Topic]) -> tuple[Iterable[Record], View]:
+    return map(_record, found), _GROUPS if any(topic.groups for topic in found) else _TOPICS
+
+
 def _document(member: Member, topic: Topic) -> Record:
     record = {"id": member.id, "topic": topic.number, "name": topic.name, "score": member.score}
     return with_fields(record, member.fields)
@@ -148,7 +152,7 @@ def _document_view(keep_fields: Sequence[str]) -> View:
 
 def _write_documents(run: Run, found: Sequence[Topic]) -> None:
     placed = sorted(((m, topic) for topic in found for m in topic.members), key=lambda pair: pair[0].position)
-    run.write(starmap(_document, placed), _document_view(run.keep_fields))
+    run.write(starmap(_document, placed), _document_view(run.field_columns))
 
 
 def _workbook(found: Sequence[Topic], grouped: bool, keep_fields: Sequence[str]) -> View:

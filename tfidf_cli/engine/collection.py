@@ -14,11 +14,14 @@ from tfidf_cli.analysis.analyzer import open_lexicons
 from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.settings import ANALYSIS_VERSION
 from tfidf_cli.analysis.surface_forms import SurfaceForms
+from tfidf_cli.cache.store import Cache
 from tfidf_cli.documents import TfidfError
+from tfidf_cli.engine.contents import Contents
 from tfidf_cli.engine.inputs import Found, Inputs
 from tfidf_cli.engine.intake import Intake, Step, weight_of
 from tfidf_cli.engine.ledger import Ledger
 from tfidf_cli.engine.settings import Settings
+from tfidf_cli.engine.snapshot import Changes
 from tfidf_cli.engine.workers import Job, Workers
 from tfidf_cli.fields.labels import kept_fields, parts_of
 from tfidf_cli.readers import Text
@@ -32,8 +35,6 @@ Result = TypeVar("Result")
 # A task must be a top-level function, or a functools.partial of one, so that any worker can unpickle it.
 Task = Callable[[Batch, Frequencies], Result]
 
-_LABEL_BYTES = 300  # A document's id, fields and digest take about this much memory.
-
 
 class Collection:
     def __init__(
@@ -42,7 +43,7 @@ class Collection:
         self.paths, self.settings, self.ledger = paths, settings, ledger
         self.inputs = Inputs(paths, texts, settings, ledger)
         self._workers = Workers(settings.jobs, settings.scheduler, partial(open_lexicons, settings.analysis))
-        self._spool: Spool[Batch] | None = None
+        self._contents: Contents | None = None
         self._doc_freqs: dict[bool, DocFreqs] = {}  # The key says whether phrases were counted too.
 
     # Going over the batches
@@ -51,12 +52,17 @@ class Collection:
         """The batches in order, for work in this process."""
         return (batch.packed_copy() for batch in self.spool)
 
-    def each(self, step: Callable[..., Result], arguments: Iterable[Any] | None = None) -> Iterator[Result]:
-        """Has the workers run `step(batch)` on each batch.
+    def each(
+        self,
+        step: Callable[..., Result],
+        arguments: Iterable[Any] | None = None,
+        places: Sequence[int] | None = None,
+    ) -> Iterator[Result]:
+        """Has the workers run `step(batch)` on each batch, or on those at `places` in the spool.
 
         With `arguments`, it is `step(batch, argument)`.
         """
-        return (result for _, result in self._later_pass(step, arguments))
+        return (result for _, result in self._later_pass(step, arguments, places))
 
     def map(
         self, task: Task[Result], doc_freqs: DocFreqs | None = None, phrases: bool = True
@@ -79,43 +85,49 @@ class Collection:
 
     @property
     def is_loaded(self) -> bool:
-        return self._spool is not None
+        return self._contents is not None
+
+    @property
+    def contents(self) -> Contents:
+        """The input is read if it has not been."""
+        if self._contents is None:
+            for _ in self._first_pass(None, keeps_batches=True):
+                pass
+        assert self._contents is not None
+        return self._contents
 
     @property
     def spool(self) -> Spool[Batch]:
-        """All the batches, packed. The input is read if it has not been."""
-        if self._spool is None:
-            for _ in self._first_pass(None, keeps_batches=True):
-                pass
-        assert self._spool is not None
-        return self._spool
+        """All the batches, packed."""
+        return self.contents.spool
 
     def _first_pass(self, step: Step | None, keeps_batches: bool) -> Iterator[Any]:
         with closing(self.inputs.open_cache(for_reading=True)) as cache:
-            spool: Spool[Batch] = Spool(self.inputs.spool_folder)
+            contents = Contents(self.inputs.spool_folder)
             sources = self.inputs.sources(shows_pauses=not keeps_batches)
-            for batch, result in Intake(self.settings, cache, self.ledger, self._workers).batches(
-                sources, step
-            ):
+            intake = Intake(self.settings, cache, self.ledger, self._workers)
+            for batch, paths, result in intake.batches(sources, step):
                 if keeps_batches:
-                    spool.append(
-                        batch.packed_copy(), sum(map(len, batch.records)) + _LABEL_BYTES * len(batch)
-                    )
+                    contents.append(batch, paths)
                 yield result
             self.inputs.check_fields()
         if keeps_batches:
-            self._spool = spool
+            self._contents = contents
 
     def _later_pass(
-        self, step: Callable[..., Result], arguments: Iterable[Any] | None = None
+        self,
+        step: Callable[..., Result],
+        arguments: Iterable[Any] | None = None,
+        places: Sequence[int] | None = None,
     ) -> Iterator[tuple[int, Result]]:
         """The number of documents in each batch, and the step's result."""
         spool, more = self.spool, repeat(()) if arguments is None else zip(arguments)
+        places = range(len(spool)) if places is None else places
         # Sending the batches takes a tenth of a run, so where the workers can see them, a job is a position.
         is_shared = spool.is_in_memory and self._workers.see_our_memory
         jobs = (
-            Job(len(batch), (position if is_shared else batch, *own), weight_of(batch))
-            for position, (batch, own) in enumerate(zip(spool, more, strict=False))
+            Job(len(batch), (place if is_shared else batch, *own), weight_of(batch.records))
+            for place, batch, own in zip(places, map(spool.__getitem__, places), more, strict=False)
         )
         return self._workers.map(partial(_on_a_copy, step, spool if is_shared else None), jobs)
 
@@ -175,6 +187,31 @@ class Collection:
         return ids, fields
 
     # The same input, to be read again
+
+    def refreshed(self) -> tuple["Collection", Changes]:
+        """The documents as the files have them now.
+
+        This collection stays as it is, for those who are using it.
+        """
+        new = Collection(self.paths, self.inputs.texts, self.settings, self.ledger)
+        new._workers = self._workers
+        changes = new.inputs.changes_since(self.inputs)
+        if not changes:
+            return self, changes
+        if self._contents:
+            new.inputs.erase_from_caches([*changes.edited, *changes.deleted])
+            # An edited table still has most of its rows, and a renamed file all of its text.
+            known = self._contents.records_of({*changes.edited, *changes.deleted})
+            intake = Intake(self.settings, Cache(None), self.ledger, self._workers, known)
+            read = Contents(self.inputs.spool_folder)
+            for batch, paths, _ in intake.batches(
+                new.inputs.sources_in({*changes.added, *changes.edited}), None
+            ):
+                read.append(batch, paths)
+            order: dict[str | None, int] = {path: n for n, path in enumerate(new.inputs.snapshot.states)}
+            new._contents = self._contents.updated(read, {*changes.edited, *changes.deleted}, order)
+            self.ledger.documents = sum(manifest.size for manifest in new._contents.manifests)
+        return new, changes
 
     def analysed_like(self, corpus: "Collection") -> "Collection":
         reading = replace(self.settings.reading, clean=corpus.settings.reading.clean)

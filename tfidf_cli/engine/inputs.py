@@ -2,16 +2,17 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from tfidf_cli.cache.folder import cache_folder
-from tfidf_cli.cache.store import Cache
+from tfidf_cli.cache.store import Cache, discard
 from tfidf_cli.documents import Problem, Source, TfidfError
 from tfidf_cli.engine.ledger import Ledger
 from tfidf_cli.engine.named_fields import NamedFields
 from tfidf_cli.engine.settings import Settings
+from tfidf_cli.engine.snapshot import Changes, Snapshot
 from tfidf_cli.engine.streams import is_stream, with_pauses
 from tfidf_cli.fields.folders import FolderPath
 from tfidf_cli.fields.where.filter import Filter, LeftOut
@@ -38,11 +39,16 @@ class Inputs:
     ) -> None:
         self.paths, self.texts, self._settings, self._ledger = paths, texts, settings, ledger
         self.is_stream = any(map(is_stream, paths))
+        self._where = Filter(settings.where)
 
     @cached_property
     def found(self) -> list[Found]:
         """What lies under the paths."""
         return list(discover(self.paths, self._settings.reading))
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self.found)
 
     @property
     def _may_be_cached(self) -> bool:
@@ -57,26 +63,60 @@ class Inputs:
 
     def open_cache(self, for_reading: bool) -> Cache:
         """If the files are about to be read, their old text is erased, even by a run that stores nothing."""
-        paths, settings = self.paths, self._settings
         found = self.found if for_reading else []
         files = [file.path for file in found if isinstance(file, InputFile) and file.path]
         if not self._may_be_cached:
             return Cache(None, files)
-        if not any(map(os.path.exists, paths)):
-            return Cache(None, paths)
+        if not any(map(os.path.exists, self.paths)):
+            return Cache(None, self.paths)
+        return Cache(self._cache_name, files)
+
+    @property
+    def _cache_name(self) -> str:
+        settings = self._settings
         # The fields that are kept change no document's analysis, so they do not give it another cache.
         reading = replace(settings.reading, keep_fields=(), optional_fields=(), id_field=None)
-        identity = sorted(map(os.path.realpath, paths)), reading, settings.analysis.fingerprint, environment()
-        return Cache(hashlib.sha256(ascii(identity).encode()).hexdigest()[:32], files)
+        paths = sorted(map(os.path.realpath, self.paths))
+        identity = paths, reading, settings.passage_size, settings.analysis.fingerprint, environment()
+        return hashlib.sha256(ascii(identity).encode()).hexdigest()[:32]
+
+    def erase_from_caches(self, paths: Sequence[str]) -> None:
+        """Erasing one file's text rewrites a whole cache, so this corpus's own is deleted instead."""
+        if paths and self._may_be_cached:
+            discard(self._cache_name)
+        Cache(None, paths)
 
     def sources(self, shows_pauses: bool) -> Iterator[Source | LeftOut | None]:
         """Reads the input once. With `shows_pauses`, there is a None wherever a stream falls silent."""
-        where = Filter(self._settings.where)
-        self._fields, self._where = NamedFields(self._settings, where.conditions), where
-        self._start_ledger()
-        items = self._items()
+        self._where = Filter(self._settings.where)
+        return self._read(self.found, shows_pauses)
+
+    def changes_since(self, earlier: "Inputs") -> Changes:
+        """Looks at the files, and takes over what --where has learned of their fields."""
+        if self.is_stream:
+            raise TfidfError("standard input or a pipe can be read only once, so it cannot be refreshed")
+        if "snapshot" not in vars(earlier):  # Nothing has been read yet.
+            return Changes([], [], [])
+        # A path that is gone, or a folder that is now empty, is a change here and not a mistake.
+        self.found = [each for each in self.found if not isinstance(each, Problem)]
+        self._where = earlier._where
+        if not (changes := self.snapshot.changes_since(earlier.snapshot)):
+            earlier.snapshot = self.snapshot  # Files that have settled since need not be hashed again.
+        return changes
+
+    def sources_in(self, paths: Container[str]) -> Iterator[Source | LeftOut | None]:
+        """Reads only these files."""
+        return self._read(
+            [file for file in self.found if isinstance(file, InputFile) and file.path in paths], False
+        )
+
+    def _read(self, found: Sequence[Found], shows_pauses: bool) -> Iterator[Source | LeftOut | None]:
+        _ = self.snapshot  # It must be taken before any file is read.
+        self._fields = NamedFields(self._settings, self._where.conditions)
+        self._start_ledger(found)
+        items = self._items(found)
         sources = self._accounted_for(with_pauses(items) if shows_pauses and self.is_stream else items)
-        return where.applied(sources) if where.conditions else sources
+        return self._where.applied(sources) if self._where.conditions else sources
 
     def check_fields(self) -> None:
         """Refuses a field that no document had, or a --where that left nothing. Call it after the reading."""
@@ -84,20 +124,21 @@ class Inputs:
         self._where.check_something_is_left()
         self._ledger.notes += self._where.notes()
 
-    def _start_ledger(self) -> None:
+    def _start_ledger(self, found: Sequence[Found]) -> None:
         ledger = self._ledger
         if self.is_stream and ledger.files_found:
             raise TfidfError("standard input or a pipe can be read only once")
         ledger.reset()
-        files = [file for file in self.found if isinstance(file, InputFile)]
-        ledger.files_found = sum(not isinstance(file, Problem) for file in self.found)
+        files = [file for file in found if isinstance(file, InputFile)]
+        ledger.files_found = sum(not isinstance(file, Problem) for file in found)
         ledger.without_rows = {file.id for file in files}
-        if not self._settings.where and not any(may_hold_rows(file.format) for file in files):
+        is_one_each = not self._settings.where and not self._settings.passage_size
+        if is_one_each and not any(may_hold_rows(file.format) for file in files):
             ledger.expected = len(files) or None
 
-    def _items(self) -> Iterator[Item]:
+    def _items(self, found: Sequence[Found]) -> Iterator[Item]:
         yield from given_table(self.texts, self._fields.reading)
-        for file in self.found:
+        for file in found:
             if not isinstance(file, InputFile):
                 yield file
                 continue

@@ -7,6 +7,7 @@ from tfidf_cli.documents import Source, TfidfError
 from tfidf_cli.engine.ledger import Ledger, NothingRead
 from tfidf_cli.engine.settings import Settings
 from tfidf_cli.fields.folders import FOLDER, FolderPath
+from tfidf_cli.fields.labels import DOCUMENT
 from tfidf_cli.fields.where.condition import Condition
 
 
@@ -19,13 +20,16 @@ class NamedFields:
         # drafts.
         required = [*labels, *(each.field for each in conditions if not each.excludes)]
         named = dict.fromkeys([*labels, *(each.field for each in conditions)])
-        keep = (*settings.reading.keep_fields, *(name for name in required if name != FOLDER))
+        # The engine gives these fields to a source that has none of the name.
+        supplied = (FOLDER, DOCUMENT) if settings.passage_size else (FOLDER,)
+        keep = (*settings.reading.keep_fields, *(name for name in required if name not in supplied))
         self.reading = replace(
             settings.reading,
             keep_fields=tuple(dict.fromkeys(keep)),
             optional_fields=(*settings.reading.optional_fields, *named),
         )
         self._wants_folder = FOLDER in named
+        self._wants_document = DOCUMENT in named and DOCUMENT in supplied
         self._needed = [name for name in named if not (settings.frozen and name == settings.idf_by)]
         self._unseen = list(dict.fromkeys((*self._needed, *settings.reading.keep_fields)))
         self._has_documents = False
@@ -38,6 +42,8 @@ class NamedFields:
 
     def see(self, source: Source) -> None:
         self._has_documents = True
+        if self._wants_document and DOCUMENT not in source.fields:
+            source.fields = {**source.fields, DOCUMENT: source.id}
         if self._unseen:
             self._unseen = [name for name in self._unseen if source.fields.get(name) is None]
 

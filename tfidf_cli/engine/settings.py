@@ -15,6 +15,7 @@ class Settings:
     weighting: Weighting
     frozen: CorpusStatistics | None  # These come from --stats, and stand in for the corpus's own.
     phrases_in_vectors: bool
+    passage_size: int | None = None  # With None, documents are not cut into passages.
     group_by: tuple[str, ...] = ()
     where: tuple[str, ...] = ()
     idf_by: str | None = None

@@ -8,9 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from tfidf_cli.analysis.analyzer import analyzer_for
 from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.surface_forms import SurfaceForms
 from tfidf_cli.arrays import Floats, Indices, bounds_of
+from tfidf_cli.documents import Document, TfidfError
 from tfidf_cli.engine.collection import Collection, Task
 from tfidf_cli.fields.labels import kept_fields
 from tfidf_cli.keyphrases.model.confidence import chances
@@ -64,7 +66,7 @@ class DocumentKeywords:
     id: str
     title: str
     keywords: list[Keyword]
-    fields: dict[str, Any] = field(repr=False)  # These are the fields that keep_fields names.
+    fields: dict[str, Any] = field(repr=False)  # These are those that keep_fields names, and a citation.
     text: str = field(repr=False)  # This is the cleaned text, which offsets refer to.
 
 
@@ -142,6 +144,18 @@ def extract(
 ) -> Iterator[DocumentKeywords]:
     """Each document's k best keywords, in input order."""
     return chain.from_iterable(documents.stream(_task(documents, ranking, k, explain, offsets)))
+
+
+def keywords_among(documents: Collection, ranking: Ranking, document: Document, k: int) -> list[Keyword]:
+    """The keywords of one document, by the frequencies of a corpus that need not have it."""
+    if documents.settings.idf_by:
+        raise TfidfError(
+            "with idf_by, use keywords(), because one text alone belongs to no part of the corpus"
+        )
+    batch = analyzer_for(documents.settings.analysis).analyze([document])
+    frequencies = documents.doc_freqs().frequencies(batch, [""])
+    batch.ids, batch.fields = [""], [{}]
+    return keywords_in(ranking, documents.surface_forms, (), k, False, False, batch, frequencies)[0].keywords
 
 
 def printed(

@@ -15,6 +15,7 @@ BY_CONTENT = "auto"  # in place of a format's name, where only the content can t
 MAY_BE_MARKDOWN = ("markdown", BY_CONTENT)
 OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"  # the container of old or encrypted Office files
 ZIP = b"PK\x03\x04"
+PARQUET = b"PAR1"
 
 
 class Format(NamedTuple):
@@ -64,6 +65,8 @@ _TABLE = (
     Format("xlsx", "xlsx xlsm", _WORKBOOK, PACKED_BYTES, ZIP, rows=True),
     Format("xls", "xls", _WORKBOOK, PACKED_BYTES, OLE, rows=True),
     Format("ods", "ods", _WORKBOOK, PACKED_BYTES, ZIP, rows=True),
+    # A text may start with the letters of this signature, but not with the byte after them.
+    Format("parquet", "parquet", "rows.parquet:read_parquet", PACKED_BYTES, PARQUET + b"\x15", rows=True),
     Format("lines", "", "rows.delimited:read_lines", rows=True),
 )
 # Files made of text that is not prose, by how they start. They are named instead of being read.

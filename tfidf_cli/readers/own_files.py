@@ -12,6 +12,7 @@ from itertools import groupby, islice, pairwise
 from typing import Any, NamedTuple
 
 from tfidf_cli.readers.fields import FieldMap
+from tfidf_cli.readers.formats import PARQUET
 from tfidf_cli.readers.options import ReadOptions
 
 # A record starts with these keys, in this order. More keys, or the user's kept fields, may follow.
@@ -56,6 +57,7 @@ _TABLES = (
 # A short record with the user's text beside it is just like a row of the user's. So JSON that has kept fields
 # ends its first line with this white space, which every JSON parser ignores.
 JSON_MARK = " \t"
+PARQUET_MARK = "written by tfidf-cli"  # This is a key of the metadata.
 # Files that say who wrote them, and text that no document resembles.
 _MARKS = re.compile(
     "|".join(
@@ -97,6 +99,13 @@ def written_by_tfidf(head: bytes, options: ReadOptions) -> bool:
     """Whether to pass over a file in a folder. A doubtful one is read, if it has any text to read."""
     found = likeness(head)
     return bool(found and (found.is_certain or not FieldMap(found.names, options).text))
+
+
+def is_own_parquet(tail: bytes) -> bool:
+    """Parquet has its metadata at its end. The last eight bytes are the metadata's size and a signature."""
+    return (
+        tail.endswith(PARQUET) and PARQUET_MARK.encode() in tail[-8 - int.from_bytes(tail[-8:-4], "little") :]
+    )
 
 
 def likeness(head: bytes) -> Likeness | None:

@@ -13,7 +13,7 @@ from tfidf_cli.readers.discovery import InputFile
 from tfidf_cli.readers.formats import BY_CONTENT, FORMATS, PLAIN_TEXT, load_reader
 from tfidf_cli.readers.items import Item, Skipped
 from tfidf_cli.readers.options import ReadOptions
-from tfidf_cli.readers.own_files import written_by_tfidf
+from tfidf_cli.readers.own_files import is_own_parquet, written_by_tfidf
 from tfidf_cli.readers.text.gutenberg import without_licence
 from tfidf_cli.readers.text.plain import read_plain_text
 
@@ -70,7 +70,9 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[Item]:
         return
     data = read_all(chunks, kind.max_bytes)
     kind = sniffing.whole_file_format(data, kind, FORMATS.get(file.format), options)
-    if kind.rows:
+    if file.folder is not None and is_own_parquet(data):
+        yield Skipped(file.id, "written by tfidf")
+    elif kind.rows:
         yield from load_reader(kind.reader)(file.id, data, options)
     elif kind.fields and (options.keep_fields or options.optional_fields):
         yield Source(file.id, kind.name, data, fields=load_reader(kind.fields)(data, options))

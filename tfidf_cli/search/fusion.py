@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from numbers import Integral
 from typing import Any
@@ -12,9 +13,13 @@ from tfidf_cli.arrays import Array
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.search.hits import Hit
 
-FUSE_WEIGHT = 0.5
+FUSE_WEIGHT = 0.25
 FUSED = "(fused)"  # its name in an explanation
 _MOST_NAMED = 5  # ids, in a note
+# An id may have spaces, because it is often a file's name.
+_TREC_LINE = re.compile(
+    r"(?P<query>\S++)\s++\S++\s++(?P<id>\S.*?)(?<=\S)\s++\d++\s++(?P<score>[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?)\s++\S++"
+)
 # Scores by id; or hits, each of which is (id, score), {"id": ..., "score": ...}, a Hit, or only an id.
 OtherHits = Mapping[Any, float] | Iterable[Any]
 
@@ -60,7 +65,8 @@ class HitsFile:
     """The hits of several queries, and what in them does not fit the queries or the corpus."""
 
     def __init__(self, text: str, name: str, by_query_id: bool) -> None:
-        self._name, self._scores = name, _scores_by_query(text, name)
+        is_json = text.lstrip()[:1] in "[{"
+        self._name, self._scores = name, (_scores_by_query if is_json else _scores_in_trec_run)(text, name)
         if not by_query_id:
             if len(self._scores) > 1:
                 raise TfidfError(
@@ -109,4 +115,23 @@ def _scores_by_query(text: str, name: str) -> dict[str, dict[str, float]]:
                 found[query_id] = scores_by_id(record["hits"])
             except TfidfError as error:
                 raise TfidfError(f"{place}: {error}") from None
+    return found
+
+
+def _scores_in_trec_run(text: str, name: str) -> dict[str, dict[str, float]]:
+    """Each line has a query's id, Q0, a document's id, its rank, its score and the run's name.
+
+    The rank is not used, as trec_eval does not use it.
+    """
+    found: dict[str, dict[str, float]] = {}
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line.strip():
+            continue
+        if not (hit := _TREC_LINE.fullmatch(line.strip())):
+            raise TfidfError(
+                f"{name}:{number}: not valid JSON or a TREC run; "
+                "--fuse takes what search writes with -f jsonl, or lines such as '1 Q0 doc.txt 1 0.83 run'"
+            )
+        scores, score = found.setdefault(hit["query"], {}), float(hit["score"])
+        scores[hit["id"]] = max(score, scores.get(hit["id"], score))
     return found

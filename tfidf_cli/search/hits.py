@@ -39,6 +39,12 @@ class Hit(_Lazy):
     highlights: list[tuple[int, int]] = field(repr=False)  # in the snippet
     explain: list[Match] = field(repr=False)
     fields: dict[str, Any] = field(repr=False)
+    # The next three say where the passage lies, or in a whole document, where the snippet does.
+    heading: list[str] = field(repr=False, default_factory=list)
+    lines: list[int] | None = field(repr=False, default=None)
+    page: int | None = field(repr=False, default=None)
+    document: str = field(repr=False, default="")  # A passage is from the document of this id.
+    text: str | None = field(repr=False, default=None)  # Only a passage has this.
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Hit, tuple(getattr(self, each.name) for each in fields(self))

@@ -17,6 +17,7 @@ from tfidf_cli.analysis.languages.chinese.characters import HAN_RUN, simplified
 from tfidf_cli.analysis.sentences import sentence_spans
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.arrays import Array, bounds_of
+from tfidf_cli.search.indexing.asides import analysed_asides, asides_of
 from tfidf_cli.search.indexing.postings import Postings
 from tfidf_cli.search.indexing.terms import (
     IS_HAN,
@@ -52,11 +53,17 @@ def _of_token(name: str, spelling: str, normal_form: NormalForm) -> str:
     )
 
 
-class Passages:
-    """The documents of a batch, as the strings that phrases are looked for in."""
+class Texts:
+    """The documents of a batch, with their asides, as the strings that phrases are looked for in."""
 
     def __init__(self, batch: Batch, settings: AnalysisSettings) -> None:
         self._batch, self._settings = batch, settings
+
+    @cached_property
+    def _asides(self) -> tuple[dict[int, int], "Texts"]:
+        """The texts of the asides, and the place among them of each document that has any."""
+        documents, asides = analysed_asides(self._batch, self._settings)
+        return {document: place for place, document in enumerate(documents)}, Texts(asides, self._settings)
 
     @cached_property
     def _tokens(self) -> list[str]:
@@ -71,10 +78,17 @@ class Passages:
 
     def has_chinese(self, run: str, document: int) -> bool:
         """The text tells this, which spares making a string of its tokens."""
-        return run in simplified(self._batch.texts[document]).replace(" ", "")
+        texts = self._batch.texts[document], *asides_of(self._batch.layouts[document])
+        return any(run in simplified(text).replace(" ", "") for text in texts)
 
     def matches(self, pattern: re.Pattern[str], document: int) -> Iterator[str]:
         """Each match, as the document writes it."""
+        yield from self._own_matches(pattern, document)
+        places, asides = self._asides
+        if document in places:
+            yield from asides._own_matches(pattern, places[document])
+
+    def _own_matches(self, pattern: re.Pattern[str], document: int) -> Iterator[str]:
         first, last = self._batch.tokens.bounds[document : document + 2]
         string, bounds, start = "".join(self._tokens[first:last]), None, 0
         while match := pattern.search(string, start):
@@ -124,12 +138,12 @@ class Phrase:
     def _pattern(self) -> re.Pattern[str]:
         return re.compile("|".join(dict.fromkeys(map(_pattern_of, self._readings))))
 
-    def is_in(self, passages: Passages, document: int) -> bool:
+    def is_in(self, texts: Texts, document: int) -> bool:
         """A match may pass over a comma, but not from one sentence into the next."""
         if self._chinese_run:
-            return passages.has_chinese(self._chinese_run, document)
+            return texts.has_chinese(self._chinese_run, document)
         most = len(sentence_spans(self.text))
-        return any(len(sentence_spans(found)) <= most for found in passages.matches(self._pattern, document))
+        return any(len(sentence_spans(found)) <= most for found in texts.matches(self._pattern, document))
 
 
 def _units(text: str, analyzer: QueryAnalyzer, number: int) -> Iterator[str | tuple[str, ...]]:

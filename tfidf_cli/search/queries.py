@@ -20,22 +20,26 @@ from tfidf_cli.analysis.tokenizing.joined_text import JoinedText
 from tfidf_cli.analysis.tokenizing.list_formats import synonym_group
 from tfidf_cli.documents import Document
 from tfidf_cli.lexicon.word_classes import WordClass
+from tfidf_cli.search.indexing.compounds import compounds_in, may_have_compounds
 from tfidf_cli.search.indexing.terms import (
     IS_HAN,
     OR,
     Forms,
+    acronyms_in,
     has_parts,
     is_word,
     languages_for,
+    loses_its_ending,
     name_terms,
     spelling_terms,
+    term_of,
 )
 from tfidf_cli.search.memo import Memo
-from tfidf_cli.search.variants import other_forms
+from tfidf_cli.search.variants import completions, other_forms
 
 _REMEMBERED = 50_000  # words
 _LONGEST_REMEMBERED = 16  # characters: more is seldom a word, and seldom comes again
-_ENDS_LIKE_A_SENTENCE = re.compile(r"[?？]|[.。!！]\s*$").search
+ends_like_a_sentence = re.compile(r"[?？]|[.。!！]\s*$").search
 _SENTENCE_WORDS = 5
 # A list of keywords may hold articles, prepositions and conjunctions, but hardly these.
 _ONLY_IN_SENTENCES = (WordClass.AUXILIARY, WordClass.BE, WordClass.SUBJECT, WordClass.SUBORDINATOR)
@@ -63,11 +67,41 @@ class QueryAnalyzer:
         self._is_plain = not (settings.synonyms or settings.preset)
         self._synonyms = lru_cache(None)(self._synonyms_in)
         self._terms_in_substring = Memo(self._terms_in, _REMEMBERED)
+        self._compound_forms = Memo(self._forms_of_compound, _REMEMBERED)
         # This is by the number of a language.
         self.terms_of = {n: Memo(partial(self._terms_of, n), _REMEMBERED) for n in self.languages}
 
     def terms(self, text: str) -> Sequence[QueryTerm]:
         """With repeats."""
+        terms = self._terms_of_words(text)
+        if may_have_compounds(text) and not self.settings.preset:
+            return [*terms, *self.compounds(text)]
+        return terms
+
+    def compounds(self, text: str) -> list[QueryTerm]:
+        """The other spellings of the text's words that the documents have."""
+        spellings = (spelling for _, spelling in compounds_in(text, in_query=True))
+        return [(forms, spelling) for spelling in spellings if (forms := self._compound_forms[spelling])]
+
+    def _forms_of_compound(self, spelling: str) -> Forms:
+        terms = {term_of(spelling, self._language(number).normal_form) for number in self.languages}
+        return OR.join(sorted(filter(self._has, terms)))
+
+    def acronyms(self, text: str) -> list[str]:
+        """The words in capitals that the documents also write so, and that a stemmer takes for plurals."""
+        if self.settings.preset:
+            return []
+        normal_form = self._language(self.languages[0]).normal_form
+        return [
+            word for _, word in acronyms_in(text) if self._has(word) and loses_its_ending(word, normal_form)
+        ]
+
+    def completions(self, prefix: str) -> set[str]:
+        """The terms of the everyday words that start with the prefix."""
+        languages = () if self.settings.preset else map(self._language, self.languages)
+        return {term for language in languages for term in completions(prefix, language, self._has)}
+
+    def _terms_of_words(self, text: str) -> Sequence[QueryTerm]:
         if not self._is_plain:  # a synonym may hold spaces
             return self._terms_in(text)
         terms: list[QueryTerm] = []
@@ -183,7 +217,7 @@ class QueryAnalyzer:
 
     def is_sentence(self, text: str) -> bool:
         """Whether text reads as prose, rather than as a list of keywords."""
-        if _ENDS_LIKE_A_SENTENCE(text):
+        if ends_like_a_sentence(text):
             return True
         words = [word.lower() for _, word in self.tokens(text, self.languages[0]) if is_word(word)]
         kinds = [listed[word] for _, listed in self._stop_lists for word in words if word in listed]

@@ -1,11 +1,12 @@
-"""The passage of a document that best shows why it matches a query."""
+"""The snippet of a text that best shows why it matches a query."""
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress, count
 from math import fsum
 from operator import not_
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,13 +17,21 @@ from tfidf_cli.lexicon.word_classes import ENDS_SENTENCE
 from tfidf_cli.search.indexing.terms import UNCUT_RUN, further_terms, word_terms
 
 _MOST_MATCHES = 100
-_LONGEST_OVERRUN = 60  # characters by which a passage grows so as to end with a whole token
+_LONGEST_OVERRUN = 60  # characters by which a snippet grows so as to end with a whole token
 
 Span = tuple[int, int]
 
 
+class Snippet(NamedTuple):
+    text: str
+    highlights: list[Span]  # These are in the snippet. The next two are in the text that it is from.
+    span: Span
+    anchor: int  # Its first match starts here.
+    merit: float  # This is what the terms that it shows are worth.
+
+
 class Excerpts:
-    """One document, ready to give a passage for any query."""
+    """One text, ready to give a snippet for any query."""
 
     def __init__(self, document: Batch, settings: AnalysisSettings) -> None:
         tokens = document.tokens
@@ -40,8 +49,8 @@ class Excerpts:
         self._ends_sentence = ENDS_SENTENCE.has(tokens.word_class).tobytes()
         self._body = self._starts[min(document.documents.title_tokens[0], len(tokens) - 1)]
 
-    def best(self, worth: Mapping[str, float]) -> tuple[str, list[Span]]:
-        """The passage, and the matches in it. `worth` is each matching term's share of the score."""
+    def best(self, worth: Mapping[str, float], breaks: Sequence[int] = ()) -> Snippet:
+        """`worth` is each matching term's share of the score. No snippet runs over one of the `breaks`."""
         text, offsets, width = self.text, self._starts, self._width
         matches = self._matches(frozenset(worth))
         spans = sorted([span for span in matches if span[0] >= self._body] or matches)[:_MOST_MATCHES]
@@ -59,10 +68,14 @@ class Excerpts:
         start = max(offsets[first], anchor - width // 2)
         end = offsets[min(bisect_left(offsets, max(start + width, anchor_end)), len(offsets) - 1)]
         end = min(end, max(start + width + _LONGEST_OVERRUN, anchor_end))
-        opening = "" if self._ends_sentence[first - 1] and start == offsets[first] else "…"
-        passage = opening + text[start:end].rstrip().replace("\n", " ") + "…" * (end < len(text))
+        part = bisect_right(breaks, anchor)
+        earliest, latest = breaks[part - 1] if part else 0, breaks[part] if part < len(breaks) else len(text)
+        is_whole = start <= earliest or (self._ends_sentence[first - 1] and start == offsets[first])
+        start, end, opening = max(start, earliest), min(end, latest), "" if is_whole else "…"
+        snippet = opening + text[start:end].rstrip().replace("\n", " ") + "…" * (end < latest)
         shift = len(opening) - start
-        return passage, [(a + shift, b + shift) for a, b in _merged(spans) if start <= a and b <= end]
+        highlights = [(a + shift, b + shift) for a, b in _merged(spans) if start <= a and b <= end]
+        return Snippet(snippet, highlights, (start, end), anchor, max(merits, default=0))
 
     def _matches(self, wanted: frozenset[str]) -> dict[Span, frozenset[str]]:
         """The wanted terms at each place in the text."""

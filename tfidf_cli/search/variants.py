@@ -1,9 +1,12 @@
-"""Other stems of a query word, where a stemmer would part spellings that differ only in case or accents."""
+"""Other stems of a query word, where a stemmer would part two spellings or forms of one word."""
 
 import re
-from collections.abc import Callable, Iterable
+import sys
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import filterfalse
+from pathlib import Path
 
 from tfidf_cli.analysis.languages.european import European
 from tfidf_cli.analysis.languages.language import Language
@@ -13,6 +16,8 @@ from tfidf_cli.search.indexing.terms import IS_PLURAL_ACRONYM, is_ordinary
 
 _MAY_BE_PLURAL_ACRONYM = re.compile("[A-Za-z]{2,6}[sS]").fullmatch
 _ENDING = 4  # letters
+_LIGATURES = (("oe", "œ"), ("œ", "oe"), ("ae", "æ"), ("æ", "ae"))
+_SHORTEST_HEAD = 4  # letters
 _ACCENTS = {"a": "áàâã", "e": "éèê", "i": "íìî", "o": "óòô", "u": "úùû"}
 
 
@@ -37,7 +42,49 @@ def other_forms(name: str, spelling: str, language: Language, has: Callable[[str
         )
         found = _known((bare, *_accented(language.code).get(bare, ())), language, has)
         forms += found if found or bare in word_rarities(language.code) else _known(guesses, language, has)
+    word = spelling.lower()
+    if not word.isascii() or "oe" in word or "ae" in word:
+        forms += _known((word.replace(*pair) for pair in _LIGATURES if pair[0] in word), language, has)
+    if language.code == "en" and language.options.stemmer != "none" and word.endswith(_irregular_endings()):
+        forms += _known(_other_numbers(word), language, has)
     return forms
+
+
+def _other_numbers(word: str) -> Iterator[str]:
+    """An irregular plural's singular, or the reverse. It may end a compound, as in "grandchildren"."""
+    for start in range(len(word)):
+        if (other := _irregular().get(word[start:])) and (not start or _is_compound(word[:start], other)):
+            yield word[:start] + other
+
+
+def _is_compound(head: str, ending: str) -> bool:
+    """The first test rules out "omen" and "Roman", and the second "specimen"."""
+    return len(head) >= _SHORTEST_HEAD and is_ordinary(head) and is_ordinary(head + ending)
+
+
+@cache
+def _irregular() -> dict[str, str]:
+    lines = Path(__file__).with_name("irregular_plurals.txt").read_text("utf-8").splitlines()
+    pairs = [pair.split(":") for line in lines if not line.startswith("#") for pair in line.split()]
+    return dict(pairs) | {plural: singular for singular, plural in pairs}
+
+
+@cache
+def _irregular_endings() -> tuple[str, ...]:
+    return tuple(_irregular())
+
+
+def completions(prefix: str, language: Language, has: Callable[[str], bool]) -> list[str]:
+    """The terms of the everyday words that start so. A stem may be shorter than the prefix of its word."""
+    words = _sorted_words(language.code)
+    return _known(
+        words[bisect_left(words, prefix) : bisect_left(words, prefix + chr(sys.maxunicode))], language, has
+    )
+
+
+@cache
+def _sorted_words(code: str) -> list[str]:
+    return sorted(word_rarities(code))
 
 
 def _known(spellings: Iterable[str], language: Language, has: Callable[[str], bool]) -> list[str]:

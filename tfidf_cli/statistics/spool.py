@@ -7,7 +7,7 @@ import weakref
 from collections.abc import Iterator
 from tempfile import TemporaryFile
 from threading import Lock
-from typing import IO, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from tfidf_cli.documents import TfidfError
 
@@ -16,7 +16,31 @@ BYTES_IN_MEMORY = 100_000_000
 _TIMES_AS_MUCH_WITHOUT_A_DISK = 6  # A full or read-only disk should not end a run that fits in memory.
 
 
+class _File:
+    """It lasts as long as any spool has an item in it."""
+
+    def __init__(self, folder: str | None) -> None:
+        # A buffer would keep what a full disk has refused, and every later read would then fail too.
+        self._file = TemporaryFile(dir=folder, buffering=0)  # noqa: SIM115 (the next line closes it)
+        self.close = weakref.finalize(self, self._file.close)
+        self._lock = Lock()
+
+    def append(self, data: bytes) -> int:
+        """Returns the offset at which the data was written."""
+        with self._lock:
+            offset = self._file.seek(0, os.SEEK_END)
+            if self._file.write(data) < len(data):
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        return offset
+
+    def read(self, offset: int, size: int) -> bytes:
+        with self._lock:
+            self._file.seek(offset)
+            return self._file.read(size)
+
+
 class _OnDisk(NamedTuple):
+    file: _File
     offset: int
     size: int
 
@@ -27,8 +51,7 @@ class Spool(Generic[Item]):
         self._bound = BYTES_IN_MEMORY if bytes_in_memory is None else bytes_in_memory
         self._bytes_held = 0
         self._entries: list[Item | _OnDisk] = []
-        self._file: IO[bytes] | None = None
-        self._lock = Lock()
+        self._file: _File | None = None
 
     def append(self, item: Item, size: int = 1) -> None:
         """Adds an item. `size` is about how many bytes it takes in memory."""
@@ -43,21 +66,18 @@ class Spool(Generic[Item]):
         self._entries.append(item)
         self._bytes_held += size
 
+    def append_from(self, other: "Spool[Item]", place: int) -> None:
+        """Adds an item of another spool without copying it, even if it is on disk."""
+        self._entries.append(other._entries[place])
+
     def _written(self, item: Item) -> _OnDisk:
-        if self._file is None:
-            # A buffer would keep what a full disk has refused, and every later read would then fail too.
-            self._file = TemporaryFile(dir=self.folder, buffering=0)  # noqa: SIM115 (the spool closes it)
-            weakref.finalize(self, self._file.close)
+        self._file = self._file or _File(self.folder)
         data = pickle.dumps(item, pickle.HIGHEST_PROTOCOL)
-        with self._lock:
-            offset = self._file.seek(0, os.SEEK_END)
-            if self._file.write(data) < len(data):
-                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-        return _OnDisk(offset, len(data))
+        return _OnDisk(self._file, self._file.append(data), len(data))
 
     @property
     def is_in_memory(self) -> bool:
-        return self._file is None
+        return not any(isinstance(entry, _OnDisk) for entry in self._entries)
 
     def __len__(self) -> int:
         return len(self._entries)
@@ -66,11 +86,7 @@ class Spool(Generic[Item]):
         entry = self._entries[place]
         if not isinstance(entry, _OnDisk):
             return entry
-        assert self._file
-        with self._lock:
-            self._file.seek(entry.offset)
-            data = self._file.read(entry.size)
-        item: Item = pickle.loads(data)
+        item: Item = pickle.loads(entry.file.read(entry.offset, entry.size))
         return item
 
     def __iter__(self) -> Iterator[Item]:

@@ -34,7 +34,9 @@ class Site:
         files = {file.id: file for file in found if isinstance(file, InputFile) and file.path}
         # A post's tags are read below, by its generator's rules. Only other documents need to carry theirs.
         is_all_posts = files and all(file.format == "markdown" for file in files.values())
-        site = documents.carrying(() if is_all_posts else names, found)
+        site = documents.carrying(
+            () if is_all_posts and not documents.settings.passage_size else names, found
+        )
         self.collections = [site, to.carrying(names).analysed_like(site)] if to else [site]
         self.size = sum(len(batch.ids) for batch in site.batches())
         self.ids: list[str] = []

@@ -31,6 +31,8 @@ def suggest(
 ) -> Tagging:
     if write and to:
         raise TfidfError("--write edits the site's own files; it cannot go with a post from elsewhere")
+    if write and documents.settings.passage_size:
+        raise TfidfError("--write adds tags to whole posts; it cannot go with --passages")
     site = Site(documents, to, field)
     if not site.ids:
         return Tagging([], site.field, 0, 0, None)

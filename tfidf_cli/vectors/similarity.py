@@ -1,7 +1,7 @@
 """Similar documents and near copies, by name."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
@@ -57,6 +57,18 @@ def similar(
         yield from map(Similar, queries.ids[block], rows, queries.fields[block])
 
 
+def similar_to(rows: Sequence[int], corpus: Vectors, k: int) -> list[Neighbour]:
+    """The nearest neighbours of these rows taken together, other than themselves."""
+    from scipy import sparse
+
+    query = sparse.csr_matrix(np.ones((1, len(rows)))) @ corpus.matrix[rows]
+    query.data /= np.linalg.norm(query.data) or 1
+    query.sort_indices()
+    (found,) = similar(Vectors(query, corpus.terms, [""], [{}]), corpus, k + len(rows), 1)
+    own = set(rows)
+    return [neighbour for neighbour in found.similar if neighbour.position not in own][:k]
+
+
 def nearest(queries: Matrix, corpus: Matrix, k: int, threads: int) -> Iterator[list[tuple[int, float]]]:
     """For each query row, the corpus's k nearest rows with their cosines, best first."""
     for found in neighbours(queries, corpus, k, threads):
@@ -74,8 +86,8 @@ def positions_in(corpus: Collection, queries: Collection) -> Array:
         return positions
     wanted: dict[str, list[int]] = {}
     for row, (name, _) in enumerate(asked):
-        # A row without an id of its own is named after its file.
-        ends = (len(name), *(place for place, character in enumerate(name) if character == ":"))
+        # A passage, or a row without an id of its own, is named after its file.
+        ends = (len(name), *(place for place, character in enumerate(name) if character in ":#"))
         file = next((name[:end] for end in ends if name[:end] in renamed), "")
         wanted.setdefault(renamed.get(file, "") + name.removeprefix(file), []).append(row)
     listed = (pair for batch in corpus.batches() for pair in zip(batch.ids, batch.digests, strict=True))

@@ -12,7 +12,8 @@ from tfidf_cli.lexicon.word_classes import is_word
 
 def drop_apparatus(tokens: Tokens) -> None:
     labelled = labels.LabelledLines.of(tokens)
-    if runs := [*markup.find(tokens), *speakers.find(tokens, labelled), *citations.find(tokens)]:
+    code = [Runs.of_spans(tokens, tokens.joined.code)] if tokens.joined.code else []
+    if runs := [*code, *markup.find(tokens), *speakers.find(tokens, labelled), *citations.find(tokens)]:
         tokens.drop_reason[_words_in(runs, tokens)] = DropReason.NOT_PROSE
 
     # A document that is nothing but a list of names, a form or a table is about what these hold.

@@ -19,6 +19,12 @@ class JoinedText:
         # Each row says where a document's title, body and lead start, and where its lead ends.
         landmarks = np.array(list(map(_landmarks, documents)), np.intp).reshape(-1, 4)
         self.landmarks: Indices = landmarks + self.bounds[:-1, None]
+        # These are the start and end of each code block.
+        self.code = [
+            (body + offset, body + offset + length)
+            for document, body in zip(documents, self.landmarks[:, 1].tolist(), strict=True)
+            for offset, length in document.layout.code
+        ]
 
 
 def _landmarks(document: Document) -> tuple[int, int, int, int]:

@@ -3,12 +3,13 @@
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date, datetime, time
 from typing import Any
 
-from tfidf_cli.documents import Unreadable
+from tfidf_cli.documents import Document, Unreadable
 from tfidf_cli.readers import limits
 from tfidf_cli.readers.fields import as_text, field_key
 from tfidf_cli.readers.front_matter.finding import FrontMatter, header_entries
@@ -17,6 +18,9 @@ from tfidf_cli.readers.text.characters import one_line
 _INDENTING_TABS = re.compile(r"^\t+", re.M)
 _ENTRY_START = re.compile(r"""\n(?=[\w"'\[])""")
 _ENTRY = re.compile(r"([^:=\n]+)[:=](.*)", re.S)
+_NAMES_A_SECRET = re.compile(
+    "pass(?:w|phrase|code|$)|pwd|secret|token|credential|key$|密[码碼钥鑰]|口令"
+).search
 _CONSTANTS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d{0,9}[1-9])?", re.A)  # 007 and 1.10 stay text
 _DATE = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[ T]+(\d\d?)(:\d\d[\d:.]*) ?(Z|[+-][\d:]+)?)?")
@@ -42,12 +46,28 @@ def metadata(text: str, found: FrontMatter) -> dict[str, Any]:
     return entries
 
 
-def title_and_body(text: str, found: FrontMatter | None) -> tuple[str, str]:
-    """The title that the front matter gives, if any, and the text below the front matter."""
+def read_below(text: str, found: FrontMatter | None, read: Callable[[str, str], Document]) -> Document:
+    """Has `read(body, title)` read the text below the front matter. The other values go into its layout."""
     if not found:
-        return "", text
-    titles = (value for name, value in metadata(text, found).items() if field_key(name) == "title")
-    return one_line(as_text(next(titles, ""))), text[found.body :]
+        return read(text, "")
+    entries = metadata(text, found)
+    titles = [entries.pop(name) for name in list(entries) if field_key(name) == "title"]
+    document = read(text[found.body :], one_line(as_text(titles[0])) if titles else "")
+    values = "\n".join(
+        filter(None, (one_line(", ".join(_texts_in({name: entries[name]}))) for name in entries))
+    )
+    return replace(document, layout=document.layout._replace(metadata=values))
+
+
+def _texts_in(value: Any) -> Iterator[str]:
+    """Switches say nothing of the subject, and a password must never show in a snippet."""
+    if isinstance(value, dict):
+        value = [item for name, item in value.items() if not _NAMES_A_SECRET(field_key(name))]
+    if isinstance(value, list):
+        for item in value:
+            yield from _texts_in(item)
+    elif value is not None and not isinstance(value, bool):
+        yield str(value)
 
 
 def load_entries(block: str, kind: str) -> dict[str, Any] | None:

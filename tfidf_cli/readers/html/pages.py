@@ -7,7 +7,7 @@ from itertools import pairwise
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from tfidf_cli.documents import HAN, Document
-from tfidf_cli.readers.front_matter.entries import title_and_body
+from tfidf_cli.readers.front_matter.entries import read_below
 from tfidf_cli.readers.front_matter.finding import find_fenced
 from tfidf_cli.readers.hidden import Hidden
 from tfidf_cli.readers.html.clutter import without_clutter
@@ -43,8 +43,12 @@ _TITLE_CHARACTERS = 500
 
 
 def read_html(html: str, options: ReadOptions, title: str = "") -> Document:
-    stated_title, html = title_and_body(html, find_fenced(html))
-    title = title or stated_title
+    return read_below(
+        html, find_fenced(html), lambda body, stated: _read_page(body, options, title or stated)
+    )
+
+
+def _read_page(html: str, options: ReadOptions, title: str) -> Document:
     if not _PAGE_TAG.search(html):
         return read_fragment(html, options, title)
     hidden = Hidden(options)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import count
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -14,6 +15,8 @@ from tfidf_cli.readers.text.blocks import Block, flowed
 _Test = Callable[[LexborNode], bool]
 
 _HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
+# Only the outermost table or listing counts in `Block.within`, and only that table's own rows.
+_GROUP_DEPTHS = {"table": 0, "pre": 0, "tr": 1}
 _TAG = re.compile(
     r"<(?:!--.*?(?:-->|\Z)|(script|style)\b.*?(?:</\1|\Z)|(/?)([a-z][^\s/<>]*+)([^<>]*+))", re.I | re.S
 )
@@ -26,39 +29,50 @@ _KINDS = {name: name for name in ("p", "li", "dd", "td", "tr", "option")} | {"dt
 _FORMATTING_TAGS = tag_names("b big code em font i s small strong tt u")
 
 
-def raw_blocks(root: LexborNode | None, skip: _Test | None = None) -> Iterator[Block]:
-    """Each block with its white space as written. Every line of a <pre> is a block."""
+def raw_blocks(
+    root: LexborNode | None, skip: _Test | None = None, is_code: _Test | None = None
+) -> Iterator[Block]:
+    """Each block with its white space as written. Every line of a <pre> is a block, unless it `is_code`."""
     parts: list[str] = []
-    linked = 0
-    # Node, the heading or <pre> around it, whether it is in a link. No node: a block ends here.
-    pending: list[tuple[LexborNode | None, str, bool]] = [(None, "", False), (root, "", False)]
-    part_context = ""
+    linked, numbers = 0, count()
+    # Node, the heading or <pre> around it, whether it is in a link, and its `Block.within`.
+    # No node: a block ends here.
+    pending: list[tuple[LexborNode | None, str, bool, tuple[int, ...]]] = [
+        (None, "", False, ()),
+        (root, "", False, ()),
+    ]
+    part_context, part_within = "", tuple[int, ...]()
     while pending:
-        node, context, in_link = pending.pop()
+        node, context, in_link, within = pending.pop()
         tag = "" if node is None else node.tag or ""
         if node is not None and tag == "-text":
             parts.append(node.text_content or "")
             linked += _letter_count(parts[-1]) if in_link else 0
-            part_context = context
+            part_context, part_within = context, within
             continue
         if (node is None or tag in BLOCK_TAGS) and parts:
             text = "".join(parts)
             share = linked / _letter_count(text) if linked else 0
             for line in text.split("\n") if part_context == "pre" else [text]:
-                yield Block(line, _HEADING_LEVELS.get(part_context, 0), share)
+                yield Block(line, _HEADING_LEVELS.get(part_context, 0), share, part_within)
             parts, linked = [], 0
         if node is None or tag in HIDING_TAGS or (skip and skip(node)):
             continue
+        if tag == "pre" and is_code and is_code(node):
+            yield Block(node.text(), is_code=True)
+            continue
+        if _GROUP_DEPTHS.get(tag) == len(within):
+            within = (*within, next(numbers))
         if tag in _HEADING_LEVELS or tag == "pre":
             context = tag
         elif tag == "a":
             target = node.attributes.get("href")  # a heading's link to itself does not count
             in_link = target is not None and not (context in _HEADING_LEVELS and target.startswith("#"))
         if tag in BLOCK_TAGS:
-            pending.append((None, context, in_link))
+            pending.append((None, context, in_link, within))
         child = node.last_child
         while child is not None:
-            pending.append((child, context, in_link))
+            pending.append((child, context, in_link, within))
             child = child.prev
 
 
@@ -68,7 +82,7 @@ def _letter_count(text: str) -> int:
 
 def blocks_of(root: LexborNode | None, skip: _Test | None = None) -> list[Block]:
     return [
-        Block(text, block.heading, block.linked)
+        Block(text, block.heading, block.linked, block.within)
         for block in raw_blocks(root, skip)
         if not block.text.isspace() and (text := flowed(block.text))
     ]

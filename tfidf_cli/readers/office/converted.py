@@ -9,7 +9,7 @@ import re
 import zipfile
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, count
 
 import anydoc
 import olefile
@@ -21,9 +21,11 @@ from tfidf_cli.readers.hidden import Hidden
 from tfidf_cli.readers.office import binary_slides, binary_word, open_document, rich_text, slides
 from tfidf_cli.readers.office.archive import ENCRYPTED, library_errors, office_file, read_stream
 from tfidf_cli.readers.office.package import Package
+from tfidf_cli.readers.office.slide_marks import without_marks
 from tfidf_cli.readers.options import ReadOptions
 from tfidf_cli.readers.text.blocks import Block, assemble, could_be_title
 from tfidf_cli.readers.text.characters import one_line
+from tfidf_cli.readers.text.paging import with_pages
 
 _KIND = "the kind of document that its name says"
 _SLIDES = "PowerPoint Document"
@@ -40,13 +42,13 @@ def read_converted(data: bytes, options: ReadOptions) -> Document:
         except anydoc.ResourceLimitError as error:
             raise TfidfError(f"it is past a limit on unpacked size or nesting ({error.limit})") from None
     found = chain(document.blocks, *(note.blocks for note in document.notes))
-    blocks = [block for block in _blocks(found) if block.text]
+    blocks, slide_texts = without_marks(_blocks(found, count()))
     if sum(len(block.text) for block in blocks) > limits.TEXT_BYTES:
         raise limits.too_large("its text", limits.TEXT_BYTES)
     # The Title style is no heading to anydoc, so the first line is the title unless one heading leads all.
     is_title = len(blocks) > 1 and sum(block.heading == 1 for block in blocks) != 1
     title = blocks[0].text if is_title and could_be_title(blocks[0].text) else ""
-    return hidden.noted_in(assemble(title, blocks))
+    return hidden.noted_in(with_pages(assemble(title, blocks), slide_texts))
 
 
 def _shown(data: bytes, hidden: Hidden) -> bytes:
@@ -85,19 +87,26 @@ def _shown_in_streams(data: bytes, hidden: Hidden) -> bytes:
         return copy.getvalue()
 
 
-def _blocks(found: Iterable[anydoc.Block]) -> Iterator[Block]:
+def _blocks(
+    found: Iterable[anydoc.Block], numbers: Iterator[int], within: tuple[int, ...] = ()
+) -> Iterator[Block]:
     for block in found:
         if block.kind == "heading":
             yield Block(one_line(_text(block.content)), block.level or 1)
         elif block.kind in ("paragraph", "code_block"):
-            yield from (Block(one_line(line)) for line in (block.text or _text(block.content)).split("\n"))
+            own = within or ((next(numbers),) if block.kind == "code_block" else ())
+            yield from (
+                Block(one_line(line), within=own) for line in (block.text or _text(block.content)).split("\n")
+            )
         elif listing := block.list:
-            yield from _blocks(inner for item in listing.items for inner in item.blocks)
+            yield from _blocks((inner for item in listing.items for inner in item.blocks), numbers, within)
         elif table := block.table:
-            cells = (slot.cell for row in table.grid for slot in row)
-            yield from _blocks(inner for cell in cells if cell for inner in cell.blocks)
+            table_number = next(numbers)
+            for row in table.grid:
+                in_row = (inner for slot in row if slot.cell for inner in slot.cell.blocks)
+                yield from _blocks(in_row, numbers, within or (table_number, next(numbers)))
         else:
-            yield from _blocks(block.blocks or ())
+            yield from _blocks(block.blocks or (), numbers, within)
 
 
 def _text(inlines: list[anydoc.Inline] | None) -> str:

@@ -7,6 +7,7 @@ from lxml import etree
 from tfidf_cli.readers import hidden as kinds
 from tfidf_cli.readers.hidden import Hidden
 from tfidf_cli.readers.office.package import Element, Package, name_of, remove, text_in
+from tfidf_cli.readers.office.slide_marks import mark_odp_slides
 
 _STYLE_DEPTH = 20
 _FAMILIES = {"span": "text", "a": "text", "p": "paragraph", "h": "paragraph", "page": "drawing-page"}
@@ -20,9 +21,11 @@ def shown_parts(package: Package, hidden: Hidden) -> dict[str, bytes]:
     _leave_out_deletions(content, hidden)
     styles = _Styles([*shared.iterfind("{*}styles/{*}style"), *content.iter("{*}style")])
     layers = {_attributes(each).get("name") for each in shared.iter("{*}layer") if _is_switched_off(each)}
+    slides = content.findall("{*}body/{*}presentation/{*}page")
     for element, kind in list(_unseen(content, styles, layers)):
         if element.getparent() is not None and hidden.leaves_out(kind, _own_words(element)):
             remove(element)
+    mark_odp_slides(slides)
     return {"content.xml": etree.tostring(content, encoding="utf-8")}
 
 

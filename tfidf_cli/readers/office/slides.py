@@ -5,6 +5,7 @@ from lxml import etree
 from tfidf_cli.readers import hidden as kinds
 from tfidf_cli.readers.hidden import Hidden
 from tfidf_cli.readers.office.package import Element, Package, name_of
+from tfidf_cli.readers.office.slide_marks import mark_pptx_slide
 
 _SHAPES = ("{*}sp", "{*}grpSp", "{*}graphicFrame", "{*}pic", "{*}cxnSp")
 _TRUE, _FALSE = ("1", "true"), ("0", "false")
@@ -23,6 +24,8 @@ def shown_parts(package: Package, hidden: Hidden) -> dict[str, bytes]:
                 words = "".join(run.findtext("{*}t", "") for run in shape.iter("{*}r"))
                 if kind and hidden.leaves_out(kind, words):
                     shape.getparent().remove(shape)
+            if name_of(root) == "sld":
+                mark_pptx_slide(root)
             parts[name] = etree.tostring(root, encoding="utf-8")
     return parts
 

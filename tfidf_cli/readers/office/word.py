@@ -5,6 +5,7 @@ The XML is walked here because anydoc keeps hidden text and tables of contents, 
 
 import re
 from collections.abc import Iterator
+from itertools import count
 
 from tfidf_cli.documents import Document, TfidfError
 from tfidf_cli.readers import hidden as kinds
@@ -42,13 +43,13 @@ def read_docx(data: bytes, options: ReadOptions) -> Document:
         stated_title = package.tree(top.get("core-properties")).findtext("{*}title", "")
     title = ""
     blocks: list[Block] = []
-    for style, text in paragraphs:
+    for style, text, within in paragraphs:
         if style == "title" and not title:
             title = one_line(text)
         elif heading := _HEADING_STYLE.fullmatch(style):
             blocks.append(Block(one_line(text), int(heading[1])))
         elif not _CONTENTS_STYLE.fullmatch(style):
-            blocks += [Block(one_line(line)) for line in text.split("\n")]
+            blocks += [Block(one_line(line), within=within) for line in text.split("\n")]
     title = title or metadata_title(stated_title, (block.text for block in blocks))
     return hidden.noted_in(assemble(title, blocks))
 
@@ -86,20 +87,24 @@ class _Styles:
 
 class _Walk:
     def __init__(self, styles: _Styles, hidden: Hidden) -> None:
-        self._styles, self._hidden = styles, hidden
+        self._styles, self._hidden, self._numbers = styles, hidden, count()
         self.unseen_notes: set[tuple[str, str]] = set()  # the kind and id of those whose mark is not shown
 
-    def paragraphs(self, element: Element) -> Iterator[tuple[str, str]]:
-        """The style's name and the text of each paragraph in or under an element."""
+    def paragraphs(
+        self, element: Element, within: tuple[int, ...] = ()
+    ) -> Iterator[tuple[str, str, tuple[int, ...]]]:
+        """The style's name, the text and the `Block.within` of each paragraph in or under an element."""
         tag = name_of(element)
+        if (tag, len(within)) in (("tbl", 0), ("tr", 1)):
+            within = (*within, next(self._numbers))
         children = [] if self._is_left_out(element, tag, False) else list(element)
         if tag == "p":
             style = self._styles.of(element, "pPr", "pStyle")
             children = []  # the paragraphs of its text boxes
             if text := "".join(self._text(element, self._styles.hides(style, False), children)):
-                yield self._styles.name(style), text
+                yield self._styles.name(style), text, within
         for child in children:
-            yield from self.paragraphs(child)
+            yield from self.paragraphs(child, within)
 
     def _text(self, element: Element, is_hidden: bool, boxed: list[Element]) -> Iterator[str]:
         for child in element:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tfidf_cli.documents import HAN, Document
 from tfidf_cli.readers.text.blocks import Block, assemble, flowed
+from tfidf_cli.readers.text.paging import with_pages
 from tfidf_cli.readers.text.wrapping import ends_sentence, resolve_hyphens, unwrap
 
 _MARGIN_SHARE = 0.15  # of the page's height, at the top and at the bottom
@@ -93,6 +94,9 @@ def _margin_lines(page: Page) -> dict[Line, Line]:
 
 def lay_out(pages: list[Page], title: str) -> Document:
     heading_size = _body_size(pages) * _LARGER
+    # The larger the type, the higher the heading. Level 1 is not used, because it would claim the title.
+    sizes = sorted({round(line.size) for page in pages for line in page.lines}, reverse=True)
+    levels = {size: level for level, size in enumerate(sizes, 2)}
     blocks: list[Block] = []
     largest = heading_size
     largest_text = ""
@@ -100,14 +104,15 @@ def lay_out(pages: list[Page], title: str) -> Document:
     for run in _runs(pages):
         text = "\n".join(filter(None, map(_tidied, run)))
         if run[0].size > heading_size and len(text) <= _TITLE_CHARACTERS:
-            blocks.append(Block(flowed(text), heading=2))
+            blocks.append(Block(flowed(text), levels[round(run[0].size)]))
             if run[0].size > largest and run[0] in first_page and sum(map(str.isalpha, text)) > 1:
                 largest, largest_text = run[0].size, blocks[-1].text
         elif text:
             blocks += map(Block, unwrap(text))
     texts = resolve_hyphens("\n".join(block.text for block in blocks)).split("\n")
     resolved = [block._replace(text=text) for block, text in zip(blocks, texts, strict=False)]
-    return assemble(title or largest_text, resolved)
+    shown = [_DOT_LEADER.sub("", "\n".join(line.text for line in page.lines)) for page in pages]
+    return with_pages(assemble(title or largest_text, resolved), shown)
 
 
 def _tidied(line: Line) -> str:

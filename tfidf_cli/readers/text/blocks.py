@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from tfidf_cli.documents import Document
+from tfidf_cli.documents import Document, Layout
 from tfidf_cli.readers.text.characters import join_spaced_han, normalise
 from tfidf_cli.readers.text.wrapping import CLOSERS, append_wrapped, ends_sentence, width
 
@@ -39,6 +39,8 @@ class Block(NamedTuple):
     text: str
     heading: int = 0  # its level, or 0 for anything else
     linked: float = 0  # the share of its letters that are inside links
+    within: tuple[int, ...] = ()  # numbers that tell its table or listing, and then its row, from others
+    is_code: bool = False  # it is a whole code block, which is set aside from the body
 
 
 def flowed(text: str) -> str:
@@ -109,18 +111,46 @@ def first_paragraph(lines: Iterable[str]) -> int:
 
 def assemble(title: str, blocks: Sequence[Block]) -> Document:
     """With no title given, an opening heading or short line is the title."""
-    blocks = [Block(join_spaced_han(block.text), block.heading) for block in blocks if block.text]
-    title = join_spaced_han(title)
-    if not title and blocks:
-        opening, lines = blocks[0], [block.text for block in blocks[:6]]
-        top_heading = next((block for block in blocks[:5] if block.heading == 1), None)
-        if top_heading:
-            title = top_heading.text
-        elif opening.heading or [*map(could_be_title, lines[:2])] == [True, False] or head_length(lines):
-            title = opening.text
-    for index, block in enumerate(blocks[:5]):
+    blocks = [block if block.is_code else _without_han_spaces(block) for block in blocks if block.text]
+    prose = [block for block in blocks if not block.is_code]
+    title, title_level = join_spaced_han(title) or _opening_title(prose), 0
+    for block in prose[:5]:
         if block.text.casefold() == title.casefold():
-            del blocks[index]
+            title_level = block.heading
+            prose.remove(block)
+            blocks.remove(block)
             break
-    lead = first_paragraph("" if block.heading else block.text for block in blocks)
-    return Document(title, "\n".join(block.text for block in blocks), lead)
+    lead = first_paragraph("" if block.heading else block.text for block in prose)
+    body = "\n".join(block.text for block in prose)
+    return Document(title, body, lead, layout=_layout_of(blocks, title_level))
+
+
+def _without_han_spaces(block: Block) -> Block:
+    text = join_spaced_han(block.text)
+    return block if text == block.text else block._replace(text=text)
+
+
+def _opening_title(blocks: Sequence[Block]) -> str:
+    if top_heading := next((block for block in blocks[:5] if block.heading == 1), None):
+        return top_heading.text
+    lines = [block.text for block in blocks[:6]]
+    if blocks and (
+        blocks[0].heading or [*map(could_be_title, lines[:2])] == [True, False] or head_length(lines)
+    ):
+        return lines[0]
+    return ""
+
+
+def _layout_of(blocks: Sequence[Block], title_level: int) -> Layout:
+    headings, bonds, omitted_code = [], [], []
+    offset, above = 0, Block("")
+    for block in blocks:
+        if block.is_code:
+            omitted_code.append((offset, block.text))
+            continue
+        if block.heading:
+            headings.append((offset, block.heading))
+        elif block.within and block.within[:1] == above.within[:1]:
+            bonds.append((offset, len(block.within) if block.within == above.within else 1))
+        offset, above = offset + len(block.text) + 1, block
+    return Layout(title_level, headings, bonds=bonds, omitted_code=omitted_code)

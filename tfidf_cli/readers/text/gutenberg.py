@@ -18,7 +18,15 @@ def without_licence(document: Document) -> Document:
     start, end = _START.search(document.body), _END.search(document.body)
     if not start and not end:
         return document
-    body = document.body[start.end() if start else 0 : end.start() if end else None]
-    body = _OLDER_END.sub("", body).strip()
+    book = document.body[start.end() if start else 0 : end.start() if end else None]
+    body = _OLDER_END.sub("", book).strip()
     title = "" if _START.match(document.title) else _IN_TITLE.sub("", document.title)
-    return replace(document, title=title, body=body, lead=first_paragraph(body.split("\n", 50)))
+    cut = (start.end() if start else 0) + len(book) - len(book.lstrip())
+    layout = document.layout.moved(lambda offset: offset - cut if 0 <= offset - cut <= len(body) else None)
+    # The book starts on the last of the pages that started before it.
+    layout = layout._replace(
+        pages=[*[(0, page) for offset, page in document.layout.pages if offset < cut][-1:], *layout.pages]
+    )
+    return replace(
+        document, title=title, body=body, lead=first_paragraph(body.split("\n", 50)), layout=layout
+    )

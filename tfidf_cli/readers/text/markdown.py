@@ -1,4 +1,4 @@
-"""Markdown: prose only, without front matter, code blocks, maths, link targets or shortcodes."""
+"""Markdown: the prose, without maths, link targets or shortcodes. Front matter and code are set aside."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ import pyromark
 from selectolax.lexbor import LexborNode
 
 from tfidf_cli.documents import HAN, Document
-from tfidf_cli.readers.front_matter.entries import title_and_body
+from tfidf_cli.readers.front_matter.entries import read_below
 from tfidf_cli.readers.front_matter.finding import find_in_markdown
 from tfidf_cli.readers.hidden import Hidden
 from tfidf_cli.readers.html.tags import escape_stray_brackets
@@ -35,6 +35,10 @@ _HAN = re.compile(f"[{HAN}]")
 _BRACES = r"\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}"  # nested up to three deep
 _SHORTCODE = r"\{(?:\{[<%]|%-?) *"
 _CODE_NAME = r"(?:highlight|codeblock|mermaid|katex|math|comment)\b[^{}\n]*+\}\}?"
+_LISTING = re.compile(
+    rf"{_SHORTCODE}(?:highlight|codeblock)\b[^{{}}\n]*+\}}\}}?(.*?){_SHORTCODE}(?:/|end){_CODE_NAME}", re.S
+)
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]")
 # What site generators add to Markdown and the parser has no option for. Code is matched first and
 # kept as it is, so that syntax which a post only quotes has no effect.
 _GENERATOR_SYNTAX = re.compile(
@@ -62,13 +66,24 @@ _GENERATOR_SYNTAX = re.compile(
 
 
 def read_markdown(text: str, options: ReadOptions) -> Document:
-    title, text = title_and_body(text, find_in_markdown(text))
-    text = _GENERATOR_SYNTAX.sub(lambda match: match["code"] or "", normalise(text))
+    return read_below(text, find_in_markdown(text), lambda body, title: _read_body(body, options, title))
+
+
+def _read_body(text: str, options: ReadOptions, title: str) -> Document:
+    text = _GENERATOR_SYNTAX.sub(_in_place_of_generator_syntax, normalise(text))
     html = _MATHS.sub(_in_place_of_maths, _FOOTNOTE_MARK.sub("", pyromark.html(text, options=_EXTENSIONS)))
     hidden = Hidden(options)
-    blocks = raw_blocks(visible_tree(escape_stray_brackets(html), hidden).body, skip=_is_code)
+    blocks = raw_blocks(visible_tree(escape_stray_brackets(html), hidden).body, is_code=_is_code)
     lines = [line for block in blocks if not block.text.isspace() for line in _lines(block)]
     return hidden.noted_in(assemble(title, lines))
+
+
+def _in_place_of_generator_syntax(match: re.Match[str]) -> str:
+    """A generator's own code block becomes HTML on one line, in which the parser can find no Markdown."""
+    if listing := _LISTING.fullmatch(match[0]):
+        escaped = _NOT_ALPHANUMERIC.sub(lambda mark: f"&#{ord(mark[0])};", listing[1])
+        return f'<pre><code class="listing">{escaped}</code></pre>'
+    return match["code"] or ""
 
 
 def _in_place_of_maths(match: re.Match[str]) -> str:
@@ -83,8 +98,6 @@ def _in_place_of_maths(match: re.Match[str]) -> str:
 
 def _is_code(node: LexborNode) -> bool:
     """The parser takes any indented paragraph for code, so keep those that read as prose."""
-    if node.tag != "pre":
-        return False
     text = node.text().rstrip()
     return (
         node.css_first("code[class]") is not None
@@ -95,7 +108,9 @@ def _is_code(node: LexborNode) -> bool:
 
 def _lines(block: Block) -> Iterator[Block]:
     """Chinese editors show a single line end as a break, and joining there would fuse two words."""
-    if block.heading or width(block.text) < len(block.text) * 1.5:
+    if block.is_code:
+        yield block._replace(text="\n".join(map(str.rstrip, normalise(block.text).split("\n"))).strip("\n"))
+    elif block.heading or width(block.text) < len(block.text) * 1.5:
         yield block._replace(text=flowed(block.text))
     elif run := "\n".join(filter(None, map(one_line, block.text.split("\n")))):
-        yield from (Block(resolve_hyphens(line)) for line in unwrap(run))
+        yield from (Block(resolve_hyphens(line), within=block.within) for line in unwrap(run))

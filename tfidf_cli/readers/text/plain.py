@@ -5,7 +5,7 @@ from itertools import islice
 
 from tfidf_cli.documents import Document
 from tfidf_cli.readers.formats import load_reader
-from tfidf_cli.readers.front_matter.entries import title_and_body
+from tfidf_cli.readers.front_matter.entries import read_below
 from tfidf_cli.readers.front_matter.finding import find_fenced
 from tfidf_cli.readers.html.tags import has_tags, is_page, unescape_entities
 from tfidf_cli.readers.options import ReadOptions
@@ -20,8 +20,8 @@ _BLANK_LINES = re.compile(r"\n(?=[-=_*~ \n])(?: ?(?:[-=_*~]{3,} ?)?\n)++")
 
 
 def read_text_file(text: str, options: ReadOptions) -> Document:
-    title, body = title_and_body(text, find_fenced(text) if options.clean else None)
-    return read_plain_text(body, options, title)
+    found = find_fenced(text) if options.clean else None
+    return read_below(text, found, lambda body, title: read_plain_text(body, options, title))
 
 
 def read_plain_text(text: str, options: ReadOptions, title: str = "") -> Document:

@@ -1,6 +1,7 @@
 """Reads the postings of a corpus's segments, a page at a time."""
 
-from bisect import bisect_right
+import sys
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 
@@ -42,6 +43,17 @@ class Postings:
 
     def has(self, term: str) -> bool:
         return bool(self.places(term))
+
+    def starting_with(self, prefix: str) -> set[str]:
+        terms: set[str] = set()
+        end = prefix + chr(sys.maxunicode)
+        for segment, first_terms in enumerate(self._first_terms):
+            for number in range(
+                max(bisect_right(first_terms, prefix), 1), bisect_right(first_terms, end) + 1
+            ):
+                own = self._page[segment, number].terms
+                terms.update(own[bisect_left(own, prefix) : bisect_left(own, end)])
+        return terms
 
     def of(self, forms: Sequence[str]) -> Array:
         """The postings of a query term, in document order. Its forms are counted as one term."""

@@ -19,6 +19,7 @@ import numpy as np
 from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.arrays import Array, bounds_of, ranges, run_starts
+from tfidf_cli.search.indexing.asides import analysed_asides
 from tfidf_cli.search.indexing.terms import further_terms, word_terms
 
 WORDS_IN_SEGMENT = 375_000  # on average. Fewer make a change cheaper, and a query and the cache dearer
@@ -40,10 +41,12 @@ class Counts:
         return Counts(self.terms, postings, self.languages[first:last])
 
 
-def count_terms(settings: AnalysisSettings, wanted: frozenset[bytes] | None, batch: Batch) -> Counts | int:
-    """The task. A batch with no `wanted` digest gives only its number of documents."""
-    if wanted is not None and wanted.isdisjoint(batch.digests):
-        return len(batch)
+def count_terms(settings: AnalysisSettings, batch: Batch) -> Counts:
+    """The task. A document's asides count as a part of it."""
+    languages, owners = batch.documents.language, np.arange(len(batch))
+    with_asides, asides = analysed_asides(batch, settings)
+    if with_asides:
+        batch, owners = Batch([*batch.records, *asides.records]), np.append(owners, with_asides)
     words, tokens = batch.words, batch.tokens
     _keys, firsts, which = np.unique(words.key, return_index=True, return_inverse=True)
     further = further_terms(batch, settings)
@@ -55,7 +58,7 @@ def count_terms(settings: AnalysisSettings, wanted: frozenset[bytes] | None, bat
     owner = tokens.document[at]
     in_title = at - tokens.bounds[owner] < batch.documents.title_tokens[owner]
     own_list = np.concatenate((which, len(firsts) + np.arange(len(at))))
-    documents = np.concatenate((words.document, owner)).astype(np.int64)
+    documents = owners[np.concatenate((words.document, owner))].astype(np.int64)
     counts = np.concatenate((words.count, np.ones_like(at)))
     title_counts = np.concatenate((words.title_count, in_title))
 
@@ -67,7 +70,7 @@ def count_terms(settings: AnalysisSettings, wanted: frozenset[bytes] | None, bat
     rows, starts = rows[order], run_starts(pairs[order])
     sums = (np.add.reduceat(column[rows], starts, dtype=np.int64) for column in (counts, title_counts))
     postings = np.array([*np.divmod(pairs[order[starts]], len(terms) or 1), *sums], np.int32)
-    return Counts(terms, postings, batch.documents.language)
+    return Counts(terms, postings, languages)
 
 
 def numbered(terms: Iterable[str]) -> tuple[list[str], Array]:
@@ -87,7 +90,7 @@ def plan(digests: Sequence[bytes], lengths: Sequence[int]) -> Iterator[tuple[str
     spread = WORDS_IN_SEGMENT // 3  # a small segment would cost each query as much as a large one
     for end, (digest, length) in enumerate(zip(digests, lengths, strict=True), 1):
         words += length + 1
-        drawn = words > WORDS_IN_SEGMENT - spread and int.from_bytes(digest[:8]) % spread <= length
+        drawn = words > WORDS_IN_SEGMENT - spread and zlib.crc32(digest) % spread <= length
         if drawn or words > 3 * WORDS_IN_SEGMENT or end == len(digests):
             yield hashlib.sha256(b"".join(digests[first:end])).hexdigest()[:24], first, end
             first, words = end, 0

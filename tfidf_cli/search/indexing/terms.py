@@ -1,7 +1,7 @@
 """The terms that a token is indexed under, so that a query finds the parts of longer words too."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -11,9 +11,10 @@ from tfidf_cli.analysis.languages import LANGUAGES, languages_in
 from tfidf_cli.analysis.languages.language import Language
 from tfidf_cli.analysis.settings import AnalysisSettings
 from tfidf_cli.analysis.tokenizing.user_lists import user_terms
-from tfidf_cli.arrays import bounds_of
+from tfidf_cli.arrays import Indices, bounds_of
 from tfidf_cli.documents import HAN
 from tfidf_cli.lexicon.sources import word_rarities
+from tfidf_cli.search.indexing.compounds import compounds_in
 
 NormalForm = Callable[[str], str]
 # Terms of the index that a query counts as one, with OR between them. Most often there is only one, and
@@ -30,6 +31,10 @@ _IS_HANGUL = re.compile("[\uac00-\ud7a3]").match
 IS_HAN = re.compile(f"[{HAN}]").match
 NAME_PART = re.compile(f"[{HAN}]+|[^ {HAN}]+")
 IS_PLURAL_ACRONYM = re.compile("[A-Z]{2,6}s").fullmatch
+# A stemmer takes AIDS for the plural of "aid", so such a word is also a term as it is written. Beside other
+# words in capitals it is only part of a heading.
+_ENDS_AN_ACRONYM = re.compile(r"S(?<=[A-Z][A-Z]S)(?![A-Za-z0-9]| [A-Z][A-Z])")
+_ACRONYM = re.compile(r"(?<![A-Za-z0-9])(?<![A-Z][A-Z] )[A-Z]{3,8}\Z")
 _HUMP = re.compile("(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z]{2})")
 _ALPHANUMERIC = re.compile(rf"[^\W_{HAN}]+")
 # Where a spelling may hold more than its name shows. The one leading class keeps the scan of a text quick.
@@ -119,6 +124,25 @@ def spelling_terms(
     return terms
 
 
+def acronyms_in(text: str) -> Iterator[tuple[int, str]]:
+    """Each word in capitals that looks like a plural, with its offset."""
+    for ending in _ENDS_AN_ACRONYM.finditer(text):
+        if acronym := _ACRONYM.search(text, max(ending.end() - 8, 0), ending.end()):
+            yield acronym.start(), acronym[0]
+
+
+def _tokens_at(batch: Batch, offsets: list[int]) -> Indices:
+    """The offsets are in the batch's texts, with a line break after each."""
+    starts = batch.tokens.start + bounds_of([len(text) + 1 for text in batch.texts])[batch.tokens.document]
+    return np.searchsorted(starts, offsets, "right") - 1
+
+
+def _normal_forms_for(batch: Batch, rows: Indices, settings: AnalysisSettings) -> list[NormalForm]:
+    numbers = batch.documents.language[batch.tokens.document[rows]].tolist()
+    by_language = {number: language_for(settings, number).normal_form for number in set(numbers)}
+    return [by_language[number] for number in numbers]
+
+
 def tokens_with_parts(batch: Batch, settings: AnalysisSettings) -> list[tuple[int, str, NormalForm]]:
     """The row in `tokens`, the spelling and the normal form's function of each token that may have parts."""
     if settings.preset:
@@ -126,17 +150,10 @@ def tokens_with_parts(batch: Batch, settings: AnalysisSettings) -> list[tuple[in
     offsets = [match.start() for match in _HAS_PARTS.finditer("\n".join(batch.texts))]
     if not offsets:
         return []
-    document = batch.tokens.document
-    starts = batch.tokens.start + bounds_of([len(text) + 1 for text in batch.texts])[document]
-    rows = np.unique(np.searchsorted(starts, offsets, "right") - 1)
-    numbers = batch.documents.language[document[rows]].tolist()
-    normal = {number: language_for(settings, number).normal_form for number in set(numbers)}
+    rows = np.unique(_tokens_at(batch, offsets))
     spellings = batch.spellings(rows, np.ones_like(rows))
-    return [
-        (row, spelling, normal[number])
-        for row, spelling, number in zip(rows.tolist(), spellings, numbers, strict=True)
-        if is_word(spelling)
-    ]
+    found = zip(rows.tolist(), spellings, _normal_forms_for(batch, rows, settings), strict=True)
+    return [each for each in found if is_word(each[1])]
 
 
 def is_word(spelling: str) -> bool:
@@ -148,6 +165,36 @@ def is_word(spelling: str) -> bool:
 
 def further_terms(batch: Batch, settings: AnalysisSettings) -> dict[int, tuple[str, ...]]:
     """By row in `tokens`: the terms that a token has besides the `name_terms` of its word."""
+    further = _terms_of_parts(batch, settings)
+    for row, term in () if settings.preset else _other_spellings(batch, settings):
+        if term not in further.get(row, ()):
+            further[row] = (*further.get(row, ()), term)
+    return further
+
+
+def _other_spellings(batch: Batch, settings: AnalysisSettings) -> Iterator[tuple[int, str]]:
+    text = "\n".join(batch.texts)
+    compounds, acronyms = list(compounds_in(text)), list(acronyms_in(text))
+    rows = _tokens_at(batch, [offset for offset, _ in compounds])
+    spellings = (spelling for _, spelling in compounds)
+    yield from zip(
+        rows.tolist(), map(term_of, spellings, _normal_forms_for(batch, rows, settings)), strict=True
+    )
+    rows = _tokens_at(batch, [offset for offset, _ in acronyms])
+    found = zip(rows.tolist(), acronyms, _normal_forms_for(batch, rows, settings), strict=True)
+    yield from ((row, word) for row, (_, word), normal_form in found if loses_its_ending(word, normal_form))
+
+
+@lru_cache(maxsize=30_000)
+def term_of(spelling: str, normal_form: NormalForm) -> str:
+    return normal_form(spelling.lower()).lstrip(" ")
+
+
+def loses_its_ending(acronym: str, normal_form: NormalForm) -> bool:
+    return len(normal_form(acronym).lstrip(" ")) < len(acronym)
+
+
+def _terms_of_parts(batch: Batch, settings: AnalysisSettings) -> dict[int, tuple[str, ...]]:
     tokens = tokens_with_parts(batch, settings)
     if not tokens:
         return {}

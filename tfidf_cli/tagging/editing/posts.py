@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tfidf_cli.documents import Source, TfidfError
-from tfidf_cli.engine.intake import digest_of
+from tfidf_cli.engine.digests import digest_of
 from tfidf_cli.readers import InputFile
 from tfidf_cli.readers.decoding import decode, detect_encoding, reason_of
 from tfidf_cli.readers.front_matter.finding import find_front_matter

@@ -1,0 +1,1 @@
+"""Serves a Corpus to an assistant, over the Model Context Protocol."""
