@@ -56,6 +56,7 @@ class Layout(NamedTuple):
     # The rest is not in the body. It gives no keywords, but it can be searched for.
     omitted_code: Sequence[tuple[int, str]] = ()  # The file has this code block above this line.
     metadata: str = ""  # These are the values of the front matter, one a line.
+    title_offset: int | None = None  # The title was taken from above this line, if it was in the body.
 
     def moved(self, new_offset: Callable[[int], int | None]) -> "Layout":
         """The layout of an edited body. What has no new offset is dropped."""
@@ -69,6 +70,7 @@ class Layout(NamedTuple):
             bonds=each_moved(self.bonds),
             code=each_moved(self.code),
             omitted_code=each_moved(self.omitted_code),
+            title_offset=None if self.title_offset is None else new_offset(self.title_offset),
         )
 
 
@@ -93,7 +95,7 @@ class Document:
     lead: int = 0  # This line of the body is the first paragraph.
     unread: str = ""  # This says what part of the file gave no text, and why.
     hidden: tuple[str, ...] = ()  # These kinds of text were left out, because the file does not show them.
-    layout: Layout = NO_LAYOUT
+    layout: Layout = field(default=NO_LAYOUT, compare=False)  # The same text in another format is equal.
     citation: Citation | None = None  # Only a passage has one.
 
     @classmethod

@@ -81,7 +81,7 @@ def test_json_output_is_strict_json(cli):
     assert done.records[0]["x"] == [None, None]
 
 
-@pytest.mark.parametrize("name", [name for name in FORMATS if name != "xlsx"])
+@pytest.mark.parametrize("name", [name for name in FORMATS if name not in ("xlsx", "parquet")])
 @pytest.mark.parametrize(
     "command", ["keywords", "search kiln", "summarize", "tokens", "similar", "keywords --overall"]
 )

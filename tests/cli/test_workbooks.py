@@ -84,7 +84,7 @@ def test_rows_past_excels_limit_go_on_further_sheets(cli, monkeypatch, documents
 def test_no_results_give_a_header(cli, posts):
     assert cli("search", "zeppelin", "posts", "-o", "out.xlsx").returncode == 1
     assert rows_of(openpyxl.load_workbook("out.xlsx").active) == [
-        ["query_id", "rank", "id", "score", "snippet"]
+        ["query_id", "rank", "id", "score", "snippet", "heading", "lines", "page"]
     ]
 
 

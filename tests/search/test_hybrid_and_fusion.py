@@ -140,7 +140,7 @@ def test_the_command_fuses_and_reports_what_does_not_fit(cli, posts):
     piped = cli(
         "search", "honey", "posts", "--fuse", "-", "--explain", stdin=jsonl([{"query_id": "q", "hits": hits}])
     )
-    assert "(fused): 0.5 = 1 × 0.5" in piped.stdout
+    assert "(fused): 0.25 = 1 × 0.25" in piped.stdout
 
 
 @pytest.mark.parametrize("name", ["hits.json", "hits.jsonl"])

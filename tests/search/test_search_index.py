@@ -13,20 +13,24 @@ from tfidf_cli import Corpus, TfidfError
 from tfidf_cli.cache import folder as cache
 from tfidf_cli.engine import intake
 from tfidf_cli.engine.collection import Collection
-from tfidf_cli.search import index, scoring
-from tfidf_cli.search.indexing import segments, store
+from tfidf_cli.search import scoring
+from tfidf_cli.search.indexing import building, segments, store
+from tfidf_cli.search.snippets import Excerpts
 
 
 @pytest.fixture
 def built(monkeypatch):
     """The number of documents of each segment that is built, with segments and chunks made small."""
-    sizes, pack = [], store.pack_segment
+    sizes, pack = [], building.pack_segment
     monkeypatch.setattr(segments, "WORDS_IN_SEGMENT", 200)
     monkeypatch.setattr(segments, "POSTINGS_IN_PAGE", 100)
     monkeypatch.setattr(intake, "_BATCH_DOCUMENTS", 7)
-    monkeypatch.setattr(store, "_DOCUMENTS_IN_BLOCK", 16)
+    for module in (store, building):
+        monkeypatch.setattr(module, "DOCUMENTS_IN_BLOCK", 16)
     monkeypatch.setattr(
-        store, "pack_segment", lambda parts: sizes.append(sum(len(p.languages) for p in parts)) or pack(parts)
+        building,
+        "pack_segment",
+        lambda parts: sizes.append(sum(len(p.languages) for p in parts)) or pack(parts),
     )
     return sizes
 
@@ -90,8 +94,8 @@ def test_an_index_follows_where(tmp_path):
 
 
 def test_a_snippet_is_made_once_and_only_when_it_is_read(monkeypatch):
-    made, snippet = [], index.Excerpts.best
-    monkeypatch.setattr(index.Excerpts, "best", lambda *given: made.append(1) or snippet(*given))
+    made, snippet = [], Excerpts.best
+    monkeypatch.setattr(Excerpts, "best", lambda *given: made.append(1) or snippet(*given))
     first, *_ = Corpus(texts=TEXTS).search("kiln")
     assert first.id and first.score and first.explain and first.fields == {} and first.title and not made
     assert "kiln" in first.snippet and first.highlights and len(made) == 1
@@ -104,8 +108,16 @@ def test_hits_are_plain_values():
         )
 
     assert pickle.loads(pickle.dumps(search())) == copy.deepcopy(search()) == search() == list(search())
-    assert list(asdict(search()[0])) == ["id", "score", "title", "snippet", "highlights", "explain", "fields"]
-    assert "snippet='A kiln.'" in repr(search()[0]) and not hasattr(search()[0], "text")
+    assert list(asdict(search()[0]))[:7] == [
+        "id",
+        "score",
+        "title",
+        "snippet",
+        "highlights",
+        "explain",
+        "fields",
+    ]
+    assert "snippet='A kiln.'" in repr(search()[0]) and not hasattr(search()[0], "body")
     (renamed,) = search()
     renamed.title = "Ovens"
     assert (renamed.snippet, renamed.title, renamed.fields) == ("A kiln.", "Ovens", {"shelf": 3})

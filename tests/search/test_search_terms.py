@@ -12,7 +12,7 @@ from tfidf_cli.analysis.languages import ENGLISH
 from tfidf_cli.analysis.settings import PRESETS, AnalysisSettings
 from tfidf_cli.documents import Document
 from tfidf_cli.search.indexing.segments import count_terms
-from tfidf_cli.search.indexing.terms import OR
+from tfidf_cli.search.indexing.terms import OR, _other_spellings
 from tfidf_cli.search.queries import QueryAnalyzer
 
 THAI = "ฉันดื่มกาแฟทุกเช้า"
@@ -136,7 +136,7 @@ def test_a_query_has_the_terms_that_it_would_have_as_a_document(options, exactly
         for _ in range(150)
     ]
     batch = Batch(records_of([Document("", text.strip()) for text in texts], settings))
-    counts = count_terms(settings, None, batch)
+    counts = count_terms(settings, batch)
     analyzer = QueryAnalyzer(settings, counts.languages.tolist() or [ENGLISH], lambda term: False)
     for number, text in enumerate(texts):
         indexed = Counter(
@@ -144,6 +144,11 @@ def test_a_query_has_the_terms_that_it_would_have_as_a_document(options, exactly
         )
         asked = Counter(
             next((f for f in forms if f in indexed), forms[0])
-            for forms in (own.split(OR) for own, _ in analyzer.terms(text))
+            for forms in (own.split(OR) for own, *_ in analyzer.terms(text))
         )
+        # A query gets a compound or an acronym only if the index has it, and this index has nothing.
+        if not settings.preset:
+            for _, term in _other_spellings(Batch([batch.records[number]]), settings):
+                indexed[term] = min(indexed[term], asked[term])
+            indexed = +indexed
         assert asked == indexed if exactly else asked.keys() <= indexed.keys(), text

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
+from tfidf_cli.fields.labels import HeadingPath
+
 _TERMINAL_CODES = "\x7f-\x9f\u2028-\u202e\u2066-\u2069"
 _UNSAFE_IN_JSON = re.compile(f"[{_TERMINAL_CODES}]")
 _UNSAFE = re.compile(f"[\x00-\x1f{_TERMINAL_CODES}]")
@@ -27,7 +29,7 @@ class FieldValue(str):
 
     @classmethod
     def of(cls, value: Any) -> "FieldValue":
-        cell = cls(cell_text(value))
+        cell = cls(cell_text(" > ".join(value) if isinstance(value, HeadingPath) else value))
         cell.value = value
         return cell
 

@@ -84,6 +84,7 @@ def _typed(cells: list[Any]) -> list[Any]:
     if not any(isinstance(cell, FieldValue) for cell in cells[:1]):
         return cells
     values = [getattr(cell, "value", str(cell)) for cell in cells]
+    values = [list(value) if isinstance(value, list) else value for value in values]
     items = [
         item for value in values for item in (value if type(value) is list else [value]) if item is not None
     ]

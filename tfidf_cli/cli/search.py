@@ -24,7 +24,7 @@ from tfidf_cli.cli.output import (
 )
 from tfidf_cli.cli.run import Run, say, started
 from tfidf_cli.documents import Problem, Source, TfidfError
-from tfidf_cli.fields.labels import kept_names
+from tfidf_cli.fields.labels import HeadingPath, kept_names
 from tfidf_cli.readers import InputFile, Note, ReadOptions, discover, read_sources, read_text
 from tfidf_cli.readers.decoding import decode
 from tfidf_cli.search.fusion import FUSE_WEIGHT, HitsFile
@@ -204,8 +204,12 @@ def hit_record(hit: Hit, explain: bool = False) -> Record:
         entry["explain"] = list(map(asdict, hit.explain))
     if hit.text is not None:  # A passage has its citation among its fields.
         return with_fields(entry | {"text": hit.text}, hit.fields)
-    place = {name: value for name in _PLACE_COLUMNS if (value := getattr(hit, name)) is not None}
-    return with_fields(entry, hit.fields | {name: place[name] for name in place if name not in hit.fields})
+    place = {"heading": HeadingPath(hit.heading), "lines": hit.lines, "page": hit.page}
+    return with_fields(
+        entry,
+        hit.fields
+        | {name: value for name, value in place.items() if value is not None and name not in hit.fields},
+    )
 
 
 def tabulated(hits: Sequence[Hit]) -> tuple[Iterable[Record], View]:

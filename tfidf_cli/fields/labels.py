@@ -15,6 +15,10 @@ DOCUMENT = "document"
 CITATION_FIELDS = (DOCUMENT, "heading", "lines", "page")
 
 
+class HeadingPath(list[str]):
+    """The headings above a place, from the outermost. A cell shows it as "Install > Windows"."""
+
+
 def kept_fields(batch: Batch, names: Sequence[str]) -> list[dict[str, Any]]:
     """The fields that the user asked for. A passage also has those of its citation."""
     kept = [{name: fields.get(name) for name in names} for fields in batch.fields]
@@ -25,7 +29,7 @@ def with_citation(kept: dict[str, Any], passage_id: str, citation: Citation | No
     if not citation:
         return kept
     own = {new: kept[name] for name, new in kept_names(kept, CITATION_FIELDS).items()}
-    values = document_of(passage_id), citation.heading, citation.lines, citation.page
+    values = document_of(passage_id), HeadingPath(citation.heading), citation.lines, citation.page
     return own | {
         name: value for name, value in zip(CITATION_FIELDS, values, strict=True) if value is not None
     }

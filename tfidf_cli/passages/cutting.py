@@ -19,11 +19,13 @@ Span = tuple[int, int]
 # These scripts have no spaces, so their words are estimated: Chinese and kana, and then Thai.
 _IDEOGRAPHS = re.compile(f"[{HAN}\u3040-\u30ff]+")
 _THAI = re.compile("[\u0e00-\u0e7f]+")
-_IDEOGRAPHS_IN_WORD, _THAI_LETTERS_IN_WORD = 1.6, 4
+_IDEOGRAPHS_IN_WORD, _THAI_LETTERS_IN_WORD = 1.7, 4
 _SPACED_WORD = re.compile(r"[^\W_]\S*")
 # A line that starts in lower case, below one that has no closing mark, goes on with that line's sentence.
 _LINE_START = re.compile(r"(?P<is_wrapped>(?<=[\w,]))?\n\s*+(?=\S)")
 _PARAGRAPHS, _ROWS, _CELLS, _SENTENCES = range(4)
+# A paragraph is mostly about one thing, so two share a passage only if one has less than this of the size.
+_SHORT = 0.25
 _TOLERANCE = 1.1  # A paragraph that is this little too long is better whole than in halves.
 
 
@@ -110,17 +112,23 @@ class Cutter:
         return list(pairwise([start, *cuts, end]))
 
     def _pieces(self, span: Span, kind: int) -> Iterator[Span]:
-        """Neighbouring parts are put together while they fit, in pieces of about equal size."""
-        total = word_count(self._body[slice(*span)])
-        if total <= self._size * _TOLERANCE or kind > _SENTENCES:
-            yield span
-            return
-        aim = total / math.ceil(total / self._size)
+        """Neighbouring parts are put together while they fit.
+
+        Those of one block give pieces of equal size.
+        """
+        most, left = self._size * _TOLERANCE, math.inf
+        if kind > _PARAGRAPHS:
+            left = word_count(self._body[slice(*span)])
+            if left <= most or kind > _SENTENCES:
+                yield span
+                return
         first, held = span[0], 0.0
         for start, end in self._parts(span, kind):
             words = word_count(self._body[start:end])
-            if held and (held + words > self._size * _TOLERANCE or held + words / 2 > aim):
+            stands_alone = kind == _PARAGRAPHS and min(held, words) >= self._size * _SHORT
+            aim = left / math.ceil(left / self._size) if most < left < math.inf else math.inf
+            if held and (stands_alone or held + words > most or held + words / 2 > aim):
                 yield from self._pieces((first, start), kind + 1)
-                first, held = start, 0
+                first, held, left = start, 0, left - held
             held += words
         yield from self._pieces((first, span[1]), kind + 1)

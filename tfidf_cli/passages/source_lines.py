@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from copy import copy
 from itertools import accumulate, pairwise, takewhile
 
-from tfidf_cli.documents import HAN, Source
+from tfidf_cli.documents import HAN, Document, Source
 from tfidf_cli.readers import ReadOptions, normalise
 from tfidf_cli.readers.decoding import decode
 from tfidf_cli.readers.formats import FORMATS
@@ -95,8 +95,8 @@ class SourceLines:
     def _near(self, word: str) -> int:
         return self._letters.find(word, self._passed, self._passed + len(word) + _NEAR)
 
-    def holding(self, text: str, title: str = "") -> list[int]:
-        """The first and last line, from 1, of the next piece. A title is looked for above the text."""
+    def holding(self, text: str) -> list[int]:
+        """The first and last line, from 1, of the next piece."""
         earliest, lines = self._passed, text.split("\n")
         self.skip(text)
         if self._passed > earliest:
@@ -106,13 +106,18 @@ class SourceLines:
             first = self._past_marks(reversed(list(_without_letters(lines))), first, -1)
             last = self._past_marks(reversed(list(_without_letters(reversed(lines)))), last, 1)
         else:
-            start, first = earliest, self._past_marks(lines[:1], self._line, 1)
+            first = self._past_marks(lines[:1], self._line, 1)
             last = self._past_marks(lines[1:], first, 1)
         self._line = last
-        if title and (above := self._start_of([title], start, 0)) < start:
-            first = bisect_right(self._ends, above)
-            last = last if text else bisect_right(self._ends, above + len(_letters(title)) - 1)
         return [max(first, 0) + 1, max(first, last, 0) + 1]
+
+    def of_title(self, document: Document) -> list[int]:
+        """The lines of a title, which is near the top of the body, or in the front matter or a page's head."""
+        if document.layout.title_offset is None:
+            return self.from_the_top().holding(document.title)
+        lines = copy(self)
+        lines.skip(document.body[: document.layout.title_offset])
+        return lines.holding(document.title)
 
     def _start_of(self, lines: list[str], end: int, earliest: int) -> int:
         for line in reversed(lines):

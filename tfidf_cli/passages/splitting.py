@@ -20,6 +20,11 @@ def passages_of(document: Document, source: Source, reading: ReadOptions, size: 
     if layout.title_level and 0 < levels.get(0, 0) <= layout.title_level:
         cuts.insert(0, (0, (0, 0)))  # The title heads an empty section.
 
+    # A row's title has a field of its own, and so is on none of the lines of its text.
+    title_lines = (
+        source_lines.of_title(document) if source_lines and document.title and not source.title else []
+    )
+
     passages: list[Document] = []
     for content, (start, end) in cuts:
         title = "" if passages else document.title
@@ -31,15 +36,9 @@ def passages_of(document: Document, source: Source, reading: ReadOptions, size: 
         text = body[text_start:end].rstrip()
         # A section is cited by its last heading, which lies just before its content.
         place = content - 1 if content > start or not end else start
-        lines = None
-        if source_lines:
-            # A row's title has a field of its own, and so is on none of the lines of its text.
-            above, own = "" if passages or source.title else title, body[start:end].rstrip()
-            lines = (
-                source_lines.holding(own, above)
-                if own or not layout.title_level
-                else source_lines.holding(title)
-            )
+        lines = source_lines.holding(own) if source_lines and (own := body[start:end].rstrip()) else None
+        if source_lines and not passages:
+            lines = [min(both), max(both)] if (both := [*title_lines, *(lines or ())]) else [1, 1]
         citation = Citation(outline.headings_at(place), lines, outline.page_at(place), len(cuts))
         # A search for "install windows" should also find the later passages under those headings.
         context = dict.fromkeys((document.title[:LONGEST_HEADING], *citation.heading))

@@ -50,11 +50,11 @@ class Matcher:
         texts = []
         for text, _, boost, _ in _wanted(clauses):
             texts.append(text)
-            for forms, spelling in self._terms_in(text):
+            for forms, spelling, weight in self._terms_in(text):
                 if forms in weights:
-                    weights[forms] += boost
+                    weights[forms] += boost * weight
                 else:
-                    weights[forms] = boost
+                    weights[forms] = boost * weight
                     shown[forms] = spelling
         if plays_down_stop_words and len(weights) >= _LONG_QUERY:
             stop_words = self.analyzer.stop_words
@@ -68,7 +68,7 @@ class Matcher:
 
     def _terms_in(self, text: str) -> Sequence[QueryTerm]:
         if text.endswith("*") and is_prefix(text) and not IS_HAN(text, len(text) - 2):
-            return [(forms, text)] if (forms := self._prefix_forms[text[:-1].lower()]) else []
+            return [(forms, text, 1)] if (forms := self._prefix_forms[text[:-1].lower()]) else []
         return self.analyzer.terms(text)
 
     def _forms_of_prefix(self, prefix: str) -> Forms:
@@ -118,16 +118,16 @@ class Matcher:
         if clause.group:
             return self._matching(clause.group)
         if is_prefix(clause.text) and not IS_HAN(clause.text, len(clause.text) - 2):
-            return has_any((forms for forms, _ in self._terms_in(clause.text)), self._postings)
+            return has_any((forms for forms, *_ in self._terms_in(clause.text)), self._postings)
         phrase = Phrase(clause.text, self.analyzer)
         if phrase.is_empty:
             return None
         condition = has_phrase(phrase, self._postings)
         # Wi-Fi is also held by a text that writes wifi.
-        compounds = [] if self._analysis.preset else self.analyzer.compounds(clause.text)
+        compounds = self.analyzer.compounds(clause.text)
         letters = _letters(clause.text).removeprefix("v")
         spellings = [
-            forms for forms, spelling in compounds if _letters(spelling).removeprefix("v") == letters
+            forms for forms, spelling, _ in compounds if _letters(spelling).removeprefix("v") == letters
         ]
         return any_of([condition, has_any(spellings, self._postings)]) if spellings else condition
 
@@ -144,7 +144,13 @@ class Matcher:
         """It means what it would as a whole query: all that is required, or else any of its words."""
         if required := self._required_by(clauses):
             return required
-        words = [condition for clause in _distinct(clauses) if (condition := self._holding(clause))]
+        single = _distinct(Clause(word) for clause in clauses for word in clause.text.split())
+        words = [condition for clause in single if (condition := self._holding(clause))]
+        spaced = (
+            each for clause in clauses if " " in clause.text for each in self.analyzer.compounds(clause.text)
+        )
+        if compounds := [forms for forms, *_ in spaced]:
+            words.append(has_any(compounds, self._postings))
         return [any_of(words)] if words else []
 
     def _more_than_a_character(self, text: str, clauses: Sequence[Clause]) -> Condition | None:
@@ -157,7 +163,7 @@ class Matcher:
             return None
         characters = set("".join(words)).difference(runs)
         others = {
-            forms for clause in _wanted(clauses) for forms, _ in self._terms_in(clause.text)
+            forms for clause in _wanted(clauses) for forms, *_ in self._terms_in(clause.text)
         } - characters
         return any_of([has_any(others, self._postings), *words.values()])
 

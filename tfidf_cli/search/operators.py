@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable
 
 from tfidf_cli.documents import HAN, TfidfError
-from tfidf_cli.search.syntax import BOOST, QUOTED, WIDE_QUOTES, Clause, Group, Role, parse
+from tfidf_cli.search.syntax import BOOST, QUOTED, WIDE_QUOTES, Clause, Group, Role, is_prefix, parse
 
 _OPERATORS = ("AND", "OR", "NOT")
 may_have_operators = re.compile("AND|OR|NOT").search
@@ -75,8 +75,14 @@ def _group(waiting: deque[tuple[str, bool]], depth: int) -> Group:
             for clause in clauses:
                 if is_negated or clause.role is Role.EXCLUDED:
                     excluded.append(clause._replace(role=Role.EXCLUDED))
+                elif (operand := alternatives[-1][-1]) and _is_plain(clause) and _is_plain(operand[-1]):
+                    operand[-1] = Clause(f"{operand[-1].text} {clause.text}")  # iPhone 15 is one spelling.
                 else:
-                    alternatives[-1][-1].append(clause)
+                    operand.append(clause)
             is_negated = False
     kept = ([operand for operand in alternative if operand] for alternative in alternatives)
     return Group([alternative for alternative in kept if alternative], excluded)
+
+
+def _is_plain(clause: Clause) -> bool:
+    return clause == Clause(clause.text) and not is_prefix(clause.text)

@@ -153,7 +153,7 @@ def _units(text: str, analyzer: QueryAnalyzer, number: int) -> Iterator[str | tu
         for token in analyzer.tokens(substring, number):
             string = _of_name(token[0]) if preset else _of_token(*token, normal_form)
             terms = analyzer.terms_of[number][token]
-            forms = {own[0].lower(): own for own in (tuple(each.split(OR)) for each, _ in terms[::-1])}
+            forms = {own[0].lower(): own for own in (tuple(each.split(OR)) for each, *_ in terms[::-1])}
             for place, part in enumerate(string.split(_EDGE)):
                 if place % 2:
                     yield forms[part] if preset or len(forms.get(part, ())) > 1 else (part,)

@@ -41,13 +41,16 @@ _REMEMBERED = 50_000  # words
 _LONGEST_REMEMBERED = 16  # characters: more is seldom a word, and seldom comes again
 ends_like_a_sentence = re.compile(r"[?？]|[.。!！]\s*$").search
 _SENTENCE_WORDS = 5
+# The terms inside a Chinese word weigh this much together, or a long name would drown the rest of its query.
+_WEIGHT_OF_PARTS = 2
+_WEIGHT_OF_COMPOUND = 0.5  # Its words are terms too, so this is only what their being together adds.
 # A list of keywords may hold articles, prepositions and conjunctions, but hardly these.
 _ONLY_IN_SENTENCES = (WordClass.AUXILIARY, WordClass.BE, WordClass.SUBJECT, WordClass.SUBORDINATOR)
 
 
 # Plain tuples, because named ones are slow to make and the garbage collector would go over all that are kept.
 Token = tuple[str, str]  # a name and its spelling
-QueryTerm = tuple[Forms, str]  # and how it is shown
+QueryTerm = tuple[Forms, str, float]  # with how it is shown, and its weight
 
 
 class QueryAnalyzer:
@@ -74,14 +77,20 @@ class QueryAnalyzer:
     def terms(self, text: str) -> Sequence[QueryTerm]:
         """With repeats."""
         terms = self._terms_of_words(text)
-        if may_have_compounds(text) and not self.settings.preset:
+        if may_have_compounds(text):
             return [*terms, *self.compounds(text)]
         return terms
 
     def compounds(self, text: str) -> list[QueryTerm]:
         """The other spellings of the text's words that the documents have."""
-        spellings = (spelling for _, spelling in compounds_in(text, in_query=True))
-        return [(forms, spelling) for spelling in spellings if (forms := self._compound_forms[spelling])]
+        spellings = (
+            spelling for _, spelling in compounds_in(text, in_query=True) if not self.settings.preset
+        )
+        return [
+            (forms, spelling, _WEIGHT_OF_COMPOUND)
+            for spelling in spellings
+            if (forms := self._compound_forms[spelling])
+        ]
 
     def _forms_of_compound(self, spelling: str) -> Forms:
         terms = {term_of(spelling, self._language(number).normal_form) for number in self.languages}
@@ -130,10 +139,10 @@ class QueryAnalyzer:
             seen: Counter[str] = Counter()
             for name, spelling in tokens:
                 seen[spelling] += 1
-                for part, (forms, shown) in enumerate(self.terms_of[number][name, spelling]):
+                for part, (forms, shown, weight) in enumerate(self.terms_of[number][name, spelling]):
                     place = spelling, seen[spelling], part
-                    earlier, shown = merged.get(place, (forms, shown))
-                    merged[place] = OR.join(sorted({*earlier.split(OR), *forms.split(OR)})), shown
+                    earlier, shown, _ = merged.get(place, (forms, shown, weight))
+                    merged[place] = OR.join(sorted({*earlier.split(OR), *forms.split(OR)})), shown, weight
         return [*merged.values(), *negated]
 
     def tokens(self, text: str, number: int) -> list[Token]:
@@ -184,21 +193,22 @@ class QueryAnalyzer:
     def _terms_of(self, number: int, token: Token) -> tuple[QueryTerm, ...]:
         name, spelling = token
         if self.settings.preset:
-            return ((name, spelling),)
+            return ((name, spelling, 1),)
         if not is_word(spelling):
             return ()
         whole, terms = name.lstrip(" "), name_terms(name)
-        found = list(zip(terms, terms, strict=True))
+        of_part = min(_WEIGHT_OF_PARTS / max(len(terms) - 1, 1), 1) if IS_HAN(name) else 1
+        found = [(term, term, 1 if term == whole else of_part) for term in terms]
         if spelling == name and IS_HAN(name):  # which has no other forms or parts
             return tuple(found)
         if terms[0] == whole:
             others = other_forms(whole, spelling, self._language(number), self._has)
-            found[0] = OR.join(dict.fromkeys((whole, *others))) if others else whole, spelling
+            found[0] = OR.join(dict.fromkeys((whole, *others))) if others else whole, spelling, 1
         if has_parts(spelling):
             # A name that the documents have is looked for whole, so that GitHub and github find the same.
             at_humps, normal_form = not all(map(self._has, terms)), self._language(number).normal_form
             parts = spelling_terms(spelling, normal_form, in_query=True, at_humps=at_humps)
-            found += [(part, part) for part in parts if part not in terms]
+            found += [(part, part, 1) for part in parts if part not in terms]
         return tuple(found)
 
     @cached_property
@@ -210,7 +220,7 @@ class QueryAnalyzer:
         """Documents have a Chinese negation and its word as one term too: 不耐用."""
         negations = self._negations
         return [
-            (first + second, first_spelling + second_spelling)
+            (first + second, first_spelling + second_spelling, 1)
             for (first, first_spelling), (second, second_spelling) in pairwise(tokens)
             if first in negations and IS_HAN(second) and self._has(first + second)
         ]

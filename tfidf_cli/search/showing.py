@@ -81,7 +81,7 @@ class ShownDocument:
             return {"heading": [], "lines": lines and lines.from_the_top().holding(value), "page": None}
         found = None
         if lines and start < 0:
-            found = lines.from_the_top().holding(document.title)
+            found = lines.of_title(document)
             if end > 0:
                 found[1] = max(found[1], copy(lines).holding(document.body[:end].rstrip())[1])
         elif lines:

@@ -94,9 +94,7 @@ def _margin_lines(page: Page) -> dict[Line, Line]:
 
 def lay_out(pages: list[Page], title: str) -> Document:
     heading_size = _body_size(pages) * _LARGER
-    # The larger the type, the higher the heading. Level 1 is not used, because it would claim the title.
-    sizes = sorted({round(line.size) for page in pages for line in page.lines}, reverse=True)
-    levels = {size: level for level, size in enumerate(sizes, 2)}
+    levels = _heading_levels(pages)
     blocks: list[Block] = []
     largest = heading_size
     largest_text = ""
@@ -104,8 +102,9 @@ def lay_out(pages: list[Page], title: str) -> Document:
     for run in _runs(pages):
         text = "\n".join(filter(None, map(_tidied, run)))
         if run[0].size > heading_size and len(text) <= _TITLE_CHARACTERS:
-            blocks.append(Block(flowed(text), levels[round(run[0].size)]))
-            if run[0].size > largest and run[0] in first_page and sum(map(str.isalpha, text)) > 1:
+            has_words = sum(map(str.isalpha, text)) > 1  # A large "!" or initial is an ornament.
+            blocks.append(Block(flowed(text), levels[round(run[0].size)] * has_words))
+            if run[0].size > largest and run[0] in first_page and has_words:
                 largest, largest_text = run[0].size, blocks[-1].text
         elif text:
             blocks += map(Block, unwrap(text))
@@ -113,6 +112,19 @@ def lay_out(pages: list[Page], title: str) -> Document:
     resolved = [block._replace(text=text) for block, text in zip(blocks, texts, strict=False)]
     shown = [_DOT_LEADER.sub("", "\n".join(line.text for line in page.lines)) for page in pages]
     return with_pages(assemble(title or largest_text, resolved), shown)
+
+
+def _heading_levels(pages: list[Page]) -> dict[int, int]:
+    """The larger the type, the higher the heading. Level 1 is not used, because it would claim the title.
+
+    A size that only the cover has ranks last, or the cover's lines would head every section.
+    """
+    later = {round(line.size) for page in pages[1:] for line in page.lines}
+    sizes = {round(line.size) for page in pages for line in page.lines}
+    return {
+        size: level
+        for level, size in enumerate(sorted(sizes, key=lambda size: (size not in later, -size)), 2)
+    }
 
 
 def _tidied(line: Line) -> str:

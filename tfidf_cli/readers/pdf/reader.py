@@ -17,6 +17,7 @@ from tfidf_cli.readers import hidden as kinds
 from tfidf_cli.readers import limits
 from tfidf_cli.readers.hidden import Hidden
 from tfidf_cli.readers.options import ReadOptions
+from tfidf_cli.readers.pdf.bookmarks import bookmarks_in, with_bookmarks
 from tfidf_cli.readers.pdf.layout import Line, Page, lay_out, without_running_lines
 from tfidf_cli.readers.pdf.streams import check_streams, may_disguise_streams
 from tfidf_cli.readers.pdf.visibility import shown_text
@@ -41,13 +42,14 @@ def read_pdf(data: bytes, options: ReadOptions) -> Document:
             pages = list(_pages(pdf, hidden, b"/OCProperties" in data))
             title = metadata_title(_stated_title(pdf), (line.text for page in pages for line in page.lines))
             pages = without_running_lines(pages)
-            scanned = _scanned_pages(pdf, pages)
+            scanned, bookmarks = _scanned_pages(pdf, pages), bookmarks_in(pdf)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise TfidfError("encrypted; save a copy without the password") from None
         raise TfidfError("corrupt, or not a PDF") from None
     pages, garbled = _without_garbled_lines(pages)
-    return hidden.noted_in(replace(lay_out(pages, title), unread="; ".join(filter(None, (scanned, garbled)))))
+    document = with_bookmarks(lay_out(pages, title), bookmarks)
+    return hidden.noted_in(replace(document, unread="; ".join(filter(None, (scanned, garbled)))))
 
 
 def _stated_title(pdf: pypdfium2.PdfDocument) -> str:

@@ -113,16 +113,16 @@ def assemble(title: str, blocks: Sequence[Block]) -> Document:
     """With no title given, an opening heading or short line is the title."""
     blocks = [block if block.is_code else _without_han_spaces(block) for block in blocks if block.text]
     prose = [block for block in blocks if not block.is_code]
-    title, title_level = join_spaced_han(title) or _opening_title(prose), 0
-    for block in prose[:5]:
+    title, title_level, title_offset = join_spaced_han(title) or _opening_title(prose), 0, None
+    for place, block in enumerate(prose[:5]):
         if block.text.casefold() == title.casefold():
-            title_level = block.heading
+            title_level, title_offset = block.heading, sum(len(above.text) + 1 for above in prose[:place])
             prose.remove(block)
             blocks.remove(block)
             break
     lead = first_paragraph("" if block.heading else block.text for block in prose)
     body = "\n".join(block.text for block in prose)
-    return Document(title, body, lead, layout=_layout_of(blocks, title_level))
+    return Document(title, body, lead, layout=_layout_of(blocks, title_level, title_offset))
 
 
 def _without_han_spaces(block: Block) -> Block:
@@ -141,7 +141,7 @@ def _opening_title(blocks: Sequence[Block]) -> str:
     return ""
 
 
-def _layout_of(blocks: Sequence[Block], title_level: int) -> Layout:
+def _layout_of(blocks: Sequence[Block], title_level: int, title_offset: int | None) -> Layout:
     headings, bonds, omitted_code = [], [], []
     offset, above = 0, Block("")
     for block in blocks:
@@ -153,4 +153,4 @@ def _layout_of(blocks: Sequence[Block], title_level: int) -> Layout:
         elif block.within and block.within[:1] == above.within[:1]:
             bonds.append((offset, len(block.within) if block.within == above.within else 1))
         offset, above = offset + len(block.text) + 1, block
-    return Layout(title_level, headings, bonds=bonds, omitted_code=omitted_code)
+    return Layout(title_level, headings, bonds=bonds, omitted_code=omitted_code, title_offset=title_offset)

@@ -61,6 +61,12 @@ def count_terms(settings: AnalysisSettings, batch: Batch) -> Counts:
     documents = owners[np.concatenate((words.document, owner))].astype(np.int64)
     counts = np.concatenate((words.count, np.ones_like(at)))
     title_counts = np.concatenate((words.title_count, in_title))
+    if with_asides and batch.citations[0]:
+        # The asides of a passage are the headings above it, which are as much its title as its own
+        # heading is.
+        title_counts = np.where(
+            np.concatenate((words.document, owner)) < len(languages), title_counts, counts
+        )
 
     bounds = bounds_of(list(map(len, lists)))
     sizes = np.diff(bounds)[own_list]
