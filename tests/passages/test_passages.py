@@ -256,7 +256,7 @@ def test_a_passage_inherits_fields_and_a_field_may_be_named_as_a_citation_is(cli
     ]
     header, row, _ = cli("informativeness", *asked).stdout.splitlines()
     assert header.split("\t")[3:] == ["source_page", "document", "heading", "lines", "page"]
-    assert row.split("\t")[3:] == ["cover", "x", "[]", "[1, 1]", ""]
+    assert row.split("\t")[3:] == ["cover", "x", "", "[1, 1]", ""]
 
 
 def test_an_edit_renumbers_and_analyses_only_its_own_file(tmp_path):
@@ -313,3 +313,10 @@ def test_a_size_in_the_settings_file_waits_for_the_option(cli, tmp_path):
     write_files(tmp_path, {"tfidf.toml": "passage-size = 2\n", "a.txt": "One pot. Two pots."})
     assert len(cli("keywords", "a.txt", "-f", "jsonl").records) == 1
     assert len(cli("keywords", "a.txt", "-f", "jsonl", "--passages").records) == 2
+
+
+@pytest.mark.parametrize("line", ["Decompress a gzip stream.", "Opens a file.", "关闭一个文件。"])
+def test_a_short_line_below_a_long_comment_is_cited(tmp_path, line):
+    comment = "<!--\n" + "a stream of a file, 一个文件\n" * 30 + "-->"
+    write_files(tmp_path, {"a.md": f"# Title\n\nText.\n\n## Class\n\n{comment}\n\n{line}\n"})
+    assert passages(tmp_path)[-1].fields["lines"] == [5, 40]

@@ -21,7 +21,9 @@ def with_code(document: Document) -> Document:
         spans.append((offset + added, len(code)))
         passed, added = offset, added + len(code) + 1
     body = "".join((*parts, prose[passed:]))[:-1]
-    moved = layout.moved(offsets_with_code(layout))
+    moved = layout.moved(new_offset := offsets_with_code(layout))
+    if layout.title_offset is not None:  # The title stays above any code that comes before the same line.
+        moved = moved._replace(title_offset=new_offset(layout.title_offset - 1) + 1)
     return replace(document, body=body, layout=moved._replace(code=spans, omitted_code=()))
 
 

@@ -22,7 +22,7 @@ _THAI = re.compile("[\u0e00-\u0e7f]+")
 _IDEOGRAPHS_IN_WORD, _THAI_LETTERS_IN_WORD = 1.7, 4
 _SPACED_WORD = re.compile(r"[^\W_]\S*")
 # A line that starts in lower case, below one that has no closing mark, goes on with that line's sentence.
-_LINE_START = re.compile(r"(?P<is_wrapped>(?<=[\w,]))?\n\s*+(?=\S)")
+_LINE_START = re.compile(r"\n(?P<is_wrapped>(?<=[\w,]\n))?\s*+(?=\S)")
 _PARAGRAPHS, _ROWS, _CELLS, _SENTENCES = range(4)
 # A paragraph is mostly about one thing, so two share a passage only if one has less than this of the size.
 _SHORT = 0.25

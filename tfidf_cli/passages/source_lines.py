@@ -10,6 +10,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from copy import copy
 from itertools import accumulate, pairwise, takewhile
+from typing import NamedTuple
 
 from tfidf_cli.documents import HAN, Document, Source
 from tfidf_cli.readers import ReadOptions, normalise
@@ -19,6 +20,7 @@ from tfidf_cli.readers.front_matter.finding import find_fenced, find_in_markdown
 from tfidf_cli.readers.text.characters import unify_line_ends
 
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
 # Markup may stand between any two of these, but seldom inside one.
 _WORD = re.compile(
     rf"[{HAN}\u0e00-\u0e7f\u3040-\u30ff\uac00-\ud7a3]|\d+|[^\W\d_{HAN}\u0e00-\u0e7f\u3040-\u30ff\uac00-\ud7a3]+"
@@ -27,6 +29,7 @@ _HTML_MARKUP = re.compile(
     r"<(?:!--.*?(?:-->|\Z)|(script|style)\b.*?(?:</\1>|\Z)|/?[a-z][^<>]*+>)", re.I | re.S
 )
 _NEAR = 200  # A link's address, or the like, has up to this many letters.
+_FAR = 20_000  # A comment or a menu has up to this many.
 _LINES_OF_MARKUP = 3  # Between two lines of clean text, a blank line and a code fence take this many.
 
 
@@ -35,7 +38,18 @@ def _plain(text: str) -> str:
 
 
 def _letters(text: str) -> str:
+    if text.isascii() and "&" not in text and text.isprintable():  # This is ten times as quick.
+        return text.encode().translate(None, _ASCII_MARKS).decode().lower()
     return _NOT_ALPHANUMERIC.sub("", _plain(text))
+
+
+class _Line(NamedTuple):
+    text: str
+    letters: str
+
+
+def _lines_of(text: str) -> list[_Line]:
+    return [_Line(line, _letters(line)) for line in text.split("\n")]
 
 
 class SourceLines:
@@ -70,19 +84,26 @@ class SourceLines:
         return lines
 
     def skip(self, text: str) -> None:
-        for line in text.split("\n"):
-            letters = _letters(line)
+        self._skip_lines(_lines_of(text))
+
+    def _skip_lines(self, lines: list[_Line]) -> None:
+        for line, letters in lines:
             found = self._letters.find(letters, self._passed, self._passed + len(letters) + _NEAR)
+            if found < 0:
+                earliest = self._passed
+                # Some of its words may be in a long comment above the line, and then the others are missed.
+                if not self._skip_words(_WORD.findall(_plain(line))):
+                    found = self._letters.find(letters, earliest, self._passed + len(letters) + _FAR)
             if found >= 0:
                 self._passed = found + len(letters)
-            else:
-                self._skip_words(_WORD.findall(_plain(line)))
 
-    def _skip_words(self, words: Iterable[str]) -> None:
-        """A word that markup has split is not where it should be, and must not be taken from further on.
+    def _skip_words(self, words: Iterable[str]) -> bool:
+        """Returns whether it found them all.
 
-        So a word is taken from far off only if the next word is not near either.
+        A word that markup has split is not where it should be, and must not be taken from further on. So a
+        word is taken from far off only if the next word is not near either.
         """
+        has_all = True
         for word, following in pairwise([*words, ""]):
             found = self._near(word)
             if found < 0 and word not in self._absent and not (following and self._near(following) >= 0):
@@ -91,14 +112,16 @@ class SourceLines:
                     self._absent |= {word}
             if found >= 0:
                 self._passed = found + len(word)
+            has_all &= found >= 0
+        return has_all
 
     def _near(self, word: str) -> int:
         return self._letters.find(word, self._passed, self._passed + len(word) + _NEAR)
 
     def holding(self, text: str) -> list[int]:
         """The first and last line, from 1, of the next piece."""
-        earliest, lines = self._passed, text.split("\n")
-        self.skip(text)
+        earliest, lines = self._passed, _lines_of(text)
+        self._skip_lines(lines)
         if self._passed > earliest:
             # The earliest match may start in what was dropped, such as a menu. Going back finds the latest.
             start = self._start_of(lines, self._passed, earliest)
@@ -112,16 +135,17 @@ class SourceLines:
         return [max(first, 0) + 1, max(first, last, 0) + 1]
 
     def of_title(self, document: Document) -> list[int]:
-        """The lines of a title, which is near the top of the body, or in the front matter or a page's head."""
+        """The lines of a title, which is near the top of the body, or in the front matter or a
+        page's head.
+        """
         if document.layout.title_offset is None:
             return self.from_the_top().holding(document.title)
         lines = copy(self)
         lines.skip(document.body[: document.layout.title_offset])
         return lines.holding(document.title)
 
-    def _start_of(self, lines: list[str], end: int, earliest: int) -> int:
-        for line in reversed(lines):
-            letters = _letters(line)
+    def _start_of(self, lines: list[_Line], end: int, earliest: int) -> int:
+        for line, letters in reversed(lines):
             if (found := self._letters.rfind(letters, max(earliest, end - len(letters) - _NEAR), end)) >= 0:
                 end = found
                 continue
@@ -130,9 +154,9 @@ class SourceLines:
                     end = found
         return end
 
-    def _past_marks(self, lines: Iterable[str], line: int, step: int) -> int:
+    def _past_marks(self, lines: Iterable[_Line], line: int, step: int) -> int:
         """Moves on over lines that have only marks, such as the braces that close a code block."""
-        for marks in filter(None, map(str.strip, lines)):
+        for marks in filter(None, (each.text.strip() for each in lines)):
             near = range(line + step, line + step * (_LINES_OF_MARKUP + 2), step)
             line = next(
                 (n for n in near if 0 <= n < len(self._lines) and marks in _plain(self._lines[n])), line
@@ -140,6 +164,6 @@ class SourceLines:
         return line
 
 
-def _without_letters(lines: Iterable[str]) -> Iterator[str]:
+def _without_letters(lines: Iterable[_Line]) -> Iterator[_Line]:
     """The opening lines that have no letter or digit."""
-    return takewhile(lambda line: not _letters(line), lines)
+    return takewhile(lambda line: not line.letters, lines)

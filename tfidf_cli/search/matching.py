@@ -14,7 +14,7 @@ from tfidf_cli.search.indexing.store import StoredIndex
 from tfidf_cli.search.indexing.terms import IS_HAN, OR, Forms
 from tfidf_cli.search.memo import Memo
 from tfidf_cli.search.phrases import Phrase, Texts
-from tfidf_cli.search.queries import QueryAnalyzer, QueryTerm, ends_like_a_sentence
+from tfidf_cli.search.queries import QueryAnalyzer, QueryTerm
 from tfidf_cli.search.syntax import Clause, Group, Role, is_prefix
 
 # "What" and "how" are rare in documents, so their idf overrates them. A short query means its every word.
@@ -23,7 +23,6 @@ _LONG_QUERY, _STOP_WORD_WEIGHT = 5, 0.5
 # one.
 _HINT_WEIGHT = 0.05
 _LONGEST_WORD = 6  # More Chinese characters than this are taken for several words.
-_LONGEST_LIST_OF_WORDS = 60  # A query of more characters is a description, which any of its terms may match.
 _MOST_READ_AT_ONCE = 256  # This many documents are unpacked together, to look for a phrase in.
 _BYTES_IN_MEMORY = 20_000_000
 
@@ -82,8 +81,9 @@ class Matcher:
             if stem != acronym and acronym not in weights:
                 weights[acronym], shown[acronym], shown[stem] = weights[stem], acronym, stem.partition(OR)[0]
                 weights[stem] *= _HINT_WEIGHT
-        if not text.isascii() and not self._analysis.preset:
-            words = [simplified(word) for word in text.split() if len(word) <= _LONGEST_WORD]
+        short = [] if text.isascii() else [word for word in text.split() if len(word) <= _LONGEST_WORD]
+        if short and not self._analysis.preset:
+            words = list(map(simplified, short))
             hints = {
                 each
                 for word in words
@@ -97,7 +97,8 @@ class Matcher:
 
     def condition(self, clauses: Sequence[Clause], needs_words: bool) -> Condition | None:
         """It is None where any document with a term of the query is a hit."""
-        parts = self._required_by(clauses)
+        is_plain = len(clauses) == 1 and clauses[0].role is Role.OPTIONAL  # Most queries are.
+        parts = [] if is_plain else self._required_by(clauses)
         if needs_words and not any(clause.role is Role.REQUIRED for clause in clauses):
             text = " ".join(clause.text for clause in clauses if clause.role is Role.OPTIONAL)
             parts += filter(None, [None if text.isascii() else self._more_than_a_character(text, clauses)])
@@ -155,7 +156,7 @@ class Matcher:
 
     def _more_than_a_character(self, text: str, clauses: Sequence[Clause]) -> Condition | None:
         """A text that shares only a character with a Chinese word is no hit, while any text has that word."""
-        if len(text) > _LONGEST_LIST_OF_WORDS or ends_like_a_sentence(text) or self._analysis.preset:
+        if self._analysis.preset or (len(text) > _LONGEST_WORD and self.analyzer.is_sentence(text)):
             return None
         runs = list(map(simplified, HAN_RUN.findall(text)))
         words = {word: holding for run in runs for word, holding in self._chinese_words[run].items()}

@@ -39,7 +39,7 @@ from tfidf_cli.search.variants import completions, other_forms
 
 _REMEMBERED = 50_000  # words
 _LONGEST_REMEMBERED = 16  # characters: more is seldom a word, and seldom comes again
-ends_like_a_sentence = re.compile(r"[?？]|[.。!！]\s*$").search
+_ENDS_LIKE_A_SENTENCE = re.compile(r"[?？]|[.。!！]\s*$").search
 _SENTENCE_WORDS = 5
 # The terms inside a Chinese word weigh this much together, or a long name would drown the rest of its query.
 _WEIGHT_OF_PARTS = 2
@@ -227,7 +227,7 @@ class QueryAnalyzer:
 
     def is_sentence(self, text: str) -> bool:
         """Whether text reads as prose, rather than as a list of keywords."""
-        if ends_like_a_sentence(text):
+        if _ENDS_LIKE_A_SENTENCE(text):
             return True
         words = [word.lower() for _, word in self.tokens(text, self.languages[0]) if is_word(word)]
         kinds = [listed[word] for _, listed in self._stop_lists for word in words if word in listed]

@@ -46,20 +46,26 @@ def other_forms(name: str, spelling: str, language: Language, has: Callable[[str
     if not word.isascii() or "oe" in word or "ae" in word:
         forms += _known((word.replace(*pair) for pair in _LIGATURES if pair[0] in word), language, has)
     if language.code == "en" and language.options.stemmer != "none" and word.endswith(_irregular_endings()):
-        forms += _known(_other_numbers(word), language, has)
+        found_numbers = (other for other in _other_numbers(word) if _known([other], language, has))
+        forms += _known((other for other in found_numbers if _is_inflection(word, other)), language, has)
     return forms
 
 
 def _other_numbers(word: str) -> Iterator[str]:
     """An irregular plural's singular, or the reverse. It may end a compound, as in "grandchildren"."""
-    for start in range(len(word)):
-        if (other := _irregular().get(word[start:])) and (not start or _is_compound(word[:start], other)):
-            yield word[:start] + other
+    return (
+        word[:start] + _irregular()[word[start:]]
+        for start in range(len(word))
+        if word[start:] in _irregular()
+    )
 
 
-def _is_compound(head: str, ending: str) -> bool:
-    """The first test rules out "omen" and "Roman", and the second "specimen"."""
-    return len(head) >= _SHORTEST_HEAD and is_ordinary(head) and is_ordinary(head + ending)
+def _is_inflection(word: str, other: str) -> bool:
+    """A compound's first part is a word too, which rules out "omen" and "Oman"."""
+    if word in _irregular():
+        return other == _irregular()[word]
+    head = word[: next(start for start in range(len(word)) if word[start:] in _irregular())]
+    return len(head) >= _SHORTEST_HEAD and is_ordinary(head)
 
 
 @cache
