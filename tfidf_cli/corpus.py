@@ -35,12 +35,15 @@ if TYPE_CHECKING:
     from tfidf_cli.tagging.results import Tagging
     from tfidf_cli.themes.groups import Group, Theme
     from tfidf_cli.topics.informativeness import Informativeness
-    from tfidf_cli.topics.model import Topic
+    from tfidf_cli.topics.model import Topics
     from tfidf_cli.training.gold import Evaluation
     from tfidf_cli.training.tuning import Tuning
     from tfidf_cli.vectors.matrix import Vectors, VectorSpace
     from tfidf_cli.vectors.reduced import ReducedVectors
     from tfidf_cli.vectors.similarity import Copy, Neighbour, Similar
+
+
+GivenTopics = FilePath | Mapping[str, Iterable[str]]
 
 
 @dataclass(slots=True)
@@ -147,14 +150,20 @@ class Corpus:
                 self._state = _State(documents)
         return changes
 
-    def read(self, id: str) -> list[DocumentText]:
-        """The document of this id. With `passages`, it is one passage, or all of a document's passages."""
+    def read(self, id: str | None = None) -> list[DocumentText]:
+        """The document of this id, or without one, every document.
+
+        With `passages`, an id is that of one passage, or gives all of a document's passages.
+        """
         from tfidf_cli.passages.code import with_code
 
-        batch = self._search_engine.documents_of(checked("id", id, str))
-        texts = [with_code(document).text for document in batch.as_documents()]
-        fields = kept_fields(batch, self._settings.reading.keep_fields)
-        return list(map(DocumentText, batch.ids, batch.titles, texts, fields))
+        check_types(str, id=id)
+        found: list[DocumentText] = []
+        for batch in self._documents.batches() if id is None else [self._search_engine.documents_of(id)]:
+            texts = [with_code(document).text for document in batch.as_documents()]
+            fields = kept_fields(batch, self._settings.reading.keep_fields)
+            found += map(DocumentText, batch.ids, batch.titles, texts, fields)
+        return found
 
     def keywords_of(
         self, top_k: int = 10, *, id: str | None = None, text: str | None = None
@@ -202,7 +211,7 @@ class Corpus:
         check_top_k(top_k)
         return [
             theme
-            for group in groups_of(self._documents, self._ranking, None, top_k)
+            for group in groups_of(self._documents, self._ranking, (), top_k)
             for theme in group.keywords
         ]
 
@@ -213,7 +222,8 @@ class Corpus:
         check_top_k(top_k)
         if not self._settings.group_by:
             raise TfidfError("groups() needs the option group_by")
-        return groups_of(self._documents, self._ranking, self._settings.group_by, top_k)
+        documents = self._documents
+        return groups_of(documents, self._ranking, documents.grouping, top_k)
 
     def summaries(self, top_k: int = 3) -> Iterator[Summary]:
         """Each document's most informative sentences, in their original order."""
@@ -270,15 +280,21 @@ class Corpus:
         whole = state.space.vectors(state.documents, self._settings.weighting.norm or "l2")
         return whole if dimensions is None else reduced(whole, dimensions)
 
-    def topics(self, topics: int | None = None, top_k: int | None = None) -> list[Topic]:
-        """The topics, largest first, and then topic 0 if any document fits none."""
+    def topics(
+        self, topics: int | None = None, top_k: int | None = None, *, from_file: GivenTopics | None = None
+    ) -> Topics:
+        """The topics, largest first, and then topic 0 if any document fits none.
+
+        `from_file` gives your own topics: the path of a topics file, or a mapping from names to words.
+        """
+        from tfidf_cli.topics.file import words_from
         from tfidf_cli.topics.model import TOPIC_KEYWORDS, find_topics
 
         top_k = TOPIC_KEYWORDS if top_k is None else top_k
         check_top_k(top_k)
         check_types(int, topics=topics)
-        state = self._state
-        return find_topics(state.documents, self._ranking, state.unit_vectors(), topics, top_k)
+        state, given = self._state, None if from_file is None else words_from(from_file)
+        return find_topics(state.documents, self._ranking, state.unit_vectors(), topics, top_k, given)
 
     def informativeness(self) -> Iterator[Informativeness]:
         """How much each document says for its length, in input order."""
@@ -382,15 +398,23 @@ class Corpus:
         corpora = [checked("tune", corpus, Corpus)._documents for corpus in (self, *others)]
         return labelled.tune(corpora, self._ranking, from_scratch, importance, tag_field)
 
-    def report(self, top_k: int = 10, *, title: str | None = None, topics: int | None = None) -> str:
-        """One self-contained HTML page. `topics` is their number, which is chosen if not given."""
+    def report(
+        self,
+        top_k: int = 10,
+        *,
+        title: str | None = None,
+        topics: int | None = None,
+        from_file: GivenTopics | None = None,
+    ) -> str:
+        """One self-contained HTML page. `topics` and `from_file` are as in the method `topics`."""
         from tfidf_cli.report import report_of
+        from tfidf_cli.topics.file import words_from
 
         check_top_k(top_k)
         check_types(str, title=title)
         check_types(int, topics=topics)
-        state = self._state
-        return report_of(state.documents, self._ranking, state.space, top_k, title, topics)
+        state, given = self._state, None if from_file is None else words_from(from_file)
+        return report_of(state.documents, self._ranking, state.space, top_k, title, topics, given)
 
 
 def _tokens_as_text(

@@ -72,7 +72,8 @@ class Options(TypedDict, total=False):
     stats: Annotated[FilePath | CorpusStatistics, Option(
         "FILE", "Use these saved statistics and their settings, not the input's own.")]
     group_by: Annotated[Names, Option(
-        "FIELD", "Group the documents by each value of FIELD, or by 'folder'. May repeat.", repeats=True)]
+        "FIELD", "Group by each value of FIELD, by 'folder', or by a period such as date:month. May repeat.",
+        repeats=True)]
     idf_by: Annotated[str, Option(
         "FIELD", "Keep separate statistics for each value of FIELD, or each 'folder'.")]
     rank: Annotated[str, Option(RANKS, "How keywords are ranked", Ranking.rank)]

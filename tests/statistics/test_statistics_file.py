@@ -26,9 +26,12 @@ def test_build_then_show(tfidf):
     assert shown["commonest_words"] == {"fig": 2, "pear": 2}
 
 
-def test_a_word_in_most_documents_is_suggested_as_a_stop_word():
-    texts = [f"The Acme {noun}." for noun in ("kiln", "anvil", "barrel", "saddle", "chisel", "rudder")]
-    assert Corpus(texts=texts).statistics().overview().suggested_stopwords == ["Acme"]
+def test_a_common_word_is_suggested_as_a_stop_word_only_if_it_cannot_be_a_keyword():
+    nouns = ("kiln", "anvil", "barrel", "saddle", "chisel", "rudder")
+    corpus = Corpus(texts=[f"Acme creates the {noun} for pottery. 写代码。" for noun in nouns])
+    suggested = corpus.statistics().overview().suggested_stopwords
+    assert sorted(suggested) == ["creates", "写"]
+    assert not {keyword.term for each in corpus.keywords(100) for keyword in each.keywords} & set(suggested)
 
 
 def test_building_again_updates_the_file(cli, posts):

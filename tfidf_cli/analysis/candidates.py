@@ -24,7 +24,7 @@ from tfidf_cli.arrays import (
 from tfidf_cli.lexicon.keys import keys_of_phrases
 from tfidf_cli.lexicon.word_classes import ENDS_THE_WORD_BEFORE, ClassSet
 
-_NEVER_ALONE = ClassSet("zh_verb_character zh_other_character zh_prefix zh_suffix")
+NEVER_ALONE = ClassSet("zh_verb_character zh_other_character zh_prefix zh_suffix")
 # These say how well a token would show its word in a list of keywords.
 _MERIT_IF_KEPT, _MERIT_IF_USUAL_SPELLING, _MERIT_IF_IN_A_SENTENCE = 32, 16, 8
 
@@ -157,7 +157,7 @@ def distinct_phrases(
 
 def _standing_alone(tokens: TokenTable, token_words: Indices, word_count: int) -> Indices:
     """The words, or senses, that may be a keyword by themselves. `token_words` has each token's."""
-    may_stand_alone = (tokens.drop_reason == DropReason.KEPT) & ~_NEVER_ALONE.has(tokens.word_class)
+    may_stand_alone = (tokens.drop_reason == DropReason.KEPT) & ~NEVER_ALONE.has(tokens.word_class)
     is_candidate = np.zeros(word_count, bool)
     is_a_span_alone = has_span(tokens.spans, size=1)  # A title of one word is one, for example.
     is_candidate[token_words.compress(may_stand_alone | is_a_span_alone)] = True

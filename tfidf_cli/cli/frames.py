@@ -25,7 +25,7 @@ _TABULATORS = {
     "Neighbour": "similar.tabulated_neighbours",
     "Copy": "similar.tabulated_copies",
     "Summary": "summarize.tabulated",
-    "Topic": "topics.tabulated",
+    "Topic": "topic_views.tabulated",
     "Informativeness": "informativeness.tabulated",
     "DocumentTags": "tag.tabulated",
     "Token": "tokens.tabulated",

@@ -22,6 +22,7 @@ from tfidf_cli.cli.output import (
 )
 from tfidf_cli.cli.run import Run, from_settings_file, started
 from tfidf_cli.documents import TfidfError
+from tfidf_cli.fields.groups import GroupField
 from tfidf_cli.fields.labels import kept_names
 from tfidf_cli.keyphrases.extraction import DocumentKeywords, Keyword
 from tfidf_cli.keyphrases.model.confidence import DOUBTFUL
@@ -248,7 +249,8 @@ def tabulated_groups(groups: Sequence["Group"], fields: Sequence[str] = ()) -> t
     def table(records: Iterable[Record]) -> Iterator[Any]:
         from tfidf_cli.cli.tables import headed, tables
 
-        names = ["Group", "Keyword", "Documents", "Share", *["Elsewhere"] * bool(fields), "Example"]
+        others = "Before" if any(GroupField.of(name).period for name in fields) else "Elsewhere"
+        names = ["Group", "Keyword", "Documents", "Share", *[others] * bool(fields), "Example"]
 
         def lines(record: Record) -> Iterator[Sequence[Any]]:
             shown = [

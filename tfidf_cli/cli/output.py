@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from tfidf_cli.cli.cells import FieldValue, Percent, as_json, delimited, plain
+from tfidf_cli.cli.charts import Chart
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.fields.labels import CITATION_FIELDS, DOCUMENT, document_of, kept_names
 from tfidf_cli.files import write_atomically
@@ -38,6 +39,7 @@ class View:
     shares: Sequence[str] = ()  # the columns that hold a share from 0 to 1
     sheet: str = ""  # its name in a workbook, if not the command's
     more_sheets: Sequence["View"] = ()  # other views of the same records, which only a workbook has room for
+    chart: Chart | None = None
 
     def all_rows(self, records: Iterable[Record]) -> Iterator[Sequence[Any]]:
         return chain.from_iterable(map(self.rows, records))
@@ -170,7 +172,13 @@ def write_workbook(
 
     records = list(records) if view.more_sheets else records
     sheets = [
-        workbook.Sheet(each.sheet or name, each.columns, _with_short_paths(each, records, paths), each.shares)
+        workbook.Sheet(
+            each.sheet or name,
+            list(map(paths.shortened, each.columns)),  # A grid has a column for each folder.
+            _with_short_paths(each, records, paths),
+            list(map(paths.shortened, each.shares)),
+            each.chart,
+        )
         for each in (view, *view.more_sheets)
     ]
     with nullcontext(sys.stdout.buffer) if path is None else write_atomically(path) as file:

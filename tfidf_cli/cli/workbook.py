@@ -16,6 +16,7 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
 from tfidf_cli.cli.cells import FieldValue, cell_text, width_of
+from tfidf_cli.cli.charts import Chart, draw
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.files import temporary_folder
 
@@ -36,6 +37,7 @@ class Sheet(NamedTuple):
     columns: Sequence[str]
     rows: Iterable[Sequence[Any]]
     shares: Sequence[str] = ()  # the columns that are shown as percentages
+    chart: Chart | None = None
 
 
 def write_workbook(sheets: Sequence[Sheet], file: IO[bytes]) -> list[str]:
@@ -106,6 +108,8 @@ class _Writer:
             page.freeze_panes(1, 0)
             page.autofilter(0, 0, last, len(widths) - 1)
             page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+            if sheet.chart and last:
+                draw(sheet.chart, self._book, page, len(widths), last)
             self._continued += [page.name] * (part > 1)
             if (following := next(rows, None)) is None:
                 return

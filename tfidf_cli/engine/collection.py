@@ -3,7 +3,7 @@
 They are read once, and features then go over their batches as often as needed.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import cached_property, partial
@@ -23,6 +23,7 @@ from tfidf_cli.engine.ledger import Ledger
 from tfidf_cli.engine.settings import Settings
 from tfidf_cli.engine.snapshot import Changes
 from tfidf_cli.engine.workers import Job, Workers
+from tfidf_cli.fields.groups import GroupField, Values, memberships, period_place, with_day_order
 from tfidf_cli.fields.labels import kept_fields, parts_of
 from tfidf_cli.readers import Text
 from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
@@ -176,6 +177,24 @@ class Collection:
     def surface_forms(self) -> SurfaceForms:
         is_uniform = self.settings.one_spelling and not self.settings.analysis.preset
         return SurfaceForms(self.settings.analysis, self.statistics().spellings() if is_uniform else None)
+
+    @cached_property
+    def grouping(self) -> tuple[GroupField, ...]:
+        """The fields of --group-by."""
+        grouping = list(map(GroupField.of, dict.fromkeys(self.settings.group_by)))
+        if sum(bool(each.period) for each in grouping) > 1:
+            raise TfidfError("--group-by takes only one period")
+        if (place := period_place(grouping)) is not None:
+            grouping[place], notes = with_day_order(grouping[place], self._fields())
+            self.ledger.notes += notes
+        return tuple(grouping)
+
+    def memberships(self) -> list[list[Values]]:
+        """Each document's groups."""
+        return memberships(self._fields(), self.grouping)
+
+    def _fields(self) -> Iterator[Mapping[str, Any]]:
+        return (fields for batch in self.spool for fields in batch.fields)
 
     def ids_and_fields(self) -> tuple[list[str], list[dict[str, Any]]]:
         """Every document's id, and the fields that the user asked to keep."""

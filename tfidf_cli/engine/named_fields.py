@@ -7,6 +7,7 @@ from tfidf_cli.documents import Source, TfidfError
 from tfidf_cli.engine.ledger import Ledger, NothingRead
 from tfidf_cli.engine.settings import Settings
 from tfidf_cli.fields.folders import FOLDER, FolderPath
+from tfidf_cli.fields.groups import GroupField
 from tfidf_cli.fields.labels import DOCUMENT
 from tfidf_cli.fields.where.condition import Condition
 
@@ -15,7 +16,10 @@ class NamedFields:
     """One of these serves one reading of the input."""
 
     def __init__(self, settings: Settings, conditions: Sequence[Condition]) -> None:
-        labels = [*settings.group_by, *filter(None, [settings.idf_by])]
+        labels = [
+            *(GroupField.of(name).field for name in settings.group_by),
+            *filter(None, [settings.idf_by]),
+        ]
         # A table that lacks a required column is reported. For `draft!=true`, it is just a table of no
         # drafts.
         required = [*labels, *(each.field for each in conditions if not each.excludes)]

@@ -1,14 +1,12 @@
-"""Reads from each document's fields what to copy to the output, and which groups and part it is in."""
+"""Reads from each document's fields what to copy to the output, and which part it is in."""
 
 import os
 from collections.abc import Container, Iterable, Sequence
-from itertools import product
 from typing import Any
 
 from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.documents import Citation, TfidfError
 from tfidf_cli.fields.folders import FOLDER, FolderPath
-from tfidf_cli.fields.values import items_of
 from tfidf_cli.readers import as_text
 
 DOCUMENT = "document"
@@ -42,21 +40,6 @@ def document_of(passage_id: str) -> str:
 def kept_names(fields: Iterable[str], taken: Container[str]) -> dict[str, str]:
     """A kept field keeps its name in the output, unless the output already uses that name."""
     return {name: f"source_{name}" if name in taken else name for name in fields}
-
-
-def memberships(batch: Batch, names: Sequence[str]) -> list[list[tuple[str, ...]]]:
-    """Returns each document's groups. A group is a tuple with one value for each named field.
-
-    A field that holds a list puts the document in one group for each item.
-    """
-    return [
-        list(product(*(items_of(name, fields.get(name)) or [""] for name in names)))
-        for fields in batch.fields
-    ]
-
-
-def group_name(values: Sequence[str]) -> str:
-    return " / ".join(values)
 
 
 def parts_of(batch: Batch, idf_by: str | None) -> list[str]:

@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
+from tfidf_cli.documents import TfidfError
 from tfidf_cli.readers import as_text
 
 # A moment has the year, month, day, hour, minute and second, as far as they are given. A time zone is not
@@ -109,6 +111,30 @@ def dates_in(text: str) -> dict[bool | None, Moment]:
     period = parts["half"] or parts["period"]
     checked = {order: _on_the_calendar(moment, period) for order, moment in readings.items()}
     return {order: moment for order, moment in checked.items() if moment}
+
+
+class DayOrder:
+    """Whether a field writes the day or the month first.
+
+    A date such as 25/12/2024 shows it for all the others.
+    """
+
+    def __init__(self) -> None:
+        self.is_day_first: bool | None = None
+
+    def learn(self, text: str, orders: Iterable[bool | None]) -> None:
+        """`orders` are the keys of the text's `dates_in`."""
+        if len(orders := list(orders)) == 1 and orders != [None]:
+            if self.is_day_first not in (None, orders[0]):
+                raise TfidfError(
+                    f"some dates have the day first and some the month, such as {text!r}; "
+                    "write them as 2024-01-31"
+                )
+            self.is_day_first = orders[0]
+
+    @staticmethod
+    def doubt_about(text: str) -> str:
+        return f"cannot tell whether {text!r} has the day or the month first; write the dates as 2024-01-31"
 
 
 def padded(moment: Moment) -> Moment:

@@ -54,6 +54,12 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class Group:
+    name: str
+    members: Sequence[int]  # These are positions in the corpus.
+
+
+@dataclass(frozen=True)
 class Report:
     name: str  # may be empty
     total: int  # documents, of which `entries` are the first
@@ -62,3 +68,4 @@ class Report:
     topics: Sequence[Topic] = ()
     where: Sequence[str] = ()
     analysis: AnalysisSettings = field(default_factory=AnalysisSettings)
+    groups: Sequence[Group] = ()  # Each topic has its shares of these in the same order.

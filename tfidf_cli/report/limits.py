@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 MAX_DOCUMENTS = 20_000
 MAX_KEYWORDS = 50
-MAX_GROUPS = 50  # for each topic
+MAX_GROUPS, MAX_PERIODS = 50, 400
 MAX_NAME_LENGTH = 300
 # Text is measured in UTF-8 bytes, which gives Chinese and English about equal reading time.
 MAX_TEXT_BYTES = 100_000

@@ -12,7 +12,7 @@ from tfidf_cli.report.limits import shorten_name
 from tfidf_cli.report.payload import build_payload
 
 # Joined into one module, so each may use what the earlier ones define.
-_SCRIPTS = "corpus matching addresses elements cloud highlight list topics views reading router"
+_SCRIPTS = "corpus matching addresses elements cloud highlight list groups topics views reading place router"
 # Undecodable file names and JSON escapes both produce these, and UTF-8 cannot store them.
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 

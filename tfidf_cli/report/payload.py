@@ -9,9 +9,9 @@ from typing import Any
 
 from tfidf_cli.keyphrases.model.confidence import DOUBTFUL
 from tfidf_cli.report.content import Entry, Report, Spans
-from tfidf_cli.report.limits import MAX_GROUPS, MAX_KEYWORDS, shorten_name, shorten_texts
+from tfidf_cli.report.limits import MAX_GROUPS, MAX_KEYWORDS, MAX_PERIODS, shorten_name, shorten_texts
 from tfidf_cli.report.spellings import spellings_of
-from tfidf_cli.topics.model import Topic
+from tfidf_cli.topics.model import INFERRED, Topic
 
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
@@ -21,7 +21,10 @@ def build_payload(report: Report) -> dict[str, Any]:
     numbers: dict[int, int] = defaultdict(count().__next__)
     entries = report.entries
     texts = shorten_texts([entry.text for entry in entries])
-    searched = [(e.language, f"{e.label.shown}\n{text}") for e, text in zip(entries, texts, strict=True)]
+    searched = [(e.language, text) for e, text in zip(entries, texts, strict=True)]
+    has_periods = any(topic.trend is not None for topic in report.topics)
+    largest = sorted(range(len(report.groups)), key=lambda place: -len(report.groups[place].members))
+    shown = sorted(largest[: MAX_PERIODS if has_periods else MAX_GROUPS])
     return {
         "total": report.total,
         "doubtful": DOUBTFUL,
@@ -31,7 +34,17 @@ def build_payload(report: Report) -> dict[str, Any]:
             [numbers[theme.key], shorten_name(theme.term), _rounded(theme.score), int(theme.documents)]
             for theme in report.themes
         ],
-        "topics": [_topic(topic, numbers, len(entries)) for topic in report.topics],
+        "groups": [
+            [
+                shorten_name(group.name),
+                len(group.members),
+                [each for each in group.members if each < len(entries)],
+            ]
+            for group in map(report.groups.__getitem__, shown)
+        ],
+        "groupCount": len(report.groups),
+        "hasPeriods": has_periods,
+        "topics": [_topic(topic, numbers, len(entries), shown) for topic in report.topics],
         "documents": [
             _document(entry, text, numbers, len(entries)) for entry, text in zip(entries, texts, strict=True)
         ],
@@ -39,23 +52,25 @@ def build_payload(report: Report) -> dict[str, Any]:
     }
 
 
-def _topic(topic: Topic, numbers: dict[int, int], listed: int) -> dict[str, Any]:
+def _topic(topic: Topic, numbers: dict[int, int], listed: int, groups: Sequence[int]) -> dict[str, Any]:
     members = sorted((each for each in topic.members if each.position < listed), key=lambda each: -each.score)
-    largest = sorted(topic.groups, key=lambda group: -group.group_documents)[:MAX_GROUPS]
     return {
         "number": int(topic.number),
+        "name": shorten_name(topic.name),
         "size": topic.documents,
-        "keywords": [{"key": numbers[each.key], "term": shorten_name(each.term)} for each in topic.keywords],
+        "withWords": topic.with_words,
+        "inferred": [each.position for each in members if each.basis == INFERRED],
+        "trend": topic.trend,
+        "keywords": [
+            {"key": numbers[each.key], "term": shorten_name(each.term), "documents": each.documents}
+            for each in topic.keywords
+        ],
         "examples": [
             [int(example.position) if example.position < listed else None, example.text]
             for example in topic.examples
         ],
         "members": [member.position for member in members],
-        "groups": [
-            [shorten_name(group.group), group.documents, group.group_documents]
-            for group in sorted(largest, key=lambda group: -group.share)
-        ],
-        "groupCount": len(topic.groups),
+        "shares": [[topic.groups[place].documents, topic.groups[place].change] for place in groups],
     }
 
 

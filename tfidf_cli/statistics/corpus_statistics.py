@@ -171,7 +171,9 @@ class CorpusStatistics:
             parts, whole = self.parts, self.whole()
             slices, dropped = slices_of({"": whole}), whole.words.keys() - whole.content
         sizes = {label: part.documents for label, part in parts.items() if self.idf_by}
-        return overview_of(whole, sizes, self.pruned_below, slices, lambda word: word not in dropped, top_k)
+        return overview_of(
+            whole, sizes, self.pruned_below, slices, lambda word: word not in dropped, top_k, self.settings
+        )
 
     def idf_text(self, idf: str = DEFAULT_IDF) -> str:
         """Lists every spelling with its word's idf, for `jieba.analyse.set_idf_path` and `idf_file=`."""

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from heapq import nsmallest
 from itertools import compress, islice
 
+from tfidf_cli.analysis.settings import AnalysisSettings
+from tfidf_cli.statistics.stop_words import never_keywords
 from tfidf_cli.statistics.tables import Slice
 from tfidf_cli.statistics.term_counts import Part, Spelt, commonest_spelling
 
@@ -59,6 +61,7 @@ def overview_of(
     slices: Iterable[Slice],
     is_content: Callable[[str], bool],
     top_k: int,
+    settings: AnalysisSettings,
 ) -> Overview:
     """Summarises the statistics. `whole` supplies only the sizes, and `slices` must have each term once."""
     words, phrases = _Commonest(3 * top_k, is_content), _Commonest(top_k)
@@ -77,5 +80,5 @@ def overview_of(
         dict(sorted(parts.items())),
         dict(islice(commonest.items(), top_k)),
         phrases.by_spelling(),
-        [word for word, df in commonest.items() if df >= enough],
+        never_keywords([word for word, df in commonest.items() if df >= enough], settings),
     )

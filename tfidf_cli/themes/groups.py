@@ -11,11 +11,11 @@ import numpy as np
 from tfidf_cli.analysis.mentions import KeyFinder
 from tfidf_cli.arrays import Booleans, Floats, Indices, Integers, ranks_within
 from tfidf_cli.engine.collection import Collection
-from tfidf_cli.fields.labels import group_name
+from tfidf_cli.fields.groups import GroupField, group_name, in_order, period_place
 from tfidf_cli.keyphrases.ranking import Ranking
 from tfidf_cli.statistics.term_counts import commonest_spelling
 from tfidf_cli.themes import opinions
-from tfidf_cli.themes.mentions import Passage, Wanted, descriptions, recount, tally
+from tfidf_cli.themes.mentions import Eras, Passage, Wanted, descriptions, recount, tally
 from tfidf_cli.themes.votes import VoteCounter, Votes, in_group, votes_of
 
 _SHORTLIST = 300  # Each group's shortlist has at least this many terms.
@@ -50,18 +50,17 @@ class _Counts(NamedTuple):
 
     occurrences: Integers
     inside: Integers  # This many documents of the group have the term.
-    everywhere: Integers  # This many documents of the corpus have it.
+    outside: Integers  # This many of the documents that the group is compared with have it.
     signals: Integers  # For each of `opinions.SIGNALS`, this counts the documents in which it holds.
     sampled: Integers  # The signals were looked for in this many documents.
     names: list[str]
 
 
-def groups_of(documents: Collection, ranking: Ranking, fields: Sequence[str] | None, k: int) -> list[Group]:
-    """Returns the groups in order of first appearance, each with its k best themes.
+def groups_of(documents: Collection, ranking: Ranking, fields: Sequence[GroupField], k: int) -> list[Group]:
+    """Returns the groups in order of time or of first appearance, each with its k best themes.
 
     With no fields, the whole corpus is one group.
     """
-    fields = tuple(dict.fromkeys(fields or ()))
     counter = VoteCounter(_VOTES_IN_MEMORY)
     for votes in documents.map(partial(votes_of, ranking, fields)):
         counter.add(votes)
@@ -75,9 +74,24 @@ class _Shortlist:
     Each row of the shortlist is one term in one group.
     """
 
-    def __init__(self, documents: Collection, fields: Sequence[str], counter: VoteCounter, size: int) -> None:
+    def __init__(
+        self, documents: Collection, fields: Sequence[GroupField], counter: VoteCounter, size: int
+    ) -> None:
         self._documents, self._fields, self._counter = documents, fields, counter
         self._opinion = counter.opinion_strength() if fields else 0.0
+        self._eras: Indices | None = None
+        self._others = counter.documents - np.array(
+            counter.sizes, int
+        )  # Each group is compared with this many.
+        if (place := period_place(fields)) is not None and counter.sizes:
+            # An empty name stands for undated documents, and the tilde sorts it last.
+            self._eras = np.unique([values[place] or "~" for values in counter.numbers], return_inverse=True)[
+                1
+            ]
+            firsts = [
+                min(self._eras[counter.numbers[own]] for own in groups) for groups in documents.memberships()
+            ]
+            self._others = np.sort(firsts).searchsorted(self._eras)
         votes = counter.totals()
         votes = votes[np.lexsort((votes["key"], -votes["vote"], votes["group"]))]
         votes = votes[ranks_within(votes["group"]) < size]
@@ -89,16 +103,18 @@ class _Shortlist:
         finalists = np.sort(self._best(self._scores(counts), k))
         self._votes = self._votes[finalists]
         counts = self._recount(counts, finalists)
-        votes, counter, total = self._votes, self._counter, self._counter.documents
-        scores, outside = self._scores(counts), counts.everywhere - counts.inside
+        votes, counter = self._votes, self._counter
+        scores, outside = self._scores(counts), counts.outside
         _, share, share_outside = self._shares(counts)
         rows = self._choose(scores, counts, k)
         groups = [
-            Group(group_name(values), size, total - size, [])
-            for values, size in zip(counter.numbers, counter.sizes, strict=True)
+            Group(group_name(values), size, others, [])
+            for values, size, others in zip(
+                counter.numbers, counter.sizes, self._others.tolist(), strict=True
+            )
         ]
         for group, values in zip(groups, counter.numbers, strict=True):
-            group.fields = dict(zip(self._fields, values, strict=True))
+            group.fields = {each.written: value for each, value in zip(self._fields, values, strict=True)}
         names = np.array(counts.names, object)
         columns = (votes["group"], votes["key"], scores, counts.occurrences, counts.inside, outside)
         for (term, example), number, key, score, count, inside, others, *rest in zip(
@@ -107,13 +123,13 @@ class _Shortlist:
             strict=True,
         ):
             groups[number].keywords.append(Theme(term, score, count, inside, others, example, key, *rest))
-        return groups
+        return [groups[counter.numbers[values]] for values in in_order(counter.numbers, self._fields)]
 
     def _shares(self, counts: _Counts) -> tuple[Integers, Floats, Floats]:
         """Returns each row's group size, and the shares of documents with its term inside and outside."""
         sizes = np.array(self._counter.sizes, int)[self._votes["group"]]
-        others = np.maximum(self._counter.documents - sizes, 1)
-        return sizes, counts.inside / sizes, (counts.everywhere - counts.inside) / others
+        others = np.maximum(self._others[self._votes["group"]], 1)
+        return sizes, counts.inside / sizes, counts.outside / others
 
     def _scores(self, counts: _Counts) -> Floats:
         sizes, share, share_outside = self._shares(counts)
@@ -141,16 +157,22 @@ class _Shortlist:
     def _wanted(self, votes: Votes) -> Wanted:
         salted = in_group(votes["key"], votes["group"])
         order = np.argsort(salted)
-        return Wanted(self._fields, self._counter.numbers, salted[order], order, self._opinion)
+        eras = None
+        if self._eras is not None:
+            eras = Eras(
+                self._eras, self._eras[votes["group"]], np.unique(votes["key"], return_inverse=True)[1]
+            )
+        return Wanted(self._fields, self._counter.numbers, salted[order], order, self._opinion, eras)
 
     def _count(self) -> _Counts:
         keys, key_of_row = np.unique(self._votes["key"], return_inverse=True)
-        occurrences, inside = np.zeros((2, len(key_of_row)), np.int64)
+        occurrences, inside, earlier = np.zeros((3, len(key_of_row)), np.int64)
         everywhere, signals = np.zeros(len(keys), np.int64), np.zeros((opinions.SIGNALS, len(keys)), np.int64)
         names = np.full(len(keys), "", object)
         for found in self._documents.each(partial(tally, self._wanted(self._votes), keys)):
             np.add.at(occurrences, found.rows, found.counts.astype(np.int64))
             np.add.at(inside, found.rows, 1)
+            earlier += found.earlier
             is_new = everywhere[found.places] == 0
             names[found.places[is_new]] = np.array(found.normal_forms, object)[is_new]
             everywhere[found.places] += found.documents
@@ -158,7 +180,7 @@ class _Shortlist:
         return _Counts(
             occurrences,
             inside,
-            everywhere[key_of_row],
+            everywhere[key_of_row] - inside if self._eras is None else earlier,
             signals.T[key_of_row],
             everywhere[key_of_row],
             names[key_of_row].tolist(),
@@ -172,15 +194,15 @@ class _Shortlist:
         names = [counts.names[row] for row in rows.tolist()]
         finder = KeyFinder(dict(zip(self._votes["key"].tolist(), names, strict=True)))
         keys, key_of_row = np.unique(self._votes["key"], return_inverse=True)
-        occurrences, inside = np.zeros((2, len(rows)), np.int64)
+        occurrences, inside, earlier = np.zeros((3, len(rows)), np.int64)
         everywhere = np.zeros(len(keys), np.int64)
         for found in self._documents.each(partial(recount, self._wanted(self._votes), finder)):
             np.add.at(occurrences, found.rows, found.counts)
             np.add.at(inside, found.rows, 1)
             everywhere += found.documents
-        return _Counts(
-            occurrences, inside, everywhere[key_of_row], counts.signals[rows], counts.sampled[rows], names
-        )
+            earlier += found.earlier
+        outside = everywhere[key_of_row] - inside if self._eras is None else earlier
+        return _Counts(occurrences, inside, outside, counts.signals[rows], counts.sampled[rows], names)
 
     def _are_labels(self, names: list[str]) -> Booleans:
         """Says, for each row, whether its term is the name of its group.

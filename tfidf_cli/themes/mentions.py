@@ -13,7 +13,7 @@ from tfidf_cli.analysis.mentions import KeyFinder
 from tfidf_cli.analysis.sentences import sentence_spans
 from tfidf_cli.analysis.surface_forms import SurfaceForms
 from tfidf_cli.arrays import Floats, Indices, Integers, Keys, find_rare, run_starts
-from tfidf_cli.fields.labels import memberships
+from tfidf_cli.fields.groups import GroupField, memberships
 from tfidf_cli.themes import opinions
 from tfidf_cli.themes.votes import in_group, once_for_each_group
 
@@ -26,11 +26,12 @@ _EXAMPLE_WORDS = 25  # A review of about this many words makes the best example.
 class Wanted:
     """The rows of a shortlist, each of which is a term in a group."""
 
-    fields: Sequence[str]
+    fields: Sequence[GroupField]
     group_numbers: Mapping[tuple[str, ...], int]
     sorted_keys: Keys  # These come from `in_group`.
     rows: Indices  # This has the row of each of those keys.
     opinion: float  # This says how much the documents are like reviews, from 0 to 1.
+    eras: "Eras | None" = None
 
     def among_terms(self, batch: Batch) -> tuple[Indices, Indices]:
         """Returns the rows of `Batch.terms` that are wanted, and the shortlist row of each."""
@@ -38,9 +39,34 @@ class Wanted:
 
     def among(self, batch: Batch, documents: Indices, keys: Keys) -> tuple[Indices, Indices]:
         """Returns the positions of the wanted (document, key) pairs, and the shortlist row of each."""
-        pairs, groups = once_for_each_group(self.group_numbers, memberships(batch, self.fields), documents)
+        pairs, groups = once_for_each_group(
+            self.group_numbers, memberships(batch.fields, self.fields), documents
+        )
         places = find_rare(self.sorted_keys, in_group(keys[pairs], groups))
         return pairs[places >= 0], self.rows[places[places >= 0]]
+
+
+class Eras(NamedTuple):
+    """Where the groups are periods, each is compared with the time before it, and not with all the others."""
+
+    of_group: Indices  # This is the rank of each group's period. Undated groups rank last.
+    of_row: Indices
+    key_of_row: Indices  # This is the place of each row's term among the shortlist's sorted keys.
+
+    def earlier(self, wanted: Wanted, batch: Batch, documents: Indices, places: Indices) -> Integers:
+        """For each row, how many documents of earlier periods have its term.
+
+        `documents` and `places` have one value for each of the shortlist's terms in each document.
+        """
+        groups_of = memberships(batch.fields, wanted.fields)
+        first = np.array(
+            [min(self.of_group[wanted.group_numbers[own]] for own in groups) for groups in groups_of]
+        )
+        eras = self.of_group.max() + 1
+        mentions = np.sort(places * eras + first[documents])
+        return mentions.searchsorted(self.key_of_row * eras + self.of_row) - mentions.searchsorted(
+            self.key_of_row * eras
+        )
 
 
 class Tally(NamedTuple):
@@ -52,6 +78,7 @@ class Tally(NamedTuple):
     documents: Integers
     signals: Integers  # This has a row for each of `opinions.SIGNALS`.
     normal_forms: list[str]
+    earlier: Integers | int  # This is what `Eras.earlier` gives, or 0 without periods.
 
 
 def tally(wanted: Wanted, keys: Keys, batch: Batch) -> Tally:
@@ -67,15 +94,18 @@ def tally(wanted: Wanted, keys: Keys, batch: Batch) -> Tally:
         for totals, holds in zip(signals, holding.T, strict=True):
             np.add.at(totals, place_numbers[holds], 1)
     normal_forms = batch.normal_forms_of_runs(terms.first_token[found[firsts]], terms.size[found[firsts]])
-    return Tally(
-        rows, terms.count[in_their_groups], places, np.bincount(place_numbers), signals, normal_forms
+    earlier = (
+        wanted.eras.earlier(wanted, batch, terms.document[found], place_of_term[found]) if wanted.eras else 0
     )
+    counts = terms.count[in_their_groups]
+    return Tally(rows, counts, places, np.bincount(place_numbers), signals, normal_forms, earlier)
 
 
 class Recount(NamedTuple):
     rows: Indices  # These two are as in a Tally.
     counts: Integers
     documents: Integers  # For each of the finder's keys, this counts the documents of any group that have it.
+    earlier: Integers | int
 
 
 def recount(wanted: Wanted, finder: KeyFinder, batch: Batch) -> Recount:
@@ -85,7 +115,8 @@ def recount(wanted: Wanted, finder: KeyFinder, batch: Batch) -> Recount:
     """
     documents, places, counts = finder.counts(batch)
     in_their_groups, rows = wanted.among(batch, documents, finder.keys[places])
-    return Recount(rows, counts[in_their_groups], np.bincount(places, minlength=len(finder.keys)))
+    earlier = wanted.eras.earlier(wanted, batch, documents, places) if wanted.eras else 0
+    return Recount(rows, counts[in_their_groups], np.bincount(places, minlength=len(finder.keys)), earlier)
 
 
 class Passage(NamedTuple):

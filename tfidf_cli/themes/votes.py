@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.arrays import Floats, Indices, Keys, bounds_of, ranges, run_starts
-from tfidf_cli.fields.labels import memberships
+from tfidf_cli.fields.groups import GroupField, memberships
 from tfidf_cli.keyphrases.extraction import BestCandidates
 from tfidf_cli.keyphrases.ranking import Ranking
 from tfidf_cli.lexicon.word_classes import WordClass
@@ -44,7 +44,9 @@ def in_group(keys: Keys, groups: Indices) -> Keys:
     return keys ^ (groups.astype(np.uint64) * _SALT)
 
 
-def votes_of(ranking: Ranking, fields: Sequence[str], batch: Batch, frequencies: Frequencies) -> BatchVotes:
+def votes_of(
+    ranking: Ranking, fields: Sequence[GroupField], batch: Batch, frequencies: Frequencies
+) -> BatchVotes:
     best = BestCandidates(batch, frequencies, ranking, _KEYWORDS)
     documents, strengths = batch.candidates.document[best.rows], np.maximum(best.strengths(), 1e-9)
     # Each document's best keyword gets one whole vote.
@@ -57,7 +59,7 @@ def votes_of(ranking: Ranking, fields: Sequence[str], batch: Batch, frequencies:
     # A verb says more if it is rare, and if its document is short.
     brevity = np.minimum(30 / lengths[words.document[verbs]], 1)
     return BatchVotes(
-        memberships(batch, fields),
+        memberships(batch.fields, fields),
         np.concatenate((documents, words.document[verbs])),
         np.concatenate((batch.candidates.key[best.rows], words.key[verbs])),
         np.concatenate((strengths, _VERB_VOTE * words.rarity[verbs] / 5 * brevity)),

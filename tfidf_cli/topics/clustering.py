@@ -1,20 +1,19 @@
 """Sorts the rows of a document-term matrix into topics."""
 
-import math
-
 import numpy as np
 
 from tfidf_cli.arrays import Array, owners
+from tfidf_cli.topics.embedding import at_most, embedded, shared_terms_only, unit_length
 from tfidf_cli.topics.kmeans import consensus, membership
-from tfidf_cli.vectors.cosines import neighbours
-from tfidf_cli.vectors.lsa import lsa, unit_rows
+from tfidf_cli.topics.merging import merged
+from tfidf_cli.vectors.lsa import unit_rows
 from tfidf_cli.vectors.matrix import Matrix
 from tfidf_cli.vectors.near_copies import distinct_rows
 
 NO_TOPIC = -1
 _SAMPLE = 10_000  # documents that the topics are learnt from; the rest join the nearest
 _DIMENSIONS, _NEIGHBOURS = 40, 30  # at most; a small corpus gets fewer
-_NEIGHBOURS_WEIGHT, _SMOOTHING_STEPS = 2, 2
+_FEWEST_IN_LANGUAGE, _LEAST_SHARE_OF_LANGUAGE = 4, 0.02
 _COUNTS_TRIED = (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 16, 18, 20, 24, 30)
 _PATIENCE = 4  # counts tried after the best so far
 _LIKENESS_COST = 0.15  # modularity lost if two topics have the same centre
@@ -22,77 +21,81 @@ _AS_GOOD = 0.02  # modularity
 _STARTS, _STARTS_WHILE_CHOOSING = 12, 4
 _POINTS_WHILE_CHOOSING = 4000
 _LOOSEST_FIT = 0.25  # of the median in the topic
+_LOOSE_WITHOUT_A_WORD = 0.5  # of the median in all topics
 
 
-def cluster(matrix: Matrix, count: int | None, threads: int = 1) -> tuple[Array, Array]:
+def cluster(
+    matrix: Matrix, count: int | None, threads: int = 1, languages: Array | None = None
+) -> tuple[Array, Array]:
     """Each row's topic, or NO_TOPIC, and its cosine with the topic's other documents taken together.
 
     Rows have length 1 or 0. Topics are numbered from 0, largest first.
     """
+    labels, fit = np.full(matrix.shape[0], NO_TOPIC), np.zeros(matrix.shape[0])
+    piles = _by_language(np.zeros(len(labels), int) if languages is None else languages, count)
+    for rows, own_count in zip(piles, _shared_out(count, list(map(len, piles))), strict=True):
+        own, fit[rows] = _cluster_pile(matrix[rows] if len(piles) > 1 else matrix, own_count, threads)
+        labels[rows] = np.where(own == NO_TOPIC, NO_TOPIC, own + labels.max() + 1)
+    return by_size(labels), fit
+
+
+def _by_language(languages: Array, count: int | None) -> list[Array]:
+    """Two languages share no words, so a mixed pile would be divided by language, which says nothing.
+
+    Each language is therefore sorted by itself. One that has few documents stays with the commonest.
+    """
+    numbers, sizes = np.unique(languages, return_counts=True)
+    order = np.argsort(-sizes, kind="stable")
+    least = max(_FEWEST_IN_LANGUAGE, _LEAST_SHARE_OF_LANGUAGE * len(languages))
+    others = [number for number in numbers[order[1:]] if sizes[numbers == number] >= least]
+    others = others[: count - 1] if count else others
+    return [np.flatnonzero(~np.isin(languages, others)), *(np.flatnonzero(languages == n) for n in others)]
+
+
+def _shared_out(count: int | None, sizes: list[int]) -> list[int | None]:
+    """Each pile gets one topic, and the others go by size."""
+    if not count:
+        return [None] * len(sizes)
+    counts = np.ones(len(sizes), int)
+    for _ in range(count - len(sizes)):
+        counts[np.argmax(np.array(sizes) / (counts + 0.5))] += 1
+    return counts.tolist()
+
+
+def _cluster_pile(matrix: Matrix, count: int | None, threads: int) -> tuple[Array, Array]:
     # Copies count once, or a stock phrase would have only itself for neighbours.
     firsts, sets = distinct_rows(matrix)
     matrix, copies = matrix[firsts], np.bincount(sets)
     sample = _sample(matrix, copies)
     labels, fit = np.full(len(firsts), NO_TOPIC), np.zeros(len(firsts))
     if len(sample):
-        found = _partition(_shared_terms_only(matrix[sample], copies[sample]), count, threads)
-        centres = _unit(membership(found).T @ matrix[sample]).T.tocsr()  # terms x topics
+        found = _partition(shared_terms_only(matrix[sample], copies[sample]), count, threads)
+        centres = unit_length(membership(found).T @ matrix[sample]).T.tocsr()  # terms x topics
         labels = np.asarray((matrix @ centres).argmax(axis=1)).ravel()
         labels[sample] = found
-        fit = _fit(matrix, labels, copies)
+        fit = fit_of(matrix, labels, copies)
         for topic in np.unique(labels):
             members = np.flatnonzero(labels == topic)
             # The median is the sample's, since the rest may be mostly empty rows.
             floor = _LOOSEST_FIT * np.median(fit[sample[found == topic]])
             labels[members[fit[members] <= floor]] = NO_TOPIC
-    return _by_size(labels[sets]), np.where(labels == NO_TOPIC, 0, fit)[sets]
+    return labels[sets], np.where(labels == NO_TOPIC, 0, fit)[sets]
 
 
 def _sample(matrix: Matrix, copies: Array) -> Array:
     """Rows that share a term with another document."""
-    rows = _at_most(_SAMPLE, np.flatnonzero(np.diff(_shared_terms_only(matrix, copies).indptr)))
-    return rows[np.diff(_shared_terms_only(matrix[rows], copies[rows]).indptr) > 0]
-
-
-def _at_most(count: int, rows: Array) -> Array:
-    return (
-        rows if len(rows) <= count else np.sort(np.random.default_rng(0).choice(rows, count, replace=False))
-    )
-
-
-def _shared_terms_only(matrix: Matrix, copies: Array) -> Matrix:
-    df = np.bincount(matrix.indices, copies[owners(matrix.indptr)], matrix.shape[1])
-    return _unit(matrix[:, np.flatnonzero(df > 1)])
-
-
-def _unit(matrix: Matrix) -> Matrix:
-    matrix = matrix.tocsr(copy=True)
-    rows = owners(matrix.indptr)
-    matrix.data /= np.sqrt(np.bincount(rows, matrix.data**2))[rows]
-    return matrix
+    rows = at_most(_SAMPLE, np.flatnonzero(np.diff(shared_terms_only(matrix, copies).indptr)))
+    return rows[np.diff(shared_terms_only(matrix[rows], copies[rows]).indptr) > 0]
 
 
 def _partition(matrix: Matrix, count: int | None, threads: int) -> Array:
-    from scipy import sparse
-
-    root = math.isqrt(matrix.shape[0])
-    graph = sparse.vstack(list(neighbours(matrix, matrix, min(_NEIGHBOURS, root), threads)), "csr")
-    graph = graph + graph.T
-    points = _smoothed(lsa(matrix, max(min(_DIMENSIONS, 2 * root), 2 * (count or 0)))[0], graph)
-    return consensus(points, count or _best_count(points, graph), _STARTS)
-
-
-def _smoothed(vectors: Array, graph: Matrix) -> Array:
-    """Each vector drawn towards its neighbours', which supply the words that a short text lacks."""
-    points = own = unit_rows(vectors)
-    degrees = np.maximum(graph.sum(axis=1).A, 1e-12)
-    for _ in range(_SMOOTHING_STEPS):
-        points = unit_rows(own + _NEIGHBOURS_WEIGHT * (graph @ points) / degrees)
-    return points.astype(np.float32)
+    points, graph = embedded(matrix, _DIMENSIONS, _NEIGHBOURS, threads, fewest_dimensions=2 * (count or 0))
+    labels = consensus(points, count or _best_count(points, graph), _STARTS)
+    return labels if count else merged(matrix, labels)
 
 
 def _best_count(points: Array, graph: Matrix) -> int:
-    some = _at_most(_POINTS_WHILE_CHOOSING, np.arange(len(points)))
+    some = at_most(_POINTS_WHILE_CHOOSING, np.arange(len(points)))
     points, graph = points[some], graph[some][:, some]
     if not graph.nnz:
         return min(len(points), _COUNTS_TRIED[-1])  # unrelated texts, each with its copies
@@ -115,7 +118,7 @@ def modularity(graph: Matrix, labels: Array) -> float:
     return float(between.trace() - (between.sum(axis=1) ** 2).sum())
 
 
-def _fit(matrix: Matrix, labels: Array, copies: Array) -> Array:
+def fit_of(matrix: Matrix, labels: Array, copies: Array) -> Array:
     """Each row's cosine with the sum of the other rows of its topic. Its copies are one such row."""
     sums = (membership(labels).T @ matrix).tocsr()  # topics x terms
     sums.sort_indices()
@@ -129,7 +132,16 @@ def _fit(matrix: Matrix, labels: Array, copies: Array) -> Array:
     return np.clip(((dots - itself) / np.sqrt(np.maximum(squares, 1e-4))).round(9), 0, 1)
 
 
-def _by_size(labels: Array) -> Array:
+def without_loose(labels: Array, fit: Array, has_word: Array) -> Array:
+    """A member that has none of its topic's words, and fits worse than most members do, would swell
+    a share.
+    """
+    placed = labels != NO_TOPIC
+    floor = _LOOSE_WITHOUT_A_WORD * np.median(fit[placed]) if placed.any() else 0
+    return np.where(has_word | (fit >= floor), labels, NO_TOPIC)
+
+
+def by_size(labels: Array) -> Array:
     """Topics numbered by falling size, and then by their first document."""
     placed = labels != NO_TOPIC
     _, firsts, topics, sizes = np.unique(labels[placed], True, True, True)

@@ -11,11 +11,12 @@ _SAME_POINT = 1e-5  # cosine distance
 _FINAL_STARTS = 3
 
 
-def membership(labels: Array) -> Matrix:
+def membership(labels: Array, clusters: int | None = None) -> Matrix:
     """A sparse matrix (points x clusters) with a 1 where a point is in a cluster."""
     from scipy import sparse
 
-    return sparse.csr_matrix((np.ones(len(labels), np.float32), labels, np.arange(len(labels) + 1)))
+    shape = None if clusters is None else (len(labels), clusters)
+    return sparse.csr_matrix((np.ones(len(labels), np.float32), labels, np.arange(len(labels) + 1)), shape)
 
 
 def consensus(points: Array, count: int, starts: int) -> Array:

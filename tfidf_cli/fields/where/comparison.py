@@ -10,8 +10,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from tfidf_cli.documents import TfidfError
-from tfidf_cli.fields.values import dates_in, number_in, padded, truth_in, version_in
+from tfidf_cli.fields.values import DayOrder, dates_in, number_in, padded, truth_in, version_in
 
 # This matches the last word of a field's name, as in app_version or appVersion, but not in "conversion" or
 # "build time".
@@ -53,7 +52,7 @@ class Comparison:
         self._fits: Counter[str] = Counter()  # This counts the values that can be read as each kind.
         # These are the spellings seen of the wanted decimal, such as 1.1 and 1.10.
         self._spellings: set[str] = set()
-        self._day_first: bool | None = None
+        self._day_order = DayOrder()
         self.is_settled = False  # This says whether enough values have been seen to decide the kind.
 
     @property
@@ -69,13 +68,7 @@ class Comparison:
                 self._fits[kind] += 1
             if not self._is_order and readings.get("number", {}).get(None) and _DECIMAL.fullmatch(text):
                 self._spellings.add(text)
-        if len(orders := list(readings.get("date", ()))) == 1 and orders != [None]:
-            if self._day_first not in (None, orders[0]):
-                raise TfidfError(
-                    f"some dates have the day first and some the month, such as {text!r}; "
-                    "write them as 2024-01-31"
-                )
-            self._day_first = orders[0]
+        self._day_order.learn(text, readings.get("date", ()))
 
     def answer(self, text: str) -> bool | None:
         """Says whether the value compares as asked, or returns None if it cannot be compared."""
@@ -103,12 +96,10 @@ class Comparison:
                 raise Undecided
             return None  # The value does not fit its field, like 1.2.3 among prices.
         answers = next(iter(readings.values()))
-        if self._day_first in answers:
-            return answers[self._day_first]
+        if self._day_order.is_day_first in answers:
+            return answers[self._day_order.is_day_first]
         if len(set(answers.values())) > 1:
-            raise Undecided(
-                f"cannot tell whether {text!r} has the day or the month first; write the dates as 2024-01-31"
-            )
+            raise Undecided(DayOrder.doubt_about(text))
         return next(iter(answers.values()))
 
     def _read(self, text: str) -> dict[str, dict[bool | None, bool]]:

@@ -18,7 +18,13 @@ const entriesByLink = new Map(entries.map((entry) => [entry.link, entry]));
 const topics = payload.topics.some((topic) => topic.number) ? payload.topics : [];
 for (const topic of topics) {
   topic.members = topic.members.map((position) => Object.assign(entries[position], { topic }));
+  for (const position of topic.inferred) entries[position].isInferred = true;
 }
+
+// Each topic has its `shares` in the order of these. Periods are in order of time.
+const groups = payload.groups.map(([name, size, members], place) => ({
+  name, size, place, members: members.map((position) => entries[position]),
+}));
 
 const keywordOf = (entry, key) => entry.keywords.find((keyword) => keyword.key === key);
 

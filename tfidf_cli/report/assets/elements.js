@@ -16,7 +16,7 @@ function element(selector, attributes = {}, ...children) {
   if (classes.length) node.className = classes.join(" ");
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
   for (const child of children.flat()) {
-    if (child !== false && child != null) node.append(child);
+    if (child !== false && child != null && child !== "") node.append(child);
   }
   return node;
 }
@@ -40,8 +40,9 @@ function dimmedIfDoubtful(node, confidence) {
 }
 
 function chips(keywords, currentKey) {
-  const chip = ({ key, term, confidence }) => dimmedIfDoubtful(
-    element(key === currentKey ? "a.chip.current" : "a.chip", { href: termAddress(term), lang: languageOf(term) }, term),
+  const chip = ({ key, term, confidence, documents }) => dimmedIfDoubtful(
+    element(key === currentKey ? "a.chip.current" : "a.chip", { href: termAddress(term), lang: languageOf(term) },
+      term, documents !== undefined && element("span.count", { title: say("in_documents", documents) }, documents.toLocaleString("en"))),
     confidence);
   return element("div.chips", {}, keywords.map(chip));
 }
@@ -67,6 +68,8 @@ function panel(selector, heading, hint, ...content) {
     ...content);
 }
 
+const pagedLists = new WeakMap(); // For each list, this has the function that adds some rows to it.
+
 /** Fill `list` a batch at a time, and return the button that adds the next batch. */
 function paged(list, items, toRow, first, batch) {
   const button = element("button.more", { type: "button" });
@@ -78,6 +81,7 @@ function paged(list, items, toRow, first, batch) {
     button.textContent = say("show_more", Math.min(left, batch));
     return rows;
   };
+  pagedLists.set(list, extend);
   button.addEventListener("click", () => extend(batch)[0].querySelector("a")?.focus({ preventScroll: true }));
   extend(first);
   return button;

@@ -20,9 +20,9 @@ function documentList(list) {
   function update() {
     const { among, query } = list;
     const words = query ? parseFilter(query) : [];
-    const found = filterEntries(among, query, words);
+    const { found, inside } = filterEntries(among, query, words);
     const rows = element("ol.rows");
-    const more = paged(rows, found, (entry) => documentRow(entry, list, words), ROWS_PER_BATCH, ROWS_PER_BATCH);
+    const more = paged(rows, found, (entry) => documentRow(entry, list, words, inside.has(entry)), ROWS_PER_BATCH, ROWS_PER_BATCH);
     const started = words.find((word) => word.asStart);
     status.textContent = query ? say("matches", found.length, among.length) : say("in_all", among.length);
     if (!found.length) results.replaceChildren(element("p.empty", {}, say(among.length ? "no_matches" : "no_documents")));
@@ -43,10 +43,15 @@ function documentList(list) {
     results);
 }
 
-function documentRow(entry, list, words) {
+function documentRow(entry, list, words, isInside) {
   const href = entryAddress(entry, list);
   const own = list.keyword && keywordOf(entry, list.keyword.key);
-  const badge = list.keyword && element("span.badge", {}, own ? formatScore(own.score) : say("mention"));
+  const remarks = [
+    list.keyword && (own ? formatScore(own.score) : say("mention")),
+    list.topic && entry.isInferred && say("inferred"),
+    isInside && say("inside_words"),
+  ].filter(Boolean);
+  const badge = remarks.length > 0 && element("span.badge", {}, remarks.join(" · "));
   const passage = excerpt(entry, soughtSpans(entry, list, words));
   const keywords = chips(entry.keywords.slice(0, CHIPS_PER_ROW), list.keyword?.key);
   if (goesByText(entry)) {

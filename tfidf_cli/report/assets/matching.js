@@ -49,8 +49,7 @@ function* spansOfWord(text, { pattern, asStart }) {
 }
 
 const has = (text, word) => !spansOfWord(text, word).next().done;
-// A row's number, and the name of the file that all rows share, are nothing to look for.
-const entryHas = (entry, word) => has(entry.text, word) || (entry.kind !== "place" && has(entry.id, word));
+const entryHas = (entry, word) => has(entry.text, word);
 
 /** A word that no document has is taken as several Chinese words, or as the start of one being typed. */
 function parseFilter(query) {
@@ -78,14 +77,17 @@ function standsAlone(text, word) {
   return false;
 }
 
-/** Entries that have every word: first by their title or keywords, then as whole words, then inside others. */
+/**
+ * Entries that have every word: first by their title or keywords, and then by their text.
+ * Last come those that are `inside`: they have the characters, but only inside other words or across two.
+ */
 function filterEntries(among, query, words) {
-  if (!words.length) return query.trim() ? [] : among;
+  if (!words.length) return { found: query.trim() ? [] : among, inside: new Set() };
   const tiers = [[], [], []];
   for (const entry of among.filter((each) => words.every((word) => entryHas(each, word)))) {
     entry.names ??= [entry.title, ...entry.keywords.map((keyword) => keyword.term)].join("\n");
     const isIn = (text) => words.every((word) => has(text, word) && standsAlone(text, word));
     tiers[isIn(entry.names) ? 0 : isIn(entry.text) ? 1 : 2].push(entry);
   }
-  return tiers.flat();
+  return { found: tiers.flat(), inside: new Set(tiers[2]) };
 }

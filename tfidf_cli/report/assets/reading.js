@@ -4,16 +4,16 @@ function documentView(entry, list) {
   const words = list.query ? parseFilter(list.query) : [];
   const sought = soughtSpans(entry, list, words).concat(list.keyword ? spansOfKeys(entry, list.keys) : []);
   const lines = highlightedLines(entry, sought);
-  const heading = bodyStart(entry) ? lines.shift() : entry.title || entry.id || say("untitled");
+  const heading = bodyStart(entry) ? lines.shift() : nameOf(entry);
   const title = element("header", {},
-    element("h1", { tabindex: -1, lang: languageOf(entry.title || entry.id) }, heading),
+    element("h1", { tabindex: -1, lang: languageOf(nameOf(entry)) }, heading),
     element("p.facts", {},
-      entry.title !== "" && element("span.path", {}, entry.id),
+      nameOf(entry) !== entry.id && element("span.path", {}, entry.id),
       entry.topic?.number > 0 &&
         element("span.path", {}, `${say("topic")} `, element("a", { href: topicAddress(entry.topic) }, topicName(entry.topic)))));
   const text = element("div.text", { lang: entry.language },
     lines.filter((nodes) => nodes.length).map((nodes) => element("p", {}, nodes)));
-  const siblings = filterEntries(list.among, list.query, words);
+  const siblings = filterEntries(list.among, list.query, words).found;
   const article = element("article.reading", {}, title);
   article.append(
     element("aside", {}, keywordPanel(entry, (key) => spotlight(article, key ?? SOUGHT)), similarPanel(entry)),
@@ -51,11 +51,10 @@ function pager(entry, list, siblings) {
   const place = siblings.indexOf(entry);
   const step = (other, label) =>
     place >= 0 && other ? element(`a.${label}`, { href: entryAddress(other, list) }, say(label)) : element("span.off", { "aria-hidden": true }, say(label));
-  const subject = list.topic ? topicName(list.topic) : list.keyword?.term ?? say("documents");
   const address = addressOf({ ...list.parts, q: list.query });
   return element("nav.pager", {},
     element("a.up", { href: address === "#" ? "#documents" : address },
-      subject, list.query !== "" && ` · ${say("filtered_by", list.query)}`),
+      listName(list), list.query !== "" && ` · ${say("filtered_by", list.query)}`),
     place >= 0 && element("span.place", {}, say("position", place + 1, siblings.length)),
     step(siblings[place - 1], "previous"),
     step(siblings[place + 1], "next"));

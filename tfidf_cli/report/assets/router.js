@@ -2,7 +2,7 @@
 
 const REMEMBERED_VIEWS = 30; // of each kind, so that reading on does not forget the list
 const SECTIONS = ["topics", "themes", "documents"];
-const PARAMETERS = ["topic", "keyword", "q", "document", ...SECTIONS];
+const PARAMETERS = ["topic", "group", "keyword", "q", "document", ...SECTIONS];
 const main = document.querySelector("main");
 const visited = new Map();
 let shown;
@@ -16,27 +16,29 @@ function viewAt(parameters) {
   };
   if (parameters.has("document")) {
     const link = parameters.get("document");
-    if (entriesByLink.has(link)) return documentView(entriesByLink.get(link), list ?? everything);
+    const entry = entryAt(parameters);
+    if (entry) return documentView(entry, list ?? everything);
     return link.startsWith("~") ? lost("missing_row") : lost("missing_document", link, link.split("/").at(-1));
   }
   if (!list) {
-    const kind = parameters.has("topic") ? "topic" : "keyword";
-    return lost(`missing_${kind}`, parameters.get(kind), parameters.get(kind));
+    const kind = parameters.has("topic") && !topicAt(parameters) ? "topic" : parameters.has("group") ? "group" : "keyword";
+    return lost(`missing_${kind}`, parameters.get(kind), kind !== "group" && parameters.get(kind));
   }
   if (parameters.size && !PARAMETERS.some((name) => parameters.has(name))) return lost("missing_page");
-  return list.topic ? topicView(list) : list.keyword ? keywordView(list) : corpusView(list);
+  return list.topic ? topicView(list) : list.group ? groupView(list) : list.keyword ? keywordView(list) : corpusView(list);
 }
 
 function showAddress() {
+  clearTimeout(saving); // It would save the old view's place in the new entry.
   const previous = shown;
   if (previous) Object.assign(previous, { scroll: scrollY, focus: document.activeElement });
 
   // A history entry with no state is a new visit, even to an address seen before.
-  if (!history.state) history.replaceState(Math.random().toString(36), "");
+  if (!history.state) history.replaceState({ visit: Math.random().toString(36) }, "");
   const parameters = new URLSearchParams(location.hash.slice(1));
-  const remembered = visited.get(history.state);
+  const remembered = visited.get(history.state.visit);
   shown = remembered ?? viewAt(parameters);
-  remember(history.state, shown);
+  remember(history.state.visit, shown);
 
   main.replaceChildren(shown.node);
   arrangeCloud();
@@ -47,6 +49,7 @@ function showAddress() {
     return;
   }
   if (previous) main.querySelector("h1").focus({ preventScroll: true });
+  if (restorePlace()) return;
   scrollTo(0, 0);
   if (shown.isDocument) revealSought();
   else if (!shown.isLost) goTo(parameters.has("q") ? "documents" : SECTIONS.find((name) => parameters.has(name)));

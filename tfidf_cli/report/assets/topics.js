@@ -1,11 +1,13 @@
 // The topics: as a chart on the first screen, and each on a screen of its own.
 
 const TOPICS_SHOWN = 12;
-const KEYWORDS_IN_NAME = 3;
-const GROUPS_SHOWN = 8;
 
-const joinedTerms = (keywords) => keywords.map(({ term }) => term).join(say("name_separator"));
-const topicName = (topic) => joinedTerms(topic.keywords.slice(0, KEYWORDS_IN_NAME)) || say("no_topic");
+const topicName = (topic) => {
+  if (!topic.number) return say("no_topic");
+  return isUsersOwn(topic) ? topic.name : topic.name.split(", ").join(say("name_separator"));
+};
+const countedTerms = ({ keywords }) =>
+  keywords.map(({ term, documents }) => `${term} ${documents.toLocaleString("en")}`).join(" · ");
 const shareOf = (topic) => topic.size / payload.total;
 
 function topicChart() {
@@ -17,7 +19,7 @@ function topicChart() {
         element("span.share", {}, percent(shareOf(topic))),
         element("span.name", { lang: languageOf(topicName(topic)) },
           element("b", {}, topicName(topic)),
-          element("span.others", {}, joinedTerms(topic.keywords.slice(KEYWORDS_IN_NAME)))),
+          element("span.others", {}, countedTerms(topic))),
         element("span.figure", {}, say("document_count", topic.size)),
         bar(shareOf(topic) / largest),
         example && element("span.example", { lang: languageOf(example) }, example)));
@@ -29,17 +31,33 @@ function topicChart() {
 }
 
 function topicView(list) {
-  const { topic } = list;
-  const facts = [say("document_count", topic.size), say("share_of_all", percent(shareOf(topic)))];
+  const { topic, group } = list;
+  const facts = group
+    ? [
+        say("document_count", topic.shares[group.place][0]),
+        element("a", { href: groupAddress(group) }, say("share_of_group", percent(shareIn(topic, group)), groupName(group))),
+        element("a", { href: topicAddress(topic) }, say("whole_topic")),
+      ]
+    : [
+        say("document_count", topic.size),
+        say("share_of_all", percent(shareOf(topic))),
+        topic.number > 0 && isUsersOwn(topic) && say("with_words", topic.withWords, topic.size - topic.withWords),
+      ];
   return {
-    title: topicName(topic),
+    title: listName(list),
     node: element("div", {},
-      introduction("topic", topicName(topic), facts, chips(topic.keywords), payload.total > entries.length && notices()),
-      element("div.halves", {},
+      introduction("topic", listName(list), facts, chips(topic.keywords), payload.total > entries.length && notices()),
+      !group && element("div.halves", {},
         topic.number > 0 && topic.examples.length > 0 && examplePanel(list),
-        topic.groups.length > 0 && groupPanel(topic)),
+        trendPanel([topic]),
+        groups.length > 0 && topicsGroupPanel(topic)),
       documentList(list)),
   };
+}
+
+function listName({ topic, group, keyword }) {
+  const names = [topic && topicName(topic), group && groupName(group), keyword?.term].filter(Boolean);
+  return names.join(" · ") || say("documents");
 }
 
 function examplePanel(list) {
@@ -48,18 +66,4 @@ function examplePanel(list) {
     element("li", { lang: languageOf(text) },
       position === null ? text : element("a", { href: entryAddress(entries[position], unfiltered) }, text));
   return panel(".examples", "examples", null, element("ol", {}, list.topic.examples.map(quote)));
-}
-
-function groupPanel({ groups, groupCount }) {
-  const largest = groups[0][1] / groups[0][2];
-  const toRow = ([name, inside, size]) =>
-    barRow({
-      label: name || say("no_group"),
-      share: inside / size / largest,
-      note: `${inside.toLocaleString("en")} / ${size.toLocaleString("en")}`,
-      figure: percent(inside / size),
-    });
-  const bars = element("ol.bars");
-  const hint = groupCount > groups.length && say("groups_left_out", groups.length, groupCount);
-  return panel(".groups", "groups", hint, bars, paged(bars, groups, toRow, GROUPS_SHOWN, groups.length));
 }

@@ -48,6 +48,8 @@ function corpusView(list, warning) {
       // A phone has no room for two charts on its first screen.
       topics.length > 0 && element("div.glance", {}, chips(themes.slice(0, THEMES_AT_A_GLANCE))),
       topics.length > 0 && topicChart(),
+      topics.length > 0 && trendPanel(topics.filter((topic) => topic.number)),
+      groups.length > 0 && allGroupsPanel(),
       themes.length > 0 && themeCharts(),
       notices(),
       documentList(list)),

@@ -1,4 +1,4 @@
-"""The keywords that name each topic and tell it from the others."""
+"""The keywords that tell each topic from the others."""
 
 import re
 from collections import Counter, defaultdict
@@ -16,20 +16,24 @@ from tfidf_cli.documents import HAN
 from tfidf_cli.engine.collection import Collection
 from tfidf_cli.keyphrases.extraction import BestCandidates
 from tfidf_cli.keyphrases.ranking import Ranking
-from tfidf_cli.lexicon.word_classes import ClassSet, WordClass
+from tfidf_cli.lexicon.word_classes import ClassSet
 from tfidf_cli.statistics.formulas import idf_of, trust_in
 from tfidf_cli.statistics.frequencies import Frequencies
 from tfidf_cli.statistics.term_counts import commonest_spelling
+from tfidf_cli.topics.clustering import NO_TOPIC
 from tfidf_cli.topics.informativeness import general_rarity
 from tfidf_cli.topics.kmeans import membership
+from tfidf_cli.topics.seeds import mention_counts
 
 _KEYWORDS = 15  # of each document
 # A verb or adjective is seldom a document's keyword, but may name a topic: "cancelled", "rude".
 _MERE_MENTION = 0.35
 _VAGUE = 0.4  # for a single character, or a word of these kinds, which says little out of context
 _IS_VAGUE = ClassSet("adverb generic_noun zh_circumstance zh_generic_noun zh_generic_verb")
+_IS_VERB = ClassSet("verb gerund")
 _RARE, _EVERYDAY = 6, 4.5  # rarities in general language, of 10; "gives" and "takes" are everyday verbs
-_PHRASE_SHARE = 0.25  # of a term's documents, from which a phrase that holds it is shown in its place
+TELLING_WORDS = 40  # A topic is known by up to this many words.
+_MEMBERS_OF_LARGE_TOPIC = 30
 _SPELLINGS = 30  # mentions that decide how a term is spelt
 _HAN = re.compile(f"[{HAN}]")
 VOTE = np.dtype([("document", "i4"), ("key", "u8"), ("vote", "f4")])
@@ -43,6 +47,13 @@ class TopicKeyword:
     documents_outside: int
     key: int = field(repr=False)
     name: str = field(default="", repr=False)  # its normal form
+
+    def is_telling(self, members: int) -> bool:
+        """Whether most of the documents that have it are in its topic, and enough of them to rule
+        out chance.
+        """
+        fewest = 3 if members >= _MEMBERS_OF_LARGE_TOPIC else 2 if members > 5 else 1
+        return self.documents >= fewest and self.documents > self.documents_outside
 
 
 def votes_of(ranking: Ranking, batch: Batch, frequencies: Frequencies) -> Array:
@@ -65,9 +76,7 @@ def votes_of(ranking: Ranking, batch: Batch, frequencies: Frequencies) -> Array:
     # A few documents cannot show that a word is commonplace, so general language says so.
     rarity = np.minimum(general_rarity(batch) / _RARE, 1)
     weights[: len(rarity)] *= rarity ** (2 * (1 - trust_in(total[: len(rarity)])))
-    everyday = (batch.tokens.word_class[batch.example_tokens] == WordClass.VERB) & (
-        batch.words.rarity < _EVERYDAY
-    )
+    everyday = _IS_VERB.has(batch.tokens.word_class[batch.example_tokens]) & (batch.words.rarity < _EVERYDAY)
     weights[: len(rarity)][everyday] *= _VAGUE
     starts, ends = batch.offsets(terms.first_token, terms.size)
     weights[
@@ -97,48 +106,88 @@ class Mentions:
         return self.votes[rows][:, self.keys.searchsorted(np.array(keys, np.uint64))].toarray() > 0
 
 
-def keywords_of(documents: Collection, mentions: Mentions, labels: Array, k: int) -> list[list[TopicKeyword]]:
-    """Each topic's k best keywords. A negative label is no topic."""
-    shortlists = _shortlists(mentions, labels, 6 * k + 30)
-    words, spellings = _spell(documents, {keyword.key for found in shortlists for keyword in found})
-    for found in shortlists:
-        for keyword in found:
+def has_a_keyword(mentions: Mentions, labels: Array) -> Array:
+    """Whether each document has a keyword that leads its topic's list, or that is mostly in that topic."""
+    topics, found = labels.max() + 1, np.zeros(len(labels), bool)
+    shortlists = _shortlists(mentions, np.where(labels < 0, topics, labels), topics + 1, TELLING_WORDS)
+    for topic, own in enumerate(shortlists[:-1]):
+        rows = np.flatnonzero(labels == topic)
+        keys = [each.key for rank, each in enumerate(own) if rank < 2 or each.is_telling(len(rows))]
+        found[rows] = mentions.of(rows, keys).any(axis=1)
+    return found
+
+
+class Shortlists:
+    """Each topic's possible keywords, best first, with the documents that mention them.
+
+    The last list is that of the documents which have no topic.
+    """
+
+    def __init__(
+        self, documents: Collection, votes: Mentions, labels: Array, topics: int, length: int
+    ) -> None:
+        self.keywords = _shortlists(votes, np.where(labels < 0, topics, labels), topics + 1, length)
+        everyone = [keyword for own in self.keywords for keyword in own]
+        self.words, spellings = _spell(documents, {keyword.key for keyword in everyone})
+        for keyword in everyone:
             keyword.term = commonest_spelling("", spellings[keyword.key])
-            keyword.name = " ".join(words[keyword.key])
-    chosen = [_without_overlap(found, words, k) for found in shortlists]
-    _recount(documents, chosen, labels)
-    return chosen
+            keyword.name = " ".join(self.words[keyword.key])
+        # Votes come only from candidates, but a document that says "no wifi" mentions wifi too.
+        finder = KeyFinder({keyword.key: keyword.name for keyword in everyone})
+        self._keys, self._mentions = finder.keys, mention_counts(documents, finder).tocsc()
+        for topic, own in enumerate(self.keywords):
+            is_member = labels == (topic if topic < len(self.keywords) - 1 else NO_TOPIC)
+            for keyword in own:
+                rows = self.documents_with(keyword)
+                keyword.documents = int(is_member[rows].sum())
+                keyword.documents_outside = len(rows) - keyword.documents
+
+    def documents_with(self, keyword: TopicKeyword) -> Array:
+        place, bounds = self._keys.searchsorted(np.uint64(keyword.key)), self._mentions.indptr
+        return self._mentions.indices[bounds[place] : bounds[place + 1]]
+
+    def is_within(self, part: TopicKeyword, whole: TopicKeyword) -> bool:
+        own, other = self.words[part.key], self.words[whole.key]
+        short = "".join(own)
+        return set(own) <= set(other) or (short in "".join(other) and bool(_HAN.search(short)))
+
+    def overlap(self, one: TopicKeyword, other: TopicKeyword) -> bool:
+        shares_a_word = not set(self.words[one.key]).isdisjoint(self.words[other.key])
+        return shares_a_word or self.is_within(one, other) or self.is_within(other, one)
+
+    def distinct(
+        self, shortlist: list[TopicKeyword], k: int, phrase_share: float, chosen: Sequence[TopicKeyword] = ()
+    ) -> list[TopicKeyword]:
+        """Those chosen, and the best others that share no word, up to k.
+
+        A word is widened to a phrase that holds it, if the phrase is in this share of its documents.
+        """
+        chosen = list(chosen)
+        for keyword in shortlist:
+            if len(chosen) >= k:
+                break
+            least = max(phrase_share * keyword.documents, 3)
+            phrases = [
+                p
+                for p in shortlist
+                if p is not keyword and p.documents >= least and self.is_within(keyword, p)
+            ]
+            for shown in (*sorted(phrases, key=lambda phrase: -phrase.documents)[:1], keyword):
+                if not any(self.overlap(shown, other) for other in chosen):
+                    chosen.append(replace(shown, score=keyword.score))
+                    break
+        return chosen[:k]
 
 
-def _recount(documents: Collection, keywords: list[list[TopicKeyword]], labels: Array) -> None:
-    """Votes come only from candidates, but a document that says "no wifi" mentions wifi too."""
-    finder = KeyFinder({keyword.key: keyword.name for own in keywords for keyword in own})
-    counts, first = np.zeros((len(keywords) + 1, len(finder.keys)), int), 0  # the last row is for no topic
-    for size, rows, places in documents.each(partial(_mentioning, finder)):
-        np.add.at(counts, (labels[first + rows], places), 1)
-        first += size
-    everywhere = counts.sum(axis=0)
-    for topic, own in enumerate(keywords):
-        for keyword in own:
-            place = finder.keys.searchsorted(np.uint64(keyword.key))
-            keyword.documents = int(counts[topic, place])
-            keyword.documents_outside = int(everywhere[place]) - keyword.documents
-
-
-def _mentioning(finder: KeyFinder, batch: Batch) -> tuple[int, Array, Array]:
-    documents, places, _ = finder.counts(batch)
-    return len(batch), documents, places
-
-
-def _shortlists(mentions: Mentions, labels: Array, length: int) -> list[list[TopicKeyword]]:
-    member = membership(labels + 1).T.tocsr()[1:]  # topics x documents
+def _shortlists(mentions: Mentions, labels: Array, topics: int, length: int) -> list[list[TopicKeyword]]:
+    member = membership(labels, topics).T.tocsr()  # topics x documents
     mentioned = mentions.votes.sign()
     everywhere = np.bincount(mentioned.indices, minlength=mentioned.shape[1])
     votes, counts = member @ mentions.votes, member @ mentioned
     votes.sort_indices()
     counts.sort_indices()
     shortlists = []
-    for topic, size in enumerate(np.diff(member.indptr).tolist()):
+    for topic, size in enumerate(np.maximum(np.diff(member.indptr), 1).tolist()):
         own = votes[topic]
         inside = counts[topic].data.astype(int)
         outside = everywhere[own.indices] - inside
@@ -188,28 +237,3 @@ def _spell(documents: Collection, keys: set[int]) -> tuple[dict[int, list[str]],
         if all(key in spellings and spellings[key].total() == _SPELLINGS for key in keys):
             break
     return words, spellings
-
-
-def _without_overlap(
-    shortlist: list[TopicKeyword], words: dict[int, list[str]], k: int
-) -> list[TopicKeyword]:
-    """The best keywords that share no word, each widened to a phrase that it often stands in."""
-
-    def within(part: TopicKeyword, whole: TopicKeyword) -> bool:
-        short, long = "".join(words[part.key]), "".join(words[whole.key])
-        return set(words[part.key]) <= set(words[whole.key]) or (short in long and bool(_HAN.search(short)))
-
-    def overlap(one: TopicKeyword, other: TopicKeyword) -> bool:
-        return bool(set(words[one.key]) & set(words[other.key])) or within(one, other) or within(other, one)
-
-    chosen: list[TopicKeyword] = []
-    for keyword in shortlist:
-        least = max(_PHRASE_SHARE * keyword.documents, 3)
-        phrases = [p for p in shortlist if p is not keyword and p.documents >= least and within(keyword, p)]
-        for shown in (*sorted(phrases, key=lambda phrase: -phrase.documents)[:1], keyword):
-            if not any(overlap(shown, other) for other in chosen):
-                chosen.append(replace(shown, score=keyword.score))
-                break
-        if len(chosen) == k:
-            break
-    return chosen
