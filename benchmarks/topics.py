@@ -1,6 +1,6 @@
 """Topics against people's categories, and informativeness against length.
 
-python benchmarks/topics.py EVAL_FOLDER            prints both tables
+python benchmarks/topics.py EVAL_FOLDER            prints the tables of quality
 python benchmarks/topics.py EVAL_FOLDER --scale    times topics, keywords, similar and duplicates
 """
 
@@ -13,6 +13,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
@@ -62,6 +63,29 @@ def agreement(rows: list[dict]) -> list[float]:
     return [*figures, 100 * numbers.count(0) / len(rows)]
 
 
+def own_topics(folder: Path) -> None:
+    """The truth of the names, the accuracy with a user's guessed words, and what a saved file keeps
+    in place.
+    """
+    sys.path.insert(0, str(folder))
+    scorer, table = import_module("score"), {}
+    show("set", "named", "% sorted right", "% kept in place")
+    for path in sorted(folder.glob("topics/*.jsonl")):
+        rows, corpus = rows_of(path), Corpus(path, no_cache=True)
+        found, guessed = corpus.topics(), corpus.topics(from_file=path.parent / "words" / f"{path.stem}.toml")
+        with TemporaryDirectory() as scratch:
+            found.save(saved := Path(scratch, "topics.toml"))
+            again = corpus.topics(from_file=saved)
+        records = [
+            [{"topic": t.number, "name": t.name, "ids": t.ids} for t in own] for own in (found, guessed)
+        ]
+        numbers = {member.position: topic.number for topic in found for member in topic.members}
+        kept = mean(numbers[member.position] == topic.number for topic in again for member in topic.members)
+        table[path.stem] = scorer.named(rows, records[0]), scorer.sorted_right(rows, records[1]), 100.0 * kept
+        show(path.stem, *table[path.stem])
+    show("mean", *map(mean, zip(*table.values(), strict=True)))
+
+
 def separation(real: list[str], language: str) -> dict[str, list[float]]:
     """Real rows against all filler and then each kind, as ROC AUC. Each kind is 5% of the real rows."""
     chance, stock, size = random.Random(1), STOCK_PHRASES[language].split("|"), len(real) // 20
@@ -96,6 +120,8 @@ def quality(folder: Path) -> None:
         for name, figures in table.items():
             show(name, *figures)
         show("mean", *(float(mean(column)) for column in zip(*table.values(), strict=True)))
+    print()
+    own_topics(folder)
     print()
     show("real rows", "by", "all filler", *FILLER_KINDS)
     for name in REAL_ROWS:

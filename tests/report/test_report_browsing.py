@@ -14,7 +14,7 @@ TEXTS = {
     "air.txt": "The air trains again, and it is said to be aiding a café.",
     "ontology.txt": "An ontology of running mice for the IT desk, in C++.",
     "code.txt": "Call getInvoiceTotal in C on k8s.",
-    "bill.txt": "Two invoices for Kubernetes and a zorbosity.",
+    "bill.txt": "Two new invoices for Kubernetes and a zorbosity.",
     "service.txt": "产品和服务都不错，电池也很耐用。",
     "kimono.txt": "今天天气很好，她穿着和服出门。",
     "oolong.txt": "臺灣的烏龍茶很香。",
@@ -81,6 +81,8 @@ def test_the_filter_matches_whole_words_in_any_form_as_search_does(browse, paper
         "k8s": ["bill", "code"],
         "乌龙茶": ["oolong"],
         "papers": [],
+        "txt": [],
+        "news": [],
     }.items():
         assert sorted(listed(page, query)) == expected, query
         hits = [Path(hit.id).stem for hit in corpus.search(query)]
@@ -101,6 +103,8 @@ def test_whole_words_come_first_and_the_start_of_a_word_is_a_last_resort(browse,
     write_files(papers, {"a.txt": TEXTS["service.txt"]})
     page = browse(Corpus(papers).report(1))
     assert listed(page, "和服") == ["kimono", "a", "service"]
+    expect(page.locator(".rows li").first.locator(".badge")).to_have_count(0)
+    expect(page.locator(".rows .badge")).to_have_text(["only inside or across other words"] * 2)
     assert listed(page, "ontol") == ["ontology"]
     expect(page.locator(".documents .notice")).to_contain_text("whole word “ontol”")
     assert listed(page, "tolog") == []
@@ -218,3 +222,82 @@ def test_doubtful_keywords_are_dimmed(browse):
     assert page.locator(".keywords .doubtful .label").all_inner_texts() == doubtful
     colours = page.locator(".keywords .label").evaluate_all("all => all.map(a => getComputedStyle(a).color)")
     assert colours[0] != colours[-1]
+
+
+def dated_reviews():
+    return [
+        row | {"date": "2024-02-01" if n % 2 or row["shop"] == "b" else "2024-01-01"}
+        for n, row in enumerate(reviews())
+    ]
+
+
+def test_a_group_and_a_topic_within_it_open_their_documents_and_trends_are_charted(browse, expect):
+    given = {"<b>Power</b>": ["battery"], "Post": ["parcel"]}
+    page = browse(Corpus(texts=dated_reviews(), group_by="date:month").report(from_file=given))
+    expect(page.locator(".trends li").last).to_contain_text("<b>Power</b>▲ rise")
+    expect(page.locator(".trends circle.rise")).to_have_count(1)
+    page.locator(".all-groups a").last.click()
+    expect(page.locator("h1")).to_have_text("2024-02")
+    expect(page.get_by_role("status")).to_have_text("70 in all")
+    page.locator(".group-topics a").last.click()
+    expect(page.locator("h1")).to_have_text("Post · 2024-02")
+    expect(page.get_by_role("status")).to_have_text("30 in all")
+    page.locator(".rows h3 a").first.click()
+    expect(page.locator(".place")).to_have_text("1 of 30")
+    expect(page.locator("h1")).to_contain_text("near the")
+    expect(
+        browse(Corpus(texts=reviews()).report(), at="#group=2024-02").get_by_role("alert")
+    ).to_contain_text("2024-02")
+
+
+def test_a_link_to_a_topic_never_opens_another_that_has_its_word(browse, expect):
+    page = browse(Corpus(texts=reviews()).report(topics=2))
+    page.locator(".topic-rows a").nth(1).click()
+    saved, others = address(page), [row | {"text": row["text"].replace("near", "by")} for row in reviews()]
+    expect(browse(Corpus(texts=others).report(topics=2), at=saved).get_by_role("alert")).to_contain_text(
+        "topic"
+    )
+
+
+def test_a_link_to_a_document_survives_a_second_folder(browse, papers, tmp_path, expect):
+    page = browse(Corpus(papers).report())
+    listed(page, "chess")
+    page.locator(".rows h3 a").click()
+    other = write_files(tmp_path / "letters", {"ai.txt": "Dear Al."})
+    expect(browse(Corpus([other, papers]).report(), at=address(page)).locator(".text")).to_have_text(
+        TEXTS["ai.txt"]
+    )
+
+
+def test_a_reload_keeps_the_place_in_a_list(browse, expect):
+    page = browse(Corpus(texts=reviews()).report(topics=2))
+    page.locator(".documents .more").click()
+    row = page.locator(".rows > li").nth(50)
+    row.scroll_into_view_if_needed()
+    place = row.bounding_box()
+    for _ in range(100):
+        if page.evaluate("history.state.scroll === scrollY"):
+            break
+        page.wait_for_timeout(50)
+    page.reload()
+    expect(row).to_be_in_viewport()
+    assert row.bounding_box() == place
+
+
+def test_no_focus_ring_is_clipped(browse):
+    clipped = """all => all.filter((link) => {
+        link.focus({focusVisible: true});
+        const style = getComputedStyle(link), own = link.getBoundingClientRect();
+        const reach = parseFloat(style.outlineOffset) + parseFloat(style.outlineWidth);
+        for (let box = link.parentElement; own.width && box !== document.body; box = box.parentElement) {
+            const edge = box.getBoundingClientRect();
+            const isOutside = own.top - reach < edge.top - 1 || own.left - reach < edge.left - 1;
+            if (getComputedStyle(box).overflow === "hidden" && isOutside) return true;
+        }
+    }).map((link) => link.textContent)"""
+    page = browse(Corpus(texts=reviews()).report(topics=2))
+    for _ in ("the list", "a document"):
+        page.keyboard.press("Tab")
+        assert page.locator("a[href]:not([tabindex])").evaluate_all(clipped) == []
+        if page.locator(".rows").count():
+            page.locator(".rows h3 a").first.click()

@@ -8,7 +8,8 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import normalize
 
 from tfidf_cli.topics import clustering
-from tfidf_cli.topics.clustering import NO_TOPIC, cluster, modularity
+from tfidf_cli.topics.clustering import NO_TOPIC, cluster, modularity, without_loose
+from tfidf_cli.topics.merging import merged
 
 
 def planted(sizes, seed=0):
@@ -74,3 +75,16 @@ def test_any_small_matrix_gives_numbered_topics(seed):
 def test_modularity_of_two_triangles_joined_by_an_edge():
     graph = sparse.csr_matrix((np.ones(7), ([0, 0, 1, 3, 3, 4, 2], [1, 2, 2, 4, 5, 5, 3])), (6, 6))
     assert modularity(graph + graph.T, np.array([0, 0, 0, 1, 1, 1])) == approx(6 / 7 - 1 / 2)
+
+
+def test_topics_that_differ_only_in_their_main_word_are_merged():
+    matrix, themes = planted((120, 60, 60))
+    labels = np.where((themes == 0) & (np.arange(len(themes)) % 2 == 0), 3, themes)
+    matrix = normalize(sparse.hstack((matrix, sparse.csr_matrix(np.eye(4)[labels])), "csr"))
+    assert adjusted_rand_score(themes, merged(matrix, labels)) == 1
+    assert merged(matrix, themes).tolist() == themes.tolist()
+
+
+def test_a_loose_member_leaves_its_topic_unless_it_has_one_of_its_words():
+    labels, fit = np.zeros(5, int), np.array([0.5, 0.5, 0.5, 0.1, 0.1])
+    assert without_loose(labels, fit, np.array([0, 0, 0, 0, 1], bool)).tolist() == [0, 0, 0, NO_TOPIC, 0]

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import random
 from collections import Counter
 from pathlib import Path
 
@@ -10,40 +9,9 @@ import openpyxl
 import pytest
 from pytest import approx
 from samples import assert_refused, write_rows
+from topic_samples import CHINESE, ENGLISH, complaints
 
 from tfidf_cli import Corpus, TfidfError
-
-# Each complaint: its number of rows, what they all speak of, and the details that some add.
-ENGLISH = {
-    "late": (
-        60,
-        "delivery time",
-        "courier driver tracking parcel warehouse doorstep weekend van depot route",
-    ),
-    "power": (40, "battery", "charger cable socket voltage adapter plug outlet percent standby cell"),
-    "money": (20, "refund", "invoice receipt bank payment voucher coupon credit wallet fee deposit"),
-}
-CHINESE = {
-    "late": (60, "快递", "包裹 仓库 司机 物流 驿站 地址 运费 单号 周末 货车"),
-    "power": (40, "电池", "充电器 插座 电压 电量 插头 电源 续航 线材 功率 接口"),
-    "money": (20, "退款", "发票 银行 账户 优惠券 余额 押金 账单 手续费 现金 收据"),
-}
-
-
-def complaints(kinds=ENGLISH):
-    chance, rows = random.Random(0), []
-    shape = (
-        "The {} is bad, as are the {}, the {}, the {} and the {}."
-        if kinds is ENGLISH
-        else "{}太差，{}、{}、{}和{}也是。"
-    )
-    for kind, (count, subject, details) in kinds.items():
-        for number in range(count):
-            text = shape.format(subject, *chance.sample(details.split(), 4))
-            shop = "north" if kind == "late" and number < 30 else "south"
-            rows.append({"id": f"{kind}-{number}", "text": text, "shop": shop, "tags": [kind, "all"]})
-    chance.shuffle(rows)
-    return rows
 
 
 @pytest.fixture
@@ -123,16 +91,38 @@ def test_each_groups_share_of_each_topic(cli, rows):
     assert "100.0%" in cli("topics", "rows.jsonl", "--group-by", "shop", "-f", "table").stdout
 
 
-def test_a_workbook_has_topics_groups_and_documents(cli, rows):
-    cli("topics", "rows.jsonl", "--group-by", "shop", "--keep-field", "text", "-o", "out.xlsx")
-    sheets = {sheet.title: list(sheet.values) for sheet in openpyxl.load_workbook("out.xlsx")}
-    assert {name: len(lines) - 1 for name, lines in sheets.items()} == {
-        "Topics": 4,
-        "Groups": 8,
-        "Documents": 121,
-    }
-    assert sheets["Topics"][1][2:4] == (60, approx(60 / 121))
+def test_a_workbook_opens_on_a_chart_and_has_each_documents_text(cli, rows):
+    cli("topics", "rows.jsonl", "--group-by", "shop", "-o", "out.xlsx")
+    book = openpyxl.load_workbook("out.xlsx")
+    sheets = {sheet.title: list(sheet.values) for sheet in book}
+    sizes = [(name, len(lines) - 1) for name, lines in sheets.items()]
+    assert sizes == [("Summary", 4), ("Grid", 4), ("Topics", 4), ("Groups", 8), ("Documents", 121)]
+    (chart,) = book.active._charts
+    assert (chart.tagname, chart.series[0].val.numRef.f) == ("barChart", "Summary!$D$2:$D$5")
+    assert sheets["Summary"][1][2:4] == sheets["Topics"][1][2:4] == (60, approx(60 / 121))
+    assert dict(zip(*sheets["Grid"][:2], strict=True))["north"] == 1
+    assert sheets["Topics"][1][-1].startswith("delivery time (60), ")
     assert sheets["Documents"][-1] == ("stray", 0, "(no topic)", 0, "Zeppelins!")
+
+
+def test_a_name_is_the_same_for_every_k_and_does_not_lead_with_the_piles_company():
+    rows = [
+        row | {"text": "Zorbcast: " * (n % 5 > 0 or "late" in row["id"]) + row["text"]}
+        for n, row in enumerate(complaints())
+    ]
+    corpus = Corpus(texts=rows)
+    names = [[topic.name for topic in corpus.topics(top_k=k)] for k in (1, 6, 50)]
+    assert names[0] == names[1] == names[2]
+    assert [name.partition(",")[0] for name in names[0]] == ["delivery time", "battery", "refund"]
+
+
+def test_a_pile_in_two_languages_is_sorted_by_subject_within_each():
+    rows = [*complaints(), *(row | {"id": f"zh{row['id']}"} for row in complaints(CHINESE))]
+    for count in (None, 6):
+        kinds = [{name.partition("-")[0] for name in topic.ids} for topic in Corpus(texts=rows).topics(count)]
+        assert sorted(map(sorted, kinds)) == [
+            [kind] for kind in sorted([*ENGLISH, *(f"zh{kind}" for kind in CHINESE)])
+        ]
 
 
 @pytest.mark.parametrize("texts", [["A kiln."], ["A kiln.", "An anvil."], ["the of", "", "!!!"]])

@@ -4,7 +4,6 @@ The documents that have those words teach a classifier what else each topic says
 the documents that it is surest of (self-training: Yarowsky 1995).
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ from tfidf_cli.arrays import Array, Booleans, Indices
 from tfidf_cli.topics.clustering import NO_TOPIC
 from tfidf_cli.topics.embedding import at_most, embedded, shared_terms_only
 from tfidf_cli.topics.kmeans import consensus, membership
+from tfidf_cli.vectors.lsa import unit_rows
 from tfidf_cli.vectors.matrix import Matrix
 
 _SAMPLE = (
@@ -25,11 +25,13 @@ _REFITS, _SHARE_KEPT = 2, 0.75
 _PENALTY = 2.0  # This is on the squares of the classifier's weights.
 _MOST_STEPS = 40
 _BONUS_OF_WORDS = 1.5  # A topic's own words add this much to the logarithm of its odds.
-_LEAST_CHANCE_OF_SECOND = 0.15
+_LEAST_SHARE_OF_SECOND = 0.3  # A second topic has this share of the evidence of a document's words.
 # A cluster is a subject that the user has not named if its documents have their topic's words less than this
 # often, beside all documents, and if it has no topic's words this many times as often as they have.
 _LEAST_COVERAGE, _LEAST_LIFT = 0.4, 2.0
 _FEWEST_CLUSTERS, _FEWEST_WITH_WORDS = 12, 3
+_SMALLEST_CLUSTER = 20  # Clusters have this many documents on average, or some would lack a word by chance.
+_SAME_SUBJECT = 0.85  # This is the cosine of the centres of two clusters.
 
 
 class Sorted(NamedTuple):
@@ -69,9 +71,10 @@ def sort(matrix: Matrix, counts: Matrix, topic_of_word: Indices, threads: int = 
 
     rows, labels = np.arange(total), chances.argmax(axis=1)
     has_word = has_words[rows, labels]
-    chances[rows, labels] = 0
-    chances *= has_words
-    seconds = np.where(chances.max(axis=1) >= _LEAST_CHANCE_OF_SECOND, chances.argmax(axis=1), NO_TOPIC)
+    evidence[rows, labels] = 0
+    seconds = np.where(
+        has_word & (evidence.max(axis=1) >= _LEAST_SHARE_OF_SECOND), evidence.argmax(axis=1), NO_TOPIC
+    )
     return Sorted(np.where(is_new & ~has_word, NO_TOPIC, labels), has_word, seconds)
 
 
@@ -108,13 +111,16 @@ def _on_new_subjects(points: Array, has_words: Booleans, has_own_word: Booleans)
 
     So the clusters that the words hardly reach are set aside.
     """
-    count = min(max(2 * has_words.shape[1], _FEWEST_CLUSTERS), math.isqrt(len(points)))
+    count = min(max(2 * has_words.shape[1], _FEWEST_CLUSTERS), max(len(points) // _SMALLEST_CLUSTER, 2))
     clusters = consensus(points, count, starts=4)
     members = membership(clusters).T
     sizes, with_words = np.bincount(clusters), members @ has_words.astype(np.float32)
     is_covered = members @ has_own_word.astype(np.float32) / sizes >= _LEAST_COVERAGE * has_own_word.mean()
     is_dense = with_words / sizes[:, None] >= _LEAST_LIFT * has_words.mean(axis=0)
-    return ~(is_covered | (is_dense & (with_words >= _FEWEST_WITH_WORDS)).any(axis=1))[clusters]
+    is_named = is_covered | (is_dense & (with_words >= _FEWEST_WITH_WORDS)).any(axis=1)
+    # One subject may have several clusters, of which only one has the user's word.
+    centres = unit_rows(members @ points)
+    return ((centres @ centres[is_named].T).max(axis=1, initial=0) < _SAME_SUBJECT)[clusters]
 
 
 def _fitted(features: Matrix, labels: Indices, classes: int, penalty: float) -> Array:

@@ -1,7 +1,7 @@
 // The groups of --group-by: each on a screen of its own, and for periods, each topic's trend.
 
 const GROUPS_SHOWN = 8;
-const TRENDS_SHOWN = 6;
+const TRENDS_SHOWN = 12;
 const ARROWS = { rise: "▲", fall: "▼" };
 
 const groupName = (group) => group.name || say("no_group");
