@@ -129,7 +129,7 @@ def fit_of(matrix: Matrix, labels: Array, copies: Array) -> Array:
     dots = np.bincount(rows, products, len(labels))
     itself = (np.diff(matrix.indptr) > 0) & (copies == 1)
     squares = sums.multiply(sums).sum(axis=1).A1[labels] - itself * (2 * dots - 1)
-    return np.clip(((dots - itself) / np.sqrt(np.maximum(squares, 1e-4))).round(9), 0, 1)
+    return np.clip((dots - itself) / np.sqrt(np.maximum(squares, 1e-4)), 0, 1).round(9)
 
 
 def without_loose(labels: Array, fit: Array, has_word: Array) -> Array:

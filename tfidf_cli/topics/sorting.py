@@ -15,10 +15,8 @@ from tfidf_cli.topics.kmeans import consensus, membership
 from tfidf_cli.vectors.lsa import unit_rows
 from tfidf_cli.vectors.matrix import Matrix
 
-_SAMPLE = (
-    10_000  # It learns from this many documents, and from up to the next many that have a topic's words.
-)
-_SEEDS_IN_SAMPLE = 50
+_SAMPLE = 10_000  # It learns from this many documents.
+_SEEDS_IN_SAMPLE = 50  # For each topic, up to this many documents that have its words are added to those.
 _DIMENSIONS, _NEIGHBOURS = 60, 20
 _WEIGHT_OF_TERMS = 0.5  # This is beside the weight 1 of the embedding.
 _REFITS, _SHARE_KEPT = 2, 0.75
