@@ -25,7 +25,7 @@ FEATURES = {
     "training": {"keyphrases"},
     "vectors": set(),
     "search": {"vectors"},
-    "tagging": {"keyphrases", "training", "vectors"},
+    "tagging": {"keyphrases", "training", "vectors", "topics"},
     "topics": {"keyphrases", "vectors"},
     "report": {"keyphrases", "themes", "vectors", "topics", "search"},
 }

@@ -1,7 +1,7 @@
 """How often, how early and how fully each document mentions each tag."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain
 
@@ -10,12 +10,13 @@ from scipy import sparse
 
 from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.mentions import OTHER, PUNCTUATION, TermFinder, units_of
-from tfidf_cli.arrays import Array, bounds_of, owners, tallied
+from tfidf_cli.arrays import Array, Booleans, bounds_of, owners, tallied
 from tfidf_cli.documents import HAN
 from tfidf_cli.tagging.texts import Texts
 from tfidf_cli.vectors.matrix import Matrix
 
 _HAN = re.compile(f"[{HAN}]")
+TokenTest = Callable[[Batch], Booleans]
 
 # `depth` is the token of the first mention in the body, from 1, or 0; `start` and `end` are its offsets.
 MENTION = np.dtype([("count", "u4"), ("in_title", "?"), ("depth", "u4"), ("start", "u4"), ("end", "u4")])
@@ -29,13 +30,16 @@ def earliness(mentions: Array) -> Array:
 class Mentions:
     """Tags with the same units, such as "cookie" and "cookies", share a pattern."""
 
-    def __init__(self, texts: Texts, names: Sequence[str]) -> None:
+    def __init__(self, texts: Texts, names: Sequence[str], counts_token: TokenTest | None = None) -> None:
+        """With `counts_token`, a mention counts only if it is whole tokens, of which the first or
+        last counts.
+        """
         finder = TermFinder(names, ignores_case=True)
         units, patterns = finder.units, finder.patterns
         self.pattern = finder.pattern_of  # of each tag
         self.words = np.array([len(units_of(name)) - len(_HAN.findall(name)) / 2 for name in names])
 
-        found, rows, counts, titles = zip(*texts.each(partial(_of_batch, finder)), strict=True)
+        found, rows, counts, titles = zip(*texts.each(partial(_of_batch, finder, counts_token)), strict=True)
         # documents x patterns; a cell is its row in `rows`, whose first row stands for no mention.
         self._places = sparse.vstack(found, "csr")
         self._places.data = np.arange(1, self._places.nnz + 1, dtype=np.int32)
@@ -65,12 +69,19 @@ class Mentions:
         ).toarray()
 
 
-def _of_batch(finder: TermFinder, batch: Batch) -> tuple[Matrix, Array, Matrix, Matrix]:
+def _of_batch(
+    finder: TermFinder, counts_token: TokenTest | None, batch: Batch
+) -> tuple[Matrix, Array, Matrix, Matrix]:
     stream = units, tokens, documents = finder.units_in(batch)
     depths = (
         tokens - (batch.tokens.bounds[:-1] + batch.documents.title_tokens)[documents] + 1
     )  # 0 or less in a title
     patterns, firsts, lasts = finder.find(stream)
+    if counts_token:
+        counts_unit = counts_token(batch)[tokens]
+        is_edge = np.diff(tokens, prepend=-1, append=-1) != 0
+        kept = (counts_unit[firsts] | counts_unit[lasts]) & is_edge[firsts] & is_edge[lasts + 1]
+        patterns, firsts, lasts = patterns[kept], firsts[kept], lasts[kept]
     used = np.flatnonzero(units > OTHER)
 
     in_title, cells = depths[firsts] <= 0, documents[firsts] * len(finder.patterns) + patterns

@@ -12,7 +12,7 @@ from tfidf_cli.tagging.mentions import Mentions
 from tfidf_cli.tagging.model import Model
 from tfidf_cli.tagging.results import Tag
 from tfidf_cli.tagging.ridge import Ridge
-from tfidf_cli.tagging.shared_set import most_tags, shared_tags
+from tfidf_cli.tagging.starter.choice import most_tags, starter_tags
 from tfidf_cli.tagging.tag_set import TagNames, TagSet, overlap, same
 from tfidf_cli.tagging.texts import Texts
 from tfidf_cli.training.gold import Accuracy
@@ -62,7 +62,7 @@ class Tagger:
     def _shared(self, existing: Mapping[int, Sequence[str]], top_k: int | None) -> dict[int, list[Tag]]:
         """The site's few tags where they are likely, and then the shared set."""
         found = self._learned(existing, None, offers_new=False)
-        seeds = shared_tags(self._texts, self._names, self.tag_set.spellings, top_k)
+        seeds = starter_tags(self._texts, self._names, self.tag_set.spellings, top_k)
         # A small or varied site shares too little. There a document's own keywords beat unrelated tags.
         is_varied = 2 * len({tag.term for own in seeds for tag in own}) < most_tags(len(self._texts))
         for document, own in existing.items():

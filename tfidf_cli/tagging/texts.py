@@ -13,7 +13,7 @@ from tfidf_cli.analysis.surface_forms import SurfaceForms
 from tfidf_cli.analysis.tokenizing.drop_reasons import DropReason
 from tfidf_cli.arrays import Array, bounds_of, find, owners
 from tfidf_cli.engine.collection import Collection, Result
-from tfidf_cli.keyphrases.extraction import BestCandidates
+from tfidf_cli.keyphrases.extraction import BestCandidates, Keyword
 from tfidf_cli.keyphrases.ranking import Ranking
 from tfidf_cli.statistics.frequencies import Frequencies
 from tfidf_cli.vectors.matrix import Matrix
@@ -24,7 +24,9 @@ _TITLE_BONUS = 2  # added to a word's 1 + log(count)
 _IDF_POWER = 0.6  # common words tell more about tags than about likeness
 _KEYWORDS_IN_COSINE = 0.2  # the share of two documents' likeness that their keywords make up
 
-KEYWORD = np.dtype([("key", "u8"), ("rank", "u1"), ("share", "f4"), ("count", "u4"), ("in_title", "?")])
+KEYWORD = np.dtype(
+    [("key", "u8"), ("rank", "u1"), ("share", "f4"), ("count", "u4"), ("in_title", "?"), ("confidence", "f4")]
+)
 
 
 @dataclass(frozen=True)
@@ -66,14 +68,13 @@ class Texts:
         for collection in self.collections:
             yield from collection.each(step)
 
-    def keyword_ranks(self, keys: Array) -> Matrix:
-        """documents x keys: each term's rank among the document's keywords."""
+    def keyword_values(self, keys: Array, column: str) -> Matrix:
+        """documents x keys: this column of KEYWORD, where a term is one of the document's keywords."""
         order = np.argsort(keys)
         places = find(keys[order], self.keywords["key"])
         cells = (owners(self.bounds)[places >= 0], order[places[places >= 0]])
-        return sparse.csr_matrix(
-            (self.keywords["rank"][places >= 0].astype(float), cells), (len(self), len(keys))
-        )
+        values = self.keywords[column][places >= 0].astype(float)
+        return sparse.csr_matrix((values, cells), (len(self), len(keys)))
 
     def _vectors(self, parts: list[_Part]) -> Matrix:
         keys, columns = np.unique(np.concatenate([part.word_keys for part in parts]), return_inverse=True)
@@ -115,7 +116,14 @@ def _part_of(ranking: Ranking, surface_forms: SurfaceForms, batch: Batch, freque
     for title, own in zip(map(str.casefold, batch.titles), found, strict=True):
         total = sum(max(keyword.score, 0) for keyword in own) or 1
         keywords += [
-            (each.key, rank, max(each.score, 0) / total, each.count, each.term.casefold() in title)
+            (
+                each.key,
+                rank,
+                max(each.score, 0) / total,
+                each.count,
+                each.term.casefold() in title,
+                _confidence(each, rank),
+            )
             for rank, each in enumerate(own, 1)
         ]
     terms = [keyword.term for own in found for keyword in own]
@@ -123,3 +131,8 @@ def _part_of(ranking: Ranking, surface_forms: SurfaceForms, batch: Batch, freque
     return _Part(
         keys, matrix, list(map(len, found)), np.array(keywords, KEYWORD), terms, batch.documents.language
     )
+
+
+def _confidence(keyword: Keyword, rank: int) -> float:
+    """A preset gives none, and then the rank stands in for it."""
+    return rank**-0.5 if keyword.confidence is None else keyword.confidence
