@@ -69,6 +69,13 @@ class _State:
     def unit_vectors(self) -> Vectors:
         return self.space.vectors(self.documents, "l2")
 
+    def published_posts(self) -> tuple[_State, dict[str, str]]:
+        """This is not kept, because a post's date may have come by the next call."""
+        from tfidf_cli.vectors.site_posts import published_posts
+
+        posts, paths = published_posts(self.documents)
+        return self if posts is self.documents else _State(posts), paths
+
     @cached_property
     def kept_vectors(self) -> tuple[Vectors, dict[str, list[int]]]:
         """For a program that asks about one document after another. It has the rows of each id too."""
@@ -302,13 +309,21 @@ class Corpus:
 
         return informativeness(self._documents)
 
-    def similar(self, top_k: int = 10, *, to: Corpus | None = None) -> Iterator[Similar]:
-        """Each document's nearest neighbours; or those in this corpus of each document of `to`."""
+    def similar(
+        self, top_k: int = 10, *, to: Corpus | None = None, min_score: float | None = None
+    ) -> Iterator[Similar]:
+        """Each document's nearest neighbours; or those in this corpus of each document of `to`.
+
+        Of a static site, only the published posts count.
+        """
         from tfidf_cli.vectors import similarity
 
         check_top_k(top_k)
         check_types(Corpus, to=to)
-        state, itself = self._state, None
+        check_types(float, min_score=min_score)
+        if not 0 <= (min_score or 0) <= 1:
+            raise TfidfError("--min-score must be from 0 to 1")
+        (state, paths), itself = self._state.published_posts(), None
         own = queries = state.unit_vectors()
         if to is not None:
             others = to._documents.analysed_like(state.documents)
@@ -316,7 +331,8 @@ class Corpus:
                 state.space.vectors(others, "l2"),
                 similarity.positions_in(state.documents, others),
             )
-        yield from similarity.similar(queries, own, top_k, self._settings.jobs, itself)
+        found = similarity.similar(queries, own, top_k, self._settings.jobs, itself)
+        yield from similarity.described(found, state.documents, paths, min_score or 0)
 
     def similar_to(self, id: str, top_k: int = 10) -> list[Neighbour]:
         """The nearest neighbours of one passage or document of this corpus."""
@@ -359,6 +375,13 @@ class Corpus:
         return suggest(
             self._documents, self._ranking, top_k, posts, tag_field, include_tagged, explain, write
         )
+
+    def apply_tags(self, path: FilePath, *, tag_field: str | None = None) -> Tagging:
+        """Writes into the posts exactly the tags of a table that has the columns `id` and `tag`."""
+        from tfidf_cli.tagging.reviewed import apply
+
+        check_types(str, tag_field=tag_field)
+        return apply(self._documents, os.fspath(checked("path", path, FilePath)), tag_field)
 
     def statistics(self) -> CorpusStatistics:
         return self._documents.own_statistics()

@@ -10,7 +10,7 @@ import click
 from tfidf_cli.documents import TfidfError
 
 # A file that came with someone else's folder must not overwrite files or send documents anywhere.
-_COMMAND_LINE_ONLY = ("output", "log", "replace", "scheduler", "write")
+_COMMAND_LINE_ONLY = ("output", "log", "replace", "scheduler", "write", "apply", "save")
 
 
 def find() -> Path | None:

@@ -74,6 +74,16 @@ class Run:
             target, self.paths, [value for value in values if isinstance(value, os.PathLike)], writes
         )
 
+    def guard_saved(self, path: str) -> None:
+        """Checks the file of --save before the work, so that a refusal wastes none.
+
+        Whether a file that exists may be replaced is for its own format to say.
+        """
+        if self.output and os.path.realpath(self.output) == os.path.realpath(path):
+            raise TfidfError("--save and -o name the same file")
+        if not os.path.isfile(path):
+            self.guard(path)
+
     @property
     def format(self) -> str:
         chosen = None if self.output and from_settings_file("format") else self._given.get("format")

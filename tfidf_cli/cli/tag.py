@@ -10,7 +10,7 @@ from tfidf_cli.cli import options
 from tfidf_cli.cli.help import MAIN, command
 from tfidf_cli.cli.options import SHOWING, flag, option
 from tfidf_cli.cli.output import Record, View, field_columns_of, flat_view, kept_cells, with_fields
-from tfidf_cli.cli.run import started
+from tfidf_cli.cli.run import from_settings_file, started
 from tfidf_cli.documents import Problem, TfidfError
 
 if TYPE_CHECKING:
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 @command("""
 tfidf tag content/posts
 tfidf tag content/posts --write
+tfidf tag content/posts -o tags.csv
+tfidf tag content/posts --apply tags.csv
 tfidf tag content/posts - --explain < draft.md
 tfidf tag questions.csv -k 3 -o tags.csv
 """)
@@ -40,6 +42,20 @@ tfidf tag questions.csv -k 3 -o tags.csv
 )
 @flag(MAIN, "--all", "Also suggest additions for documents that have tags.")
 @option(MAIN, "--write", is_flag=True, help="Add the tags to the front matter of the Markdown files.")
+@option(
+    MAIN,
+    "--apply",
+    type=options.FILE,
+    metavar="FILE",
+    help="Write exactly the tags of this reviewed table, which has id and tag columns.",
+)
+@option(
+    MAIN,
+    "--save",
+    type=options.PATH,
+    metavar="FILE",
+    help="Write the set of tags, one a line, to edit and give to --vocabulary.",
+)
 @options.printing
 @flag(SHOWING, "--explain", "Show which similar documents have each tag, and where the text mentions it.")
 @options.options(options.keep_fields, options.reading, options.analysis, options.running)
@@ -48,28 +64,40 @@ def tag(paths: Sequence[str], top_k: int | None, write: bool, **given: Any) -> N
 
     With - among the paths, suggest tags only for the post on stdin.
     """
+    from tfidf_cli.tagging.results import check_new
+
     site = [path for path in paths if path != "-"]
     with started(paths, given) as run:
         if write and "-" in run.paths:
             raise TfidfError("--write edits files; it cannot go with a post on stdin")
         _ = run.format  # a wrong -o must stop the run before a post is edited
-        post = run.corpus(["-"], input_format=None, where=None) if site and "-" in paths else None
-        explain = bool(given["explain"])
-        tagging = run.corpus(site).tags(
-            top_k,
-            to=post,
-            tag_field=given["tag_field"],
-            include_tagged=bool(given["all"]),
-            explain=explain,
-            write=write,
-        )
+        if given["save"]:
+            run.guard_saved(given["save"])
+            check_new(given["save"])
+        explain = bool(given["explain"]) and not given["apply"]
+        if given["apply"]:
+            _refuse_beside_apply(given | {"top_k": top_k})
+            tagging, write = run.corpus().apply_tags(given["apply"], tag_field=given["tag_field"]), True
+        else:
+            post = run.corpus(["-"], input_format=None, where=None) if site and "-" in paths else None
+            tagging = run.corpus(site).tags(
+                top_k,
+                to=post,
+                tag_field=given["tag_field"],
+                include_tagged=bool(given["all"]),
+                explain=explain,
+                write=write,
+            )
         run.stop_if_nothing_was_read()
         run.progress.stop()
-        run.note(_learning(tagging))
+        if given["save"]:
+            tagging.save_vocabulary(given["save"])
+        if not given["apply"]:
+            run.note(_learning(tagging))
         for each in tagging:
             if each.not_written:
                 run.problem(Problem(each.id, f"not written: {each.not_written}"))
-        if outcome := _outcome(tagging, write, bool(given["all"])):
+        if outcome := _added(tagging) if given["apply"] else _outcome(tagging, write, bool(given["all"])):
             run.note(outcome)
         run.write((_record(each, write) for each in tagging), _view(run.field_columns, explain))
 
@@ -87,6 +115,13 @@ def _view(field_columns: Sequence[str], explain: bool) -> View:
 def tabulated(found: Sequence["DocumentTags"]) -> tuple[Iterable[Record], View]:
     explain = any(tag.explain for document in found for tag in document.tags)
     return (_record(document, False) for document in found), _view(field_columns_of(found), explain)
+
+
+def _refuse_beside_apply(given: dict[str, Any]) -> None:
+    for name in ("top_k", "all", "explain", "save"):
+        if given[name] and not from_settings_file(name):
+            option_name = "--" + name.replace("_", "-")
+            raise TfidfError(f"--apply writes exactly the table's tags; it cannot go with {option_name}")
 
 
 def _record(found: "DocumentTags", write: bool) -> Record:
@@ -115,7 +150,7 @@ def _why(reason: dict[str, Any]) -> str:
 
 def _learning(tagging: "Tagging") -> str:
     if not tagging.tagged:
-        return f"found no {tagging.field!r} to learn from, so the tags are keywords that documents share"
+        return f"found no {tagging.field!r} to learn from, so the tags are subjects that documents share"
     field = f" in {tagging.field!r}" * (tagging.field != "tags")
     learned = (
         f"learned {_counted(tagging.site_tags, 'tag')}{field} from {_counted(tagging.tagged, 'document')}"
@@ -131,11 +166,13 @@ def _outcome(tagging: "Tagging", write: bool, include_tagged: bool) -> str:
         return "every document has tags; --all suggests additions" * (
             bool(tagging.tagged) and not include_tagged
         )
-    parts = []
-    if write:
-        written = [each for each in tagging if each.written]
-        added = sum(len(each.tags) for each in written)
-        parts.append(f"added {_counted(added, 'tag')} to {_counted(len(written), 'file')}")
+    parts = [_added(tagging)] * write
     if bare := sum(not each.tags and not each.existing for each in tagging):
         parts.append(f"no likely tag for {_counted(bare, 'document')}")
     return "; ".join(parts)
+
+
+def _added(tagging: "Tagging") -> str:
+    written = [each for each in tagging if each.written]
+    tags = sum(len(each.tags) for each in written)
+    return f"added {_counted(tags, 'tag')} to {_counted(len(written), 'file')}"

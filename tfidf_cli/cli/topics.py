@@ -1,6 +1,5 @@
 """tfidf topics"""
 
-import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,7 +8,7 @@ import click
 from tfidf_cli.cli import options
 from tfidf_cli.cli.help import MAIN, command
 from tfidf_cli.cli.options import SHOWING, flag, option
-from tfidf_cli.cli.run import Run, from_settings_file, started
+from tfidf_cli.cli.run import from_settings_file, started
 from tfidf_cli.cli.topic_views import TopicViews
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.topics.file import MOST_TOPICS, check_replaceable
@@ -54,7 +53,8 @@ def topics(
         if run.keep_fields and not (per_document or in_workbook) and not from_settings_file("keep_fields"):
             raise TfidfError("--keep-field needs one record a document: add --per-document")
         if save:
-            _check_save(run, save)
+            run.guard_saved(save)
+            check_replaceable(save)
         corpus, count = run.corpus(), count_beside(given["from_file"], count)
         found = corpus.topics(count, top_k, from_file=given["from_file"])
         views = TopicViews(found)
@@ -77,12 +77,3 @@ def topics(
 def count_beside(from_file: object, count: int | None) -> int | None:
     """A number of topics in the settings file is for the runs that have no topics file."""
     return None if from_file and from_settings_file("count") else count
-
-
-def _check_save(run: Run, path: str) -> None:
-    """This comes before the work, so that a refusal wastes none."""
-    if run.output and os.path.realpath(run.output) == os.path.realpath(path):
-        raise TfidfError("--save and -o name the same file")
-    check_replaceable(path)
-    if not os.path.isfile(path):
-        run.guard(path)

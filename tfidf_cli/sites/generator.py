@@ -39,6 +39,10 @@ class Generator:
     splits_at_spaces = False
     writes_strings = False  # whether several tags may be written as one string
     notices_edits_by_time = False  # whether it rebuilds a post only if the file's modification time differs
+    hides_future_posts = False  # whether a post waits for its date
+    paths_start_at_root = (
+        False  # whether templates know a file by its path from the root, not the content folder
+    )
 
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -80,6 +84,15 @@ class Generator:
 
     def is_named_as_post(self, path: Path, place: Path) -> bool:
         return True
+
+    def path_of(self, path: Path) -> str:
+        """A post's file, as the generator's templates know it."""
+        place = None if self.paths_start_at_root else self.place_of(path)
+        return Path(place or os.path.relpath(path, self.root)).as_posix()
+
+    def inherited(self, path: Path) -> list[Any]:
+        """The tables of defaults that the site gives a post. Later ones override earlier ones."""
+        return []
 
     # How it reads tags
 

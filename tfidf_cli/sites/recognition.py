@@ -95,7 +95,7 @@ class Sites:
         problems = []
         for folder, files in by_folder.items():
             sites = list(map(self._site_of, files))
-            posts = {file for file, site in zip(files, sites, strict=True) if site and _is_post(file, site)}
+            posts = {file for file, site in zip(files, sites, strict=True) if site and is_post(file, site)}
             if posts or any(site and site.root.is_relative_to(absolute(folder)) for site in sites):
                 skipped |= set(files) - posts
                 if not posts:
@@ -107,6 +107,6 @@ class Sites:
         return [*(Skipped(file.id, "not a post") if file in skipped else file for file in found), *problems]
 
 
-def _is_post(file: InputFile, site: Generator) -> bool:
+def is_post(file: InputFile, site: Generator) -> bool:
     has_format = file.format in MAY_BE_MARKDOWN or (file.format == "html" and site.reads_html_posts)
     return has_format and site.is_post(absolute(str(file.path)))

@@ -17,7 +17,7 @@ from tfidf_cli.readers.formats import MAY_BE_MARKDOWN
 from tfidf_cli.sites.generator import Generator
 from tfidf_cli.sites.generators.unknown import UnknownGenerator
 from tfidf_cli.sites.post import Post
-from tfidf_cli.sites.recognition import Sites, absolute
+from tfidf_cli.sites.recognition import Found, Sites, absolute
 from tfidf_cli.sites.tag_values import separates_at_spaces, split
 from tfidf_cli.tagging import fields
 from tfidf_cli.tagging.results import Tag
@@ -26,11 +26,15 @@ from tfidf_cli.tagging.results import Tag
 class Site:
     """Each list has an item for each document of the site, and then for each document of `to`."""
 
-    def __init__(self, documents: Collection, to: Collection | None, field: str | None) -> None:
+    def __init__(
+        self, documents: Collection, to: Collection | None, field: str | None, without: str | None = None
+    ) -> None:
+        """`without` is a file that may lie in the site, and is none of its documents."""
         candidates = [field] if field else fields.USUAL_FIELDS
         names = [name for each in candidates for name in fields.names_of(each)]
         sites = Sites()
         found = sites.only_posts(list(discover(documents.paths, documents.settings.reading)))
+        found = [file for file in found if not (without and _is_the_file(file, without))]
         files = {file.id: file for file in found if isinstance(file, InputFile) and file.path}
         # A post's tags are read below, by its generator's rules. Only other documents need to carry theirs.
         is_all_posts = files and all(file.format == "markdown" for file in files.values())
@@ -105,3 +109,7 @@ class Site:
             ]
             for document, tags in suggestions.items()
         }
+
+
+def _is_the_file(file: Found, path: str) -> bool:
+    return isinstance(file, InputFile) and os.path.realpath(file.path or "") == os.path.realpath(path)

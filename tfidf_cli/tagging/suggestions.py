@@ -1,22 +1,17 @@
 """Reads a site's tags, suggests more, and writes them if asked."""
 
 from collections.abc import Sequence
-from functools import cache
 
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.engine.collection import Collection
 from tfidf_cli.keyphrases.ranking import Ranking
-from tfidf_cli.sites.generator import Generator
 from tfidf_cli.tagging import reasons
-from tfidf_cli.tagging.editing import posts
-from tfidf_cli.tagging.editing.front_matter import Editor
 from tfidf_cli.tagging.results import DocumentTags, Learned, Tag, Tagging
 from tfidf_cli.tagging.site import Site
 from tfidf_cli.tagging.tag_set import TagNames
 from tfidf_cli.tagging.tagger import Tagger
 from tfidf_cli.tagging.texts import Texts
-
-_EXAMPLES = 100  # files that show the site's style
+from tfidf_cli.tagging.writing import write_tags
 
 
 def suggest(
@@ -47,8 +42,15 @@ def suggest(
         for document, tags in zip(targets, learned.tags, strict=True)
     }
     if write:
-        _write(site, results)
-    return Tagging(list(results.values()), site.field, learned.tagged, learned.site_tags, learned.accuracy)
+        write_tags(site, results)
+    return Tagging(
+        list(results.values()),
+        site.field,
+        learned.tagged,
+        len(learned.spellings),
+        learned.accuracy,
+        learned.spellings,
+    )
 
 
 def _learn(
@@ -70,7 +72,7 @@ def _learn(
     if explain:
         reasons.explain(texts, names, tagger.tag_set, site.ids, found)
     tags = [found[document] for document in targets]
-    return Learned(tags, len(tagger.tag_set.tagged), len(tagger.tag_set), tagger.accuracy())
+    return Learned(tags, len(tagger.tag_set.tagged), tagger.tag_set.spellings, tagger.accuracy())
 
 
 def _settled(
@@ -107,30 +109,3 @@ def _settled(
         if not targets or not any(added.get(document) for document in site.posts):
             return found
         tagger = Tagger(texts, names, list(tags), tagger)
-
-
-def _write(site: Site, results: dict[int, DocumentTags]) -> None:
-    collection = site.collections[0]
-    encoding = collection.settings.reading.encoding
-
-    @cache
-    def editor_for(generator: Generator) -> Editor:
-        own = [document for document in sorted(site.posts) if site.generators[document] is generator]
-        shown = [document for document in own if site.tags[document]] or own
-        examples = map(site.post, shown[:: 1 + len(shown) // _EXAMPLES])
-        return Editor(generator, site.field, filter(None, examples))
-
-    for document, result in results.items():
-        if not result.tags:
-            continue
-        try:
-            if document not in site.posts:
-                raise TfidfError(posts.NOT_MARKDOWN)
-            terms = [tag.term for tag in result.tags]
-            editor = editor_for(site.generators[document])
-            posts.add_tags(
-                site.files[document], site.digests[document], terms, editor, encoding, collection.paths
-            )
-            result.written = True
-        except TfidfError as error:
-            result.not_written = str(error)

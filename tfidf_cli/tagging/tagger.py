@@ -65,6 +65,7 @@ class Tagger:
         seeds = starter_tags(self._texts, self._names, self.tag_set.spellings, top_k)
         # A small or varied site shares too little. There a document's own keywords beat unrelated tags.
         is_varied = 2 * len({tag.term for own in seeds for tag in own}) < most_tags(len(self._texts))
+        is_varied &= bool(top_k) or 2 * sum(map(bool, seeds)) <= len(seeds)
         for document, own in existing.items():
             if top_k or not own:
                 tags = found[document] = self._distinct([*found[document], *seeds[document]], own, top_k)

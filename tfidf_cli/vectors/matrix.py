@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,7 @@ class Vectors:
     terms: list[str]
     ids: list[str]
     fields: list[dict[str, Any]]
+    titles: list[str] = field(repr=False)
 
     def rows(self) -> Iterator[dict[str, float]]:
         for start, end in pairwise(self.matrix.indptr.tolist()):
@@ -95,7 +97,8 @@ class VectorSpace:
         phrases = settings.phrases_in_vectors
         task = partial(_cells, settings.weighting, phrases)
         matrix = _matrix(documents.map(task, self._corpus.doc_freqs(phrases), phrases), self._keys, norm)
-        return Vectors(matrix, self.terms, *documents.ids_and_fields())
+        titles = list(chain.from_iterable(documents.each(attrgetter("titles"))))
+        return Vectors(matrix, self.terms, *documents.ids_and_fields(), titles)
 
 
 @dataclass(frozen=True)

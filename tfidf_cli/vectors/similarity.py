@@ -1,7 +1,7 @@
 """Similar documents and near copies, by name."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
@@ -25,6 +25,8 @@ class Neighbour:
     score: float
     terms: list[str]  # the shared terms that count most
     position: int = field(repr=False)  # in the corpus; ids need not be unique
+    title: str = field(default="", repr=False)
+    path: str | None = field(default=None, repr=False)  # A site's generator knows the post by this.
 
 
 @dataclass(slots=True)
@@ -32,6 +34,7 @@ class Similar:
     id: str
     similar: list[Neighbour]
     fields: dict[str, Any] = field(repr=False)
+    path: str | None = field(default=None, repr=False)
 
 
 @dataclass(slots=True)
@@ -50,11 +53,33 @@ def similar(
         block = slice(start, start := start + found.shape[0])
         shared = shared_terms(queries.matrix[block], corpus.matrix, found, _SHARED_TERMS)
         listed = [
-            Neighbour(corpus.ids[other], score, [corpus.terms[column] for column in columns], other)
+            Neighbour(
+                corpus.ids[other],
+                score,
+                [corpus.terms[column] for column in columns],
+                other,
+                corpus.titles[other],
+            )
             for other, score, columns in zip(found.indices.tolist(), found.data.tolist(), shared, strict=True)
         ]
         rows = (listed[first:end] for first, end in pairwise(found.indptr.tolist()))
         yield from map(Similar, queries.ids[block], rows, queries.fields[block])
+
+
+def described(
+    results: Iterable[Similar], corpus: Collection, paths: Mapping[str, str], min_score: float
+) -> Iterator[Similar]:
+    """Drops the weak neighbours, and gives the others their paths in a site."""
+
+    def path_of(id: str) -> str | None:
+        return paths.get(id.rpartition("#")[0] if corpus.settings.passage_size else id)
+
+    for result in results:
+        result.path = path_of(result.id)
+        result.similar = [other for other in result.similar if other.score >= min_score]
+        for other in result.similar:
+            other.path = path_of(other.id)
+        yield result
 
 
 def similar_to(rows: Sequence[int], corpus: Vectors, k: int) -> list[Neighbour]:
@@ -64,7 +89,7 @@ def similar_to(rows: Sequence[int], corpus: Vectors, k: int) -> list[Neighbour]:
     query = sparse.csr_matrix(np.ones((1, len(rows)))) @ corpus.matrix[rows]
     query.data /= np.linalg.norm(query.data) or 1
     query.sort_indices()
-    (found,) = similar(Vectors(query, corpus.terms, [""], [{}]), corpus, k + len(rows), 1)
+    (found,) = similar(Vectors(query, corpus.terms, [""], [{}], [""]), corpus, k + len(rows), 1)
     own = set(rows)
     return [neighbour for neighbour in found.similar if neighbour.position not in own][:k]
 

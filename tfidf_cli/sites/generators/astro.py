@@ -16,6 +16,7 @@ _ANY_STRINGS = (
 
 class Astro(Generator):
     name = "Astro"
+    paths_start_at_root = True
     opening, closing = r"\s*(?:---|\+\+\+)[ \t]*", r"(?:---|\+\+\+)[ \t]*"
 
     @classmethod

@@ -12,6 +12,7 @@ _DATE_IN_PATH = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?")
 
 class Docusaurus(Generator):
     name = "Docusaurus"
+    paths_start_at_root = True
 
     @classmethod
     def is_at(cls, folder: Path) -> bool:

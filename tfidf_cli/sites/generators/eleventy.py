@@ -15,6 +15,7 @@ _COLLECTION = re.compile(r"""(?:\bcollections(?:\.|\[["'])|getFilteredByTags?\([
 
 class Eleventy(Generator):
     name = "Eleventy"
+    paths_start_at_root = True
     opening = r"---(?:yaml|json)?[ \t]*"
 
     @classmethod

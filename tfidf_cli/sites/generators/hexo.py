@@ -28,6 +28,7 @@ class Hexo(Generator):
     def read_settings(self) -> None:
         self._settings = self.settings_in(settings.files_in(self.root, "_config.y*ml", "_config.json"))
         self.folders = self.below_root(settings.strings(self._settings.get("source_dir")) or ["source"])
+        self.hides_future_posts = self._settings.get("future") is False
         self.ignored = [
             glob for key in ("skip_render", "ignore") for glob in settings.strings(self._settings.get(key))
         ]

@@ -2,12 +2,14 @@
 
 import re
 from contextlib import suppress
+from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from tfidf_cli.sites import settings
 from tfidf_cli.sites.generator import FileTime, Generator, replaces_inherited
-from tfidf_cli.sites.post import Location, Post
+from tfidf_cli.sites.post import Location, Post, value_at
 
 _PAGE_SUFFIXES = (".md", ".markdown", ".html")
 
@@ -37,6 +39,8 @@ class Hugo(Generator):
             own = self.settings_in([path])
             entries |= own if path.stem in ("hugo", "config") else {path.stem: own}
         self._settings = _in_lower_case(entries)
+        self.hides_future_posts = self._settings.get("buildfuture") is not True
+        self._section_cascades = cache(self._cascades_in)
         self._found_pages: dict[tuple[Path, str], list[Path]] = {}
         tables = [self._settings, *_tables(self._settings.get("languages"))]
         names = [name for table in tables for name in settings.strings(table.get("contentdir"))]
@@ -80,11 +84,29 @@ class Hugo(Generator):
         return super().objection(post, field)
 
     def _cascades(self, path: Path) -> list[Any]:
-        folders = (folder for folder in path.parents if self.place_of(folder) is not None)
-        sections = (
-            Post(page, settings.text_of([page])) for each in folders for page in self._pages(each, "_index")
-        )
-        return [self._settings.get("cascade"), *(section.entries.get("cascade") for section in sections)]
+        folders = (folder for folder in reversed(path.parents) if self.place_of(folder) is not None)
+        return [
+            self._settings.get("cascade"),
+            *(own for each in folders for own in self._section_cascades(each)),
+        ]
+
+    def _cascades_in(self, folder: Path) -> list[Any]:
+        sections = (Post(page, settings.text_of([page])) for page in self._pages(folder, "_index"))
+        return [_in_lower_case(section.entries).get("cascade") for section in sections]
+
+    def inherited(self, path: Path) -> list[Any]:
+        """A cascade is a table or a list of them, and each may be aimed at some paths."""
+        address = "/" + self.path_of(path.parent if path.stem == "index" else path.with_suffix("")).lower()
+
+        def applies(table: dict[str, Any]) -> bool:
+            target = table.get("target") or table.get("_target")
+            pattern, kind = (str(value_at(target, (key,)) or "*").lower() for key in ("path", "kind"))
+            # A pattern may list several between braces.
+            patterns = pattern[1:-1].split(",") if pattern.startswith("{") else [pattern]
+            return ("page" in kind or kind == "*") and any(fnmatchcase(address, each) for each in patterns)
+
+        listed = (each if isinstance(each, list) else [each] for each in self._cascades(path))
+        return [table for own in listed for table in map(_in_lower_case, _tables(own)) if applies(table)]
 
     def dated_by(self, post: Post) -> FileTime:
         uses_file = ":filemodtime" in str(self._settings.get("frontmatter")).lower()

@@ -3,6 +3,7 @@
 import re
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any
 
 from tfidf_cli.sites import settings
 from tfidf_cli.sites.generator import (
@@ -12,7 +13,7 @@ from tfidf_cli.sites.generator import (
     changes_address,
     replaces_inherited,
 )
-from tfidf_cli.sites.post import Location, Post
+from tfidf_cli.sites.post import Location, Post, value_at
 
 POST_FOLDERS = ("_posts", "_drafts")
 _POST_NAME = re.compile(r"\d{2,4}-\d\d?-\d\d?-")
@@ -32,6 +33,7 @@ class Jekyll(Generator):
         files = [path for path in settings.data_files(self.root, "_config") if path.stem == "_config"]
         self._settings = self.settings_in(files)
         self.folders = self.below_root(settings.strings(self._settings.get("source")) or ["."])
+        self.hides_future_posts = self._settings.get("future") is not True
 
     def is_named_as_post(self, path: Path, place: Path) -> bool:
         """Posts may be in any folder called _posts, unless it is below another whose name starts with `_`."""
@@ -44,6 +46,17 @@ class Jekyll(Generator):
             each.lstrip("/") for each in (*_NEVER_READ, *settings.strings(self._settings.get("exclude")))
         )
         return any(fnmatchcase(place.as_posix(), f"{pattern}*") for pattern in patterns if pattern)
+
+    def inherited(self, path: Path) -> list[Any]:
+        defaults, place = self._settings.get("defaults"), self.path_of(path)
+
+        def applies(default: Any) -> bool:
+            folder = str(value_at(default, ("scope", "path")) or "").strip("/")
+            is_inside = not folder or fnmatchcase(place, folder) or fnmatchcase(place, f"{folder}/*")
+            return is_inside and value_at(default, ("scope", "type")) in (None, "posts")
+
+        listed = defaults if isinstance(defaults, list) else []
+        return [value_at(default, ("values",)) for default in listed if applies(default)]
 
     def location_in(self, post: Post, field: str) -> Location | None:
         """Where a post has both, Jekyll reads `tag` and ignores `tags`."""

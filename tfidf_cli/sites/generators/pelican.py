@@ -27,6 +27,7 @@ class Pelican(Generator):
         usual = "content" if (self.root / "content").is_dir() else "."
         self.folders = self.below_root(settings.strings(self._settings.get("PATH")) or [usual])
         self.ignored = settings.strings(self._settings.get("IGNORE_FILES"))
+        self.hides_future_posts = self._settings.get("WITH_FUTURE_DATES") is False
 
     def _constants_in(self, path: Path) -> dict[str, Any]:
         """The settings are a Python program, which must not be run. Its plain assignments are enough."""
@@ -49,6 +50,9 @@ class Pelican(Generator):
         return (
             is_in("ARTICLE_PATHS", "") and not is_in("PAGE_PATHS", "pages") and not is_in("ARTICLE_EXCLUDES")
         )
+
+    def inherited(self, path: Path) -> list[Any]:
+        return [self._settings.get("DEFAULT_METADATA")]
 
     def tags_of(self, post: Post, field: str) -> list[str] | None:
         lines = _header(post).get(field.lower())

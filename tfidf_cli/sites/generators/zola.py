@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 from tfidf_cli.sites import settings
 from tfidf_cli.sites.generator import Generator
@@ -29,6 +30,12 @@ class Zola(Generator):
     def is_named_as_post(self, path: Path, place: Path) -> bool:
         """A section's file cannot have taxonomies."""
         return path.suffix == ".md" and not path.name.startswith("_index.")
+
+    def inherited(self, path: Path) -> list[Any]:
+        """Nothing is built below a section that is a draft."""
+        files = (folder / "_index.md" for folder in path.parents if self.place_of(folder) is not None)
+        is_draft = any(Post(file, settings.text_of([file])).entries.get("draft") for file in files)
+        return [{"draft": is_draft}]
 
     def locations(self, field: str) -> list[Location]:
         return super().locations(field if "." in field else f"taxonomies.{field}")
