@@ -2,7 +2,8 @@
 
 python benchmarks/real_text.py FOLDER OUT.jsonl [MEGABYTES]
 
-Files are taken in shuffled order and a repeated document is dropped, so the vocabulary keeps growing.
+Files are taken in shuffled order and a repeated document is dropped, so the vocabulary keeps growing. A
+document's tags are the names of two folders that its file is in.
 """
 
 import gzip
@@ -28,7 +29,7 @@ def text_of(path: Path) -> str:
     return page.text(separator=" ") or ""
 
 
-def documents(folder: Path) -> Iterator[str]:
+def documents(folder: Path) -> Iterator[dict[str, object]]:
     wanted = {".html", ".rst", ".txt", ".pod", ".dict"}
     paths = sorted(
         path for path in folder.rglob("*") if wanted.intersection(path.suffixes) and path.is_file()
@@ -40,13 +41,13 @@ def documents(folder: Path) -> Iterator[str]:
         for start in range(0, len(text), LONGEST_DOCUMENT):
             if hash(piece := text[start : start + LONGEST_DOCUMENT]) not in seen:
                 seen.add(hash(piece))
-                yield piece
+                yield {"text": piece, "tags": list(dict.fromkeys(path.relative_to(folder).parent.parts[-2:]))}
 
 
 def main(folder: Path, target: Path, megabytes: int) -> None:
     with target.open("wb") as file:
-        for number, text in enumerate(documents(folder)):
-            file.write(json.dumps({"id": number, "text": text}, ensure_ascii=False).encode() + b"\n")
+        for number, document in enumerate(documents(folder)):
+            file.write(json.dumps({"id": number} | document, ensure_ascii=False).encode() + b"\n")
             if file.tell() > megabytes * 1_000_000:
                 break
 

@@ -28,6 +28,22 @@ def test_help_has_the_main_options_first_and_examples(cli, name):
     assert (done.returncode, topics[0], topics[-1]) == (0, "Main options:", "Examples:")
 
 
+@pytest.mark.parametrize("name", [*sorted(root.commands.keys() - {"stats", "cache"}), "stats build"])
+def test_short_help_fits_a_screen(cli, name):
+    done = cli(*name.split(), "-h")
+    lines = done.stdout.splitlines()
+    assert (done.returncode, "Examples:" in lines) == (0, True)
+    assert 1 <= sum(line.startswith("  -") for line in lines) <= 10
+    assert len(lines) <= 35 and f"tfidf {name} --help" in lines[-1]
+
+
+def test_every_command_is_listed_under_a_task_with_its_whole_description(cli):
+    listing = " ".join(cli("--help").stdout.split())
+    assert "Run a blog: tag " in listing
+    for name, command in root.commands.items():
+        assert f" {name} {command.help.splitlines()[0]}" in listing
+
+
 @pytest.mark.parametrize(
     "arguments",
     [

@@ -12,6 +12,7 @@ from struct import Struct
 from typing import NamedTuple
 
 import numpy as np
+from cramjam import zstd
 
 from tfidf_cli.analysis.tables import DocumentTable, Table, TokenTable, WordTable
 from tfidf_cli.arrays import Array, Indices, bounds_of
@@ -41,9 +42,6 @@ def pack(
     citations: Sequence[Citation | None],
     is_compressed: bool,
 ) -> list[bytes]:
-    import zstandard
-
-    compress = zstandard.ZstdCompressor(level=1).compress
     tokens, words, normal_forms, layouts, texts = unpacked
     all_forms = text_of(normal_forms.points)
     records = []
@@ -62,7 +60,7 @@ def pack(
         strict=True,
     ):
         prefix = _PREFIX.pack(len(omitted), len(citation), *map(len, sections[:-1]), is_compressed)
-        content = [compress(b"".join(sections))] if is_compressed else sections
+        content = [zstd.compress(b"".join(sections), level=1)] if is_compressed else sections
         records.append(b"".join((prefix, row, omitted, citation, *content)))
     return records
 
@@ -93,15 +91,12 @@ def citation_in(record: bytes) -> Citation | None:
 
 
 def unpack(records: Sequence[bytes]) -> Sections:
-    import zstandard
-
-    decompress = zstandard.ZstdDecompressor().decompress
     token_rows, word_rows, forms, layouts, texts = [], [], [], [], []
     for record in records:
         omissions_size, citation_size, *sizes, is_compressed = _PREFIX.unpack_from(record)
         sections = memoryview(record)[_OMISSIONS_START + omissions_size + citation_size :]
         if is_compressed:
-            sections = memoryview(decompress(sections))
+            sections = memoryview(zstd.decompress(sections))
         words_start, forms_start, layout_start, text_start = accumulate(sizes)
         token_rows.append(sections[:words_start])
         word_rows.append(sections[words_start:forms_start])

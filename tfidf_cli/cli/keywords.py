@@ -1,5 +1,6 @@
 """tfidf keywords"""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from functools import partial
@@ -20,6 +21,7 @@ from tfidf_cli.cli.output import (
     text_of,
     with_fields,
 )
+from tfidf_cli.cli.reasons import reasons
 from tfidf_cli.cli.run import Run, from_settings_file, started
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.fields.groups import GroupField
@@ -46,12 +48,16 @@ _THEME_KEYS = (
 _theme_values = attrgetter(*_THEME_KEYS)
 
 
-@command("""
+@command(
+    """
 tfidf keywords posts/ -k 5
 cat draft.md | tfidf keywords --stats site.json --explain
 tfidf keywords rows.jsonl --keep-field url -o keywords.jsonl
 tfidf keywords reviews.csv --where 'stars<=2' --group-by product -o complaints.xlsx
-""")
+""",
+    common="--top-k --format --output --explain --overall --group-by --where --text-field "
+    "--stopwords --user-dict",
+)
 @options.options(
     options.paths, options.top_k("Keywords for each document."), options.printing, options.explain
 )
@@ -170,13 +176,20 @@ def _view(keep_fields: Sequence[str], explain: bool) -> View:
         return found
 
     def table(records: Iterable[Record]) -> Iterator[Any]:
-        from tfidf_cli.cli.tables import headed, tables
+        from tfidf_cli.cli.tables import headed, heading, tables
 
         records = iter(records)
         first = list(islice(records, 2))
         records = chain(first, records)
-        if explain or len(first) == 1:
-            names = ["Document", "#", "Keyword", "Score", "Count", *_EXPLAINED * explain, *keep_fields]
+        if explain:
+            # The reasons need the room that a column of documents would take.
+            for place, record in enumerate(records):
+                yield from [""] * bool(place) + [heading(record["id"])]
+                yield from tables(
+                    ["#", "Keyword", "Score", "Count", "Why", *keep_fields], _table_rows(record, keep_fields)
+                )
+        elif len(first) == 1:
+            names = ["Document", "#", "Keyword", "Score", "Count", *keep_fields]
             lines = (headed(r["id"], _table_rows(r, keep_fields), len(names) - 1) for r in records)
             yield from tables(names, chain.from_iterable(lines))
         else:
@@ -191,11 +204,24 @@ def _view(keep_fields: Sequence[str], explain: bool) -> View:
 
 
 def _table_rows(record: Record, keep_fields: Sequence[str]) -> Iterator[Sequence[Any]]:
-    for rank, entry in enumerate(record["keywords"], 1):
-        why = list(_explained(entry))
-        if why and "confidence" in entry:  # A column of its own would leave the keyword no room.
-            why[-1] += f" (confidence {entry['confidence']:.0%})"
+    entries = record["keywords"]
+    in_words = reasons([entry["explain"] for entry in entries if "explain" in entry])
+    for rank, entry in enumerate(entries, 1):
+        why = [_why(entry, in_words[rank - 1])] if in_words else []
         yield rank, _listed([entry]), entry["score"], entry["count"], *why, *kept_cells(record, keep_fields)
+
+
+def _why(entry: Record, in_words: str) -> "Styled":
+    """The main reasons, and under them the numbers that multiply to the score."""
+    from tfidf_cli.cli.tables import dimmed_from
+
+    why = entry["explain"]
+    numbers = f"tf {why['tf']:.3g} × idf {why['idf']:.3g}"
+    if (rest := math.prod(why["factors"].values())) != 1:
+        numbers += f" × {rest:.2g}"
+    if "confidence" in entry:
+        numbers += f"; {entry['confidence']:.0%} sure"
+    return dimmed_from(f"{in_words}\n{numbers}".lstrip(), len(in_words))
 
 
 def _listed(entries: Sequence[Record]) -> "Styled":

@@ -16,25 +16,17 @@ from tfidf_cli.cli.help import TopicGroup
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.version import __version__
 
-# Each command, in the order of --help, and its module in this folder.
-_MODULES = {
-    "keywords": "keywords",
-    "tag": "tag",
-    "search": "search",
-    "mcp": "mcp",
-    "similar": "similar",
-    "duplicates": "similar",
-    "summarize": "summarize",
-    "topics": "topics",
-    "informativeness": "informativeness",
-    "report": "report",
-    "vectors": "vectors",
-    "stats": "stats",
-    "tokens": "tokens",
-    "evaluate": "evaluate",
-    "tune": "evaluate",
-    "cache": "cache",
+_TASKS = {
+    "See what each document says": ("keywords", "summarize", "informativeness"),
+    "Understand many documents": ("topics", "report", "duplicates"),
+    "Run a blog": ("tag", "similar"),
+    "Find documents": ("search", "mcp"),
+    "Export and reuse the counts": ("vectors", "stats", "cache"),
+    "Check and improve the keywords": ("tokens", "evaluate", "tune"),
 }
+# A command is in the module of its own name, in this folder, unless it shares that of another.
+_SHARED_MODULES = {"duplicates": "similar", "tune": "evaluate"}
+_MODULES = {name: _SHARED_MODULES.get(name, name) for names in _TASKS.values() for name in names}
 _ON_WINDOWS = sys.platform == "win32"
 _EXAMPLES = """
 tfidf keywords posts/
@@ -68,6 +60,7 @@ class _Root(TopicGroup):
 @click.group(
     cls=_Root,
     commands=_Commands(_MODULES),
+    tasks=_TASKS,
     epilog=_EXAMPLES,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

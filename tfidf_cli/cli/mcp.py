@@ -10,10 +10,13 @@ from tfidf_cli.documents import TfidfError
 from tfidf_cli.engine.streams import is_stream
 
 
-@command("""
+@command(
+    """
 tfidf mcp manuals/
 tfidf mcp notes/ handbook.pdf --exclude 'private/*' --where 'draft!=true'
-""")
+""",
+    common="--include --exclude --where --passage-size --user-dict",
+)
 @options.options(options.paths, options.keep_fields, options.reading, options.analysis, options.running)
 def mcp(paths: Sequence[str], **given: Any) -> None:
     """Serve documents to an assistant, over MCP on stdio.

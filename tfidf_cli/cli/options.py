@@ -96,7 +96,7 @@ output_format = option(
     help=f"{', '.join(FORMATS)}. [default: table on a terminal, else tsv]",
 )
 printing = options(output_format, output())
-explain = flag(SHOWING, "--explain", "Show the numbers that multiply to each score.")
+explain = flag(SHOWING, "--explain", "Show why each result has its score.")
 replace = option(
     MAIN, "--replace", is_flag=True, help="Overwrite statistics that were built from other paths."
 )

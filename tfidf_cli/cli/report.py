@@ -11,10 +11,13 @@ from tfidf_cli.cli.topics import count_beside, topic_count, topics_file
 from tfidf_cli.documents import TfidfError
 
 
-@command("""
+@command(
+    """
 tfidf report posts/ -o report.html
 tfidf report reviews.csv --where 'stars<=2' --group-by product --title Complaints -o report.html
-""")
+""",
+    common="--output --title --topics --from --group-by --where --text-field --stopwords",
+)
 @options.options(
     options.paths, options.top_k("Keywords for each document."), options.output("The page to write.", True)
 )
@@ -28,7 +31,7 @@ tfidf report reviews.csv --where 'stars<=2' --group-by product --title Complaint
 @options.options(topic_count, topics_file, options.group_by, options.one_spelling)
 @options.options(options.reading, options.analysis, options.ranking, options.min_confidence, options.running)
 def report(paths: Sequence[str], top_k: int, title: str | None, count: int | None, **given: Any) -> None:
-    """Write one HTML page for browsing a corpus by its topics and keywords.
+    """Write one HTML page for browsing topics and keywords.
 
     The page holds the documents' text and needs no network.
     """

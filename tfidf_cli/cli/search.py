@@ -69,7 +69,11 @@ class _SearchCommand(TopicCommand):
         return super().parse_args(ctx, args)
 
 
-@click.command(cls=_SearchCommand, epilog=_EXAMPLES)
+@click.command(
+    cls=_SearchCommand,
+    epilog=_EXAMPLES,
+    common="--top-k --format --output --passages --where --include --exclude --queries --scoring --explain",
+)
 @click.argument("arguments", nargs=-1, type=options.PATH, metavar="QUERY [PATH]...")
 @options.options(
     options.top_k("Hits for each query."), options.printing, options.explain, options.keep_fields

@@ -35,7 +35,7 @@ cat draft.md | tfidf similar posts/ --to -
 @option(MAIN, "--min-score", type=float, metavar="X", help="Leave out neighbours whose cosine is lower.")
 @_comparing
 def similar(paths: Sequence[str], top_k: int, **given: Any) -> None:
-    """Print each document's nearest neighbours, by cosine.
+    """List similar documents, such as related posts.
 
     Of a static site, only the published posts count.
     """

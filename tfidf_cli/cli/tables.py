@@ -40,10 +40,14 @@ def tables(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator[Ta
         yield Table(columns, page)
 
 
-def headed(heading: Any, rows: Iterable[Sequence[Any]], width: int) -> Iterator[Sequence[Any]]:
-    """The rows with `heading` before the first; a heading without rows still gets a line."""
+def heading(value: Any) -> Styled:
+    return _all(cell_text(value), _HEADING)
+
+
+def headed(title: Any, rows: Iterable[Sequence[Any]], width: int) -> Iterator[Sequence[Any]]:
+    """The rows with `title` before the first; a title without rows still gets a line."""
     for place, row in enumerate(list(rows) or [[None] * width]):
-        yield (None if place else _all(cell_text(heading), _HEADING), *row)
+        yield (None if place else heading(title), *row)
 
 
 def highlighted(text: str, spans: Iterable[Sequence[int]]) -> Styled:

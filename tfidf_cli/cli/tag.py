@@ -17,14 +17,17 @@ if TYPE_CHECKING:
     from tfidf_cli.tagging.results import DocumentTags, Tagging
 
 
-@command("""
+@command(
+    """
 tfidf tag content/posts
 tfidf tag content/posts --write
 tfidf tag content/posts -o tags.csv
 tfidf tag content/posts --apply tags.csv
 tfidf tag content/posts - --explain < draft.md
 tfidf tag questions.csv -k 3 -o tags.csv
-""")
+""",
+    common="--top-k --output --apply --write --all --save --vocabulary --stopwords --tag-field --explain",
+)
 @options.paths
 @option(
     MAIN,
@@ -60,7 +63,7 @@ tfidf tag questions.csv -k 3 -o tags.csv
 @flag(SHOWING, "--explain", "Show which similar documents have each tag, and where the text mentions it.")
 @options.options(options.keep_fields, options.reading, options.analysis, options.running)
 def tag(paths: Sequence[str], top_k: int | None, write: bool, **given: Any) -> None:
-    """Learn a site's tags, and suggest them for the documents that have none.
+    """Suggest tags for posts, and write them into the posts.
 
     With - among the paths, suggest tags only for the post on stdin.
     """

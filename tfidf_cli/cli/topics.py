@@ -27,11 +27,14 @@ topic_count = option(
 )
 
 
-@command("""
+@command(
+    """
 tfidf topics reviews.csv --save topics.toml
 tfidf topics reviews.csv --from topics.toml --group-by date:month -o topics.xlsx
 tfidf topics reviews.csv --topics 8 --per-document --keep-field text -o sorted.csv
-""")
+""",
+    common="--topics --output --save --from --group-by --per-document --where --text-field --stopwords",
+)
 @options.options(options.paths, topic_count, topics_file)
 @option(MAIN, "--save", type=options.PATH, metavar="FILE", help="Write the topics as TOML that you can edit.")
 @options.options(options.top_k("Keywords for each topic.", TOPIC_KEYWORDS), options.printing)

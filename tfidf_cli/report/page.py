@@ -1,10 +1,12 @@
 """Put the template, style, scripts and data into one file."""
 
+import json
 import re
 import tomllib
 from base64 import b64encode
 from collections.abc import Sequence
 from hashlib import sha256
+from html import escape
 from importlib.resources import files
 
 from tfidf_cli.report.content import Entry, Report
@@ -18,30 +20,29 @@ _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def render(report: Report) -> str:
-    from jinja2 import Environment, StrictUndefined
-
     language = _main_language(report.entries)
     labels = tomllib.loads(_asset("labels.toml"))[language]
     style = _asset("page.css")
     script = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS.split())
-
-    environment = Environment(autoescape=True, undefined=StrictUndefined, keep_trailing_newline=True)
-    environment.policies["json.dumps_kwargs"] = {
-        "ensure_ascii": False,
-        "allow_nan": False,
-        "separators": (",", ":"),
-    }
-    page = environment.from_string(_asset("page.html.jinja")).render(
-        name=shorten_name(report.name) or labels["documents"],
+    page = _asset("page.html").format(
+        name=escape(shorten_name(report.name) or labels["documents"]),
         language=language,
-        labels=labels,
-        payload=build_payload(report),
+        label={name: escape(str(text)) for name, text in labels.items()},
+        labels=_script_data(labels),
+        payload=_script_data(build_payload(report)),
         style=style,
         style_hash=_policy_hash(style),
         script=script,
         script_hash=_policy_hash(script),
     )
     return _LONE_SURROGATE.sub("\ufffd", page)
+
+
+def _script_data(value: object) -> str:
+    """JSON for a script element, which only a "<" could end or turn into a comment."""
+    return json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":")).replace(
+        "<", r"\u003c"
+    )
 
 
 def _main_language(entries: Sequence[Entry]) -> str:
