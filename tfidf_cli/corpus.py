@@ -26,7 +26,7 @@ from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
 
 if TYPE_CHECKING:
     from tfidf_cli.analysis.batch import Batch
-    from tfidf_cli.analysis.inspection import Token
+    from tfidf_cli.analysis.inspection import Columns, Token
     from tfidf_cli.analysis.settings import AnalysisSettings
     from tfidf_cli.keyphrases.summaries import Summary
     from tfidf_cli.search.fusion import OtherHits
@@ -295,13 +295,15 @@ class Corpus:
         `from_file` gives your own topics: the path of a topics file, or a mapping from names to words.
         """
         from tfidf_cli.topics.file import words_from
-        from tfidf_cli.topics.model import TOPIC_KEYWORDS, find_topics
+        from tfidf_cli.topics.model import TOPIC_KEYWORDS, check_request, find_topics
+        from tfidf_cli.topics.survey import survey_of
 
         top_k = TOPIC_KEYWORDS if top_k is None else top_k
         check_top_k(top_k)
         check_types(int, topics=topics)
-        state, given = self._state, None if from_file is None else words_from(from_file)
-        return find_topics(state.documents, self._ranking, state.unit_vectors(), topics, top_k, given)
+        documents, given = self._documents, None if from_file is None else words_from(from_file)
+        check_request(topics, top_k, given)
+        return find_topics(documents, survey_of(documents, self._ranking), topics, top_k, given)
 
     def informativeness(self) -> Iterator[Informativeness]:
         """How much each document says for its length, in input order."""
@@ -388,13 +390,14 @@ class Corpus:
 
     def tokens(self) -> Iterator[tuple[str, list[Token]]]:
         """Each document's id and tokens, with why each was kept or dropped."""
-        from tfidf_cli.analysis.inspection import tokens_of
+        from tfidf_cli.analysis.inspection import Token, tokens_of
 
         # Tokens are quicker to make here than to receive from a worker.
         for batch in self._documents.batches():
-            yield from zip(batch.ids, tokens_of(batch, self._settings.analysis), strict=True)
+            for id, columns in zip(batch.ids, tokens_of(batch, self._settings.analysis), strict=True):
+                yield id, list(map(Token, *columns))
 
-    def printed_tokens(self, as_text: Callable[[list[tuple[str, list[Token]]]], str]) -> Iterator[str]:
+    def printed_tokens(self, as_text: Callable[[list[tuple[str, Columns]]], str]) -> Iterator[str]:
         """As `printed_keywords`, for `tokens`."""
         return self._documents.each(partial(_tokens_as_text, as_text, self._settings.analysis))
 
@@ -437,11 +440,11 @@ class Corpus:
         check_types(str, title=title)
         check_types(int, topics=topics)
         state, given = self._state, None if from_file is None else words_from(from_file)
-        return report_of(state.documents, self._ranking, state.space, top_k, title, topics, given)
+        return report_of(state.documents, self._ranking, top_k, title, topics, given)
 
 
 def _tokens_as_text(
-    as_text: Callable[[list[tuple[str, list[Token]]]], str],
+    as_text: Callable[[list[tuple[str, Columns]]], str],
     settings: AnalysisSettings,
     batch: Batch,
 ) -> str:

@@ -265,3 +265,28 @@ def test_one_word_of_a_line_is_blacked_out():
 def test_pdf_text_that_is_seen_stays(drawing):
     document = parsed(pdf_file(f"{drawing} {placed('The ferry - it runs.')}"), "pdf")
     assert (document.text, document.hidden) == ("The ferry - it runs.", ())
+
+
+@pytest.mark.parametrize(
+    ("opening", "closing"),
+    [('<div style="display:none">', "</div>"), ('<script src="a.js">', "</script>"), ("<!-- </p>", "-->")],
+)
+def test_a_long_text_that_quotes_html_keeps_what_lies_between_the_tags(tmp_path, opening, closing):
+    chapter = "The kiln fires the clay.\n\n" * 3000
+    (tmp_path / "book.txt").write_text(
+        f"Write {opening} first.\n\n{chapter}A zeppelin.\n\n{chapter}Then {closing}."
+    )
+    (document,) = Corpus(tmp_path / "book.txt").read()
+    assert "zeppelin" in document.text
+
+
+def test_what_follows_the_first_of_several_gutenberg_books_is_kept(tmp_path):
+    def book(text):
+        mark = "*** {} OF THE PROJECT GUTENBERG EBOOK TALES ***"
+        return "\n\n".join(
+            ["Free of charge.", mark.format("START"), *[text] * 3000, mark.format("END"), "Donations.\n\n"]
+        )
+
+    (tmp_path / "books.txt").write_text(book("The kiln fires the clay.") + book("A zeppelin has landed."))
+    (document,) = Corpus(tmp_path / "books.txt").read()
+    assert document.text.startswith("The kiln") and document.text.endswith("A zeppelin has landed.")

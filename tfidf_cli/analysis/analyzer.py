@@ -11,6 +11,7 @@ from tfidf_cli.analysis.grouping import MOST_DOCUMENTS
 from tfidf_cli.analysis.languages import CHINESE, ENGLISH, LANGUAGES, languages_in
 from tfidf_cli.analysis.languages.detection import detect
 from tfidf_cli.analysis.languages.scripts import normal_form_of
+from tfidf_cli.analysis.long_documents import analyze_in_sections, is_long
 from tfidf_cli.analysis.marking.joins import joins_next
 from tfidf_cli.analysis.marking.positions import Positions
 from tfidf_cli.analysis.marking.senses import senses
@@ -21,7 +22,7 @@ from tfidf_cli.analysis.tables import DocumentTable, Mark, TokenTable
 from tfidf_cli.analysis.tokenizing.joined_text import JoinedText
 from tfidf_cli.analysis.tokenizing.presets import PresetTokenizer
 from tfidf_cli.analysis.tokenizing.tokenizer import Tokenizer
-from tfidf_cli.arrays import sizes_of
+from tfidf_cli.arrays import Integers, sizes_of
 from tfidf_cli.documents import Document
 
 _LONGEST_TOKEN = np.iinfo(np.uint16).max
@@ -49,27 +50,33 @@ class DocumentAnalyzer:
 
         Its language is detected unless it is given.
         """
-        by_language = defaultdict(list)
-        for place, language in enumerate(
-            map(self._language_of, documents) if languages is None else languages
-        ):
-            by_language[language].append(place)
-        if len(by_language) == 1 and len(documents) <= MOST_DOCUMENTS:
-            return self._analyze_together(documents, *by_language)
+        languages = list(map(self._language_of, documents) if languages is None else languages)
+        # Each long document is in a group of its own.
+        groups = defaultdict(list)
+        for place, (document, language) in enumerate(zip(documents, languages, strict=True)):
+            groups[language, place if is_long(document) else None].append(place)
+        if len(groups) == 1 and len(documents) <= MOST_DOCUMENTS:
+            return self._analyze_group(documents, languages[0])
         records: dict[int, bytes] = {}
-        for language, places in by_language.items():
+        for (language, _), places in groups.items():
             for first in range(0, len(places), MOST_DOCUMENTS):
                 some = places[first : first + MOST_DOCUMENTS]
-                batch = self._analyze_together([documents[place] for place in some], language)
+                batch = self._analyze_group([documents[place] for place in some], language)
                 records.update(zip(some, batch.pack(), strict=True))
         return Batch([records[place] for place in range(len(documents))])
+
+    def _analyze_group(self, documents: Sequence[Document], language: int) -> Batch:
+        if is_long(documents[0]):
+            return analyze_in_sections(documents[0], lambda piece: self._analyze_together([piece], language))
+        return self._analyze_together(documents, language)[0]
 
     def _language_of(self, document: Document) -> int:
         if self.settings.language or self.settings.preset:
             return self.settings.main_language
         return detect(document.body or document.title)
 
-    def _analyze_together(self, documents: Sequence[Document], language: int) -> Batch:
+    def _analyze_together(self, documents: Sequence[Document], language: int) -> tuple[Batch, Integers]:
+        """The batch comes with the sense of each word's commonest spelling, which its tables do not keep."""
         settings = self.settings
         tokens = self.tokenizer(language).tokenize(JoinedText(documents))
         positions = Positions(tokens)
@@ -110,7 +117,8 @@ class DocumentAnalyzer:
             marks=marks,
             spans=spans,
         )
-        return Batch.of_tables(documents, document_table, token_table, words.table, words.normal_forms)
+        batch = Batch.of_tables(documents, document_table, token_table, words.table, words.normal_forms)
+        return batch, tokens.lexemes.sense[tokens.lexeme[words.examples]]
 
 
 @lru_cache(maxsize=16)

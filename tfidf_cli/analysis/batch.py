@@ -53,7 +53,9 @@ class Batch:
         return batch
 
     def pack(self, is_compressed: bool = False) -> list[bytes]:
-        """The records, made anew from the tables."""
+        """The records, which are made from the tables if there are none yet."""
+        if self.records:
+            return list(map(records.compressed, self.records) if is_compressed else self.records)
         return records.pack(self.documents, self._unpacked, self.omissions, self.citations, is_compressed)
 
     def packed_copy(self) -> "Batch":

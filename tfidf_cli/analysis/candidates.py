@@ -18,6 +18,7 @@ from tfidf_cli.arrays import (
     before,
     bounds_of,
     distinct,
+    frequency_of,
     highest_by,
     where_true,
 )
@@ -27,6 +28,9 @@ from tfidf_cli.lexicon.word_classes import ENDS_THE_WORD_BEFORE, ClassSet
 NEVER_ALONE = ClassSet("zh_verb_character zh_other_character zh_prefix zh_suffix")
 # These say how well a token would show its word in a list of keywords.
 _MERIT_IF_KEPT, _MERIT_IF_USUAL_SPELLING, _MERIT_IF_IN_A_SENTENCE = 32, 16, 8
+# In a document of more words than this, rare phrases could never be keywords, but would take most of the
+# memory.
+VAST_WORDS, _FEWEST_USES_IF_VAST = 1_000_000, 5
 
 
 class PhraseOccurrences(NamedTuple):
@@ -131,8 +135,13 @@ class Candidates:
         merit = is_kept * np.uint8(_MERIT_IF_KEPT)
         merit += tokens.has(Mark.USUAL_SPELLING) * np.uint8(_MERIT_IF_USUAL_SPELLING)
         merit += ~tokens.has(Mark.IN_TITLE | Mark.IN_HEADING) * np.uint8(_MERIT_IF_IN_A_SENTENCE)
-        sums, firsts, ends = bounds_of(merit), self.occurrence_firsts, self.occurrence_lasts + 1
-        return self._lowest(np.arange(len(firsts)), (sums[ends] - sums[firsts]) // (ends - firsts))
+        sums, firsts, lasts = bounds_of(merit), self.occurrence_firsts, self.occurrence_lasts
+        # These arrays are the largest of a long document, so they are changed in place.
+        means = sums[1:][lasts]
+        means -= sums[firsts]
+        del sums
+        means //= lasts - firsts + 1
+        return self._lowest(np.arange(len(firsts), dtype=np.int32), means)
 
     def _lowest(self, values: Indices, merits: Integers | Booleans) -> Indices:
         """Each candidate's lowest value, among its occurrences of the highest merit."""
@@ -174,12 +183,16 @@ def _phrase_occurrences(
     # Each round makes the runs one token longer, where they may go on.
     firsts = lasts = where_true(joins_next & ~ends_a_word)
     keys = word_keys[token_words[firsts]]
+    vast = where_true(documents.length > VAST_WORDS)
     found = [(firsts[:0], lasts[:0], keys[:0])]
     for _ in range(max_words - 1):
         going_on = where_true(joins_next[lasts])
         firsts, lasts = firsts[going_on], lasts[going_on] + 1
         following = token_words[lasts]
         keys = keys[going_on] * shifts[following] + word_keys[following]
+        if len(vast):
+            kept = _repeated_where_vast(tokens.bounds, vast, firsts, keys)
+            firsts, lasts, keys = firsts[kept], lasts[kept], keys[kept]
         found.append((firsts, lasts, keys))
 
     # A named span is added unless it is one of those runs.
@@ -193,3 +206,12 @@ def _phrase_occurrences(
             (firsts, firsts + sizes - 1, keys_of_phrases(word_keys, shifts, token_words, firsts, sizes))
         )
     return PhraseOccurrences(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def _repeated_where_vast(bounds: Indices, vast: Indices, firsts: Indices, keys: Keys) -> Booleans:
+    """Which runs to keep. `vast` lists the documents in which a run must be repeated."""
+    kept = np.ones(len(firsts), bool)
+    for document in vast.tolist():
+        own = slice(*firsts.searchsorted(bounds[document : document + 2]))
+        kept[own] = frequency_of(keys[own]) >= _FEWEST_USES_IF_VAST
+    return kept

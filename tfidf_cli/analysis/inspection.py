@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -32,13 +33,16 @@ class Token:
 _REASONS = np.array(["", *(name.replace("_", " ") for name in REASON_NAMES[1:])], object)
 
 
-def tokens_of(batch: Batch, settings: AnalysisSettings) -> list[list[Token]]:
+Columns = list[list[Any]]  # There is a list for each field of Token, with a value for each token.
+
+
+def tokens_of(batch: Batch, settings: AnalysisSettings) -> list[Columns]:
     """Each document's tokens. The texts are tokenized again, because a batch keeps no tags."""
     documents = batch.as_documents()
     by_language = defaultdict(list)
     for place, language in enumerate(batch.documents.language.tolist()):
         by_language[language].append(place)
-    found: dict[int, list[Token]] = {}
+    found: dict[int, Columns] = {}
     for language, places in by_language.items():
         joined = JoinedText([documents[place] for place in places])
         found.update(
@@ -47,23 +51,21 @@ def tokens_of(batch: Batch, settings: AnalysisSettings) -> list[list[Token]]:
     return [found[place] for place in range(len(documents))]
 
 
-def _described(tokens: Tokens) -> list[list[Token]]:
+def _described(tokens: Tokens) -> list[Columns]:
     joined, shown = tokens.joined, where_true(tokens.word_class != WordClass.LINE_END)
     starts, ends, offsets = tokens.start[shown], tokens.end[shown], joined.bounds[tokens.document[shown]]
     terms = np.array([form.lstrip(" ") for form in tokens.lexemes.normal_forms.tolist()], object)
     is_kept, reasons = tokens.drop_reason[shown] == DropReason.KEPT, _REASONS[tokens.drop_reason[shown]]
     reasons[is_kept & tokens.is_listed[shown]] = "user's term"
-    described = list(
-        map(
-            Token,
-            [joined.text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)],
-            terms[tokens.lexeme[shown]].tolist(),
-            tags_of(tokens, shown).astype(str).tolist(),
-            np.array(CLASS_NAMES, object)[tokens.word_class[shown]].tolist(),
-            is_kept.tolist(),
-            reasons.tolist(),
-            (starts - offsets).tolist(),
-            (ends - offsets).tolist(),
-        )
-    )
-    return [described[first:last] for first, last in pairwise(starts.searchsorted(joined.bounds).tolist())]
+    columns = [
+        [joined.text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)],
+        terms[tokens.lexeme[shown]].tolist(),
+        tags_of(tokens, shown).astype(str).tolist(),
+        np.array(CLASS_NAMES, object)[tokens.word_class[shown]].tolist(),
+        is_kept.tolist(),
+        reasons.tolist(),
+        (starts - offsets).tolist(),
+        (ends - offsets).tolist(),
+    ]
+    bounds = starts.searchsorted(joined.bounds).tolist()
+    return [[column[first:last] for column in columns] for first, last in pairwise(bounds)]

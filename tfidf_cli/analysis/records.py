@@ -16,7 +16,7 @@ from cramjam import zstd
 
 from tfidf_cli.analysis.tables import DocumentTable, Table, TokenTable, WordTable
 from tfidf_cli.arrays import Array, Indices, bounds_of
-from tfidf_cli.documents import NO_LAYOUT, Citation, Layout
+from tfidf_cli.documents import NO_LAYOUT, Citation, Document, Layout
 from tfidf_cli.lexicon.strings import Strings, code_points, text_of
 
 # This has the sizes in bytes of the omissions, the citation and the first four sections, and whether the
@@ -48,7 +48,7 @@ def pack(
     for row, omitted, citation, *sections in zip(
         _rows_by_document(documents, np.arange(len(documents) + 1)),
         map(_encoded, omissions),
-        (json.dumps(citation).encode() if citation else b"" for citation in citations),
+        map(_packed_citation, citations),
         _rows_by_document(tokens, tokens.bounds),
         _rows_by_document(words, words.bounds),
         (
@@ -60,9 +60,58 @@ def pack(
         strict=True,
     ):
         prefix = _PREFIX.pack(len(omitted), len(citation), *map(len, sections[:-1]), is_compressed)
-        content = [zstd.compress(b"".join(sections), level=1)] if is_compressed else sections
+        content = [_frame(b"".join(sections))] if is_compressed else sections
         records.append(b"".join((prefix, row, omitted, citation, *content)))
     return records
+
+
+def compressed(record: bytes) -> bytes:
+    omissions_size, citation_size, *sizes, is_compressed = _PREFIX.unpack_from(record)
+    if is_compressed:
+        return record
+    start, prefix = (
+        _OMISSIONS_START + omissions_size + citation_size,
+        _PREFIX.pack(omissions_size, citation_size, *sizes, True),
+    )
+    return b"".join((prefix, record[_PREFIX.size : start], _frame(record[start:])))
+
+
+class GrowingRecord:
+    """The record of a long document, which is compressed a piece at a time.
+
+    Zstandard reads frames that lie end to end as one.
+    """
+
+    def __init__(self) -> None:
+        self.token_count = 0
+        self._tokens: list[bytes] = []
+        self._text: list[bytes] = []
+
+    def add(self, tokens: TokenTable, lines: str) -> None:
+        self.token_count += len(tokens)
+        self._tokens += map(_frame, _rows_by_document(tokens, tokens.bounds))
+        self._text.append(_frame(_encoded("\n" * bool(self._text) + lines)))
+
+    def finished(
+        self, document: Document, table: DocumentTable, words: WordTable, normal_forms: Strings
+    ) -> bytes:
+        omitted, citation = _encoded(document.omissions), _packed_citation(document.citation)
+        (word_rows,) = _rows_by_document(words, words.bounds)
+        middle = word_rows, _encoded(text_of(normal_forms.points)), packed_layout(document.layout)
+        sizes = self.token_count * TokenTable.row_type.itemsize, *map(len, middle)
+        head: tuple[bytes | memoryview, ...] = (
+            _PREFIX.pack(len(omitted), len(citation), *sizes, True),
+            *_rows_by_document(table, np.arange(2)),
+        )
+        return b"".join((*head, omitted, citation, *self._tokens, _frame(b"".join(middle)), *self._text))
+
+
+def _frame(data: bytes | memoryview) -> bytes:
+    return bytes(zstd.compress(data, level=1))
+
+
+def _packed_citation(citation: Citation | None) -> bytes:
+    return json.dumps(citation).encode() if citation else b""
 
 
 def packed_layout(layout: Layout) -> bytes:
@@ -118,7 +167,8 @@ def _rows_by_document(table: Table, bounds: Indices) -> list[memoryview]:
 
 
 def _columns(table: type[Table], rows_by_document: Iterable[bytes | memoryview]) -> dict[str, Array]:
-    rows = np.frombuffer(b"".join(rows_by_document), table.row_type)
+    pieces = list(rows_by_document)
+    rows = np.frombuffer(pieces[0] if len(pieces) == 1 else b"".join(pieces), table.row_type)
     return {name: rows[name] for name in table.__annotations__}
 
 

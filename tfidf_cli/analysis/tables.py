@@ -53,7 +53,8 @@ class TableByDocument(Table):
     @cached_property
     def document(self) -> Indices:
         """The document of each row."""
-        return owners(self.bounds)
+        # Zeros that are never written to take no memory, which matters for one very long document.
+        return np.zeros(len(self), np.intp) if len(self.bounds) == 2 else owners(self.bounds)
 
 
 class Mark:

@@ -74,10 +74,15 @@ def spreadsheet_cell(value: Any) -> str:
 
 
 def delimited(rows: Sequence[Sequence[Any]], delimiter: str) -> str:
-    """Lines of CSV or TSV. A column is checked as a whole, which spares most cells a call of their own."""
+    """Lines of CSV or TSV."""
+    return delimited_columns(zip(*rows, strict=True), delimiter)
+
+
+def delimited_columns(given: Iterable[Sequence[Any]], delimiter: str) -> str:
+    """A column is checked as a whole, which spares most cells a call of their own."""
     patterns: list[str] = []
     columns: list[Iterable[Any]] = []
-    for column in zip(*rows, strict=True):
+    for column in given:
         kinds = set(map(type, column))
         patterns.append("%.6g" if kinds == {float} else "%s")
         is_ready = kinds in ({float}, {int}) or (kinds <= {str, FieldValue} and _harmless(column, delimiter))

@@ -25,8 +25,8 @@ _BY_EXTENSION = {f".{name}": name for name in FORMATS if name != "table"} | {".n
 _NOT_WRITTEN = (".xls", ".xlsm", ".ods", ".docx", ".pdf", ".html", ".npz", ".mtx")
 _NOT_FOR_A_TERMINAL = "a workbook cannot be shown on a terminal; give -o FILE.xlsx"
 _RECORDS_AT_ONCE, _ROWS_AT_ONCE = 100, 5000
-_DELIMITERS = {"csv": ",", "tsv": "\t"}
-TEXT_FORMATS = ("json", "jsonl", *_DELIMITERS)
+DELIMITERS = {"csv": ",", "tsv": "\t"}
+TEXT_FORMATS = ("json", "jsonl", *DELIMITERS)
 
 
 @dataclass(frozen=True)
@@ -144,7 +144,7 @@ def text_of(records: Iterable[Record], view: View, file_format: str) -> str:
         return ",".join([f"\n{as_json(record)}" for record in records])
     rows = view.all_rows(records)
     groups = iter(lambda: list(islice(rows, _ROWS_AT_ONCE)), [])
-    return "".join([delimited(some, _DELIMITERS[file_format]) for some in groups])
+    return "".join([delimited(some, DELIMITERS[file_format]) for some in groups])
 
 
 def write_pieces(
@@ -152,8 +152,8 @@ def write_pieces(
 ) -> None:
     """The pieces of a table are written as they are. `marked` JSON says that it is a result."""
     is_array, mark = file_format == "json", JSON_MARK * marked
-    if is_array or file_format in _DELIMITERS:
-        stream.write(f"[{mark}" if is_array else delimited([view.columns], _DELIMITERS[file_format]))
+    if is_array or file_format in DELIMITERS:
+        stream.write(f"[{mark}" if is_array else delimited([view.columns], DELIMITERS[file_format]))
     for place, piece in enumerate(pieces):
         if file_format == "jsonl" and not place:
             piece = piece.replace("\n", f"{mark}\n", 1)

@@ -3,18 +3,20 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 from functools import partial
+from itertools import chain
 from operator import attrgetter
 from typing import Any
 
-from tfidf_cli.analysis.inspection import Token
+from tfidf_cli.analysis.inspection import Columns, Token
 from tfidf_cli.cli import options
+from tfidf_cli.cli.cells import delimited_columns
 from tfidf_cli.cli.help import command
-from tfidf_cli.cli.output import TEXT_FORMATS, Record, View, flat_view, text_of
+from tfidf_cli.cli.output import DELIMITERS, TEXT_FORMATS, Record, View, flat_view, text_of
 from tfidf_cli.cli.run import started
 
 _COLUMNS = ("text", "term", "tag", "word_class", "kept", "reason")
 _KEYS = [field.name for field in fields(Token)]
-_values, _cells = attrgetter(*_KEYS), attrgetter(*_COLUMNS)
+_cells = attrgetter(*_COLUMNS)
 
 
 @command("""
@@ -44,10 +46,16 @@ def _rows(record: Record) -> Iterator[Sequence[Any]]:
 _VIEW = flat_view(("id", *_COLUMNS), _rows)
 
 
-def _as_text(file_format: str, documents: list[tuple[str, list[Token]]]) -> str:
-    shown = _entries if file_format in ("json", "jsonl") else list
-    return text_of(({"id": name, "tokens": shown(found)} for name, found in documents), _VIEW, file_format)
-
-
-def _entries(found: Iterable[Token]) -> list[Any]:
-    return [dict(zip(_KEYS, _values(token), strict=True)) for token in found]
+def _as_text(file_format: str, documents: list[tuple[str, Columns]]) -> str:
+    """There are millions of tokens, so no object is made for each."""
+    if file_format in DELIMITERS:
+        columns = [[name for name, own in documents for _ in own[0]]]
+        columns += [
+            list(chain.from_iterable(own[place] for _, own in documents)) for place in range(len(_COLUMNS))
+        ]
+        return delimited_columns(columns, DELIMITERS[file_format])
+    records = (
+        {"id": name, "tokens": [dict(zip(_KEYS, values, strict=True)) for values in zip(*own, strict=True)]}
+        for name, own in documents
+    )
+    return text_of(records, _VIEW, file_format)

@@ -161,6 +161,27 @@ def _analyze(
 ) -> _Outcome:
     """This runs in a worker."""
     group, new, compresses = argument
+    documents, problems = _parsed(new, reading, passage_size)
+    analysed = analyzer_for(analysis).analyze(list(documents.values()))
+    digests = list(documents)
+    del documents  # The batch has its own copy of each text.
+    new_records = dict(zip(digests, analysed.pack(compresses), strict=True))
+    if not step:
+        return _Outcome(new_records, problems, [])
+    results = []
+    for batch, _ in _batches_of(group, new_records, bool(passage_size)):
+        if batch.digests == digests:
+            # The analyzer's batch has the same documents, and need not be unpacked.
+            analysed.ids, analysed.fields, analysed.digests = batch.ids, batch.fields, batch.digests
+            batch = analysed
+        results.append(step(batch))
+    return _Outcome(new_records, problems, results)
+
+
+def _parsed(
+    new: dict[bytes, Source], reading: ReadOptions, passage_size: int | None
+) -> tuple[dict[bytes, Document], dict[bytes, str]]:
+    """The documents, and why each other source could not be read. Both are by digest."""
     documents: dict[bytes, Document] = {}
     problems = {}
     for digest, source in new.items():
@@ -176,18 +197,7 @@ def _analyze(
             documents |= {sibling(digest, number): passage for number, passage in enumerate(passages)}
         else:
             documents[digest] = document
-    analysed = analyzer_for(analysis).analyze(list(documents.values()))
-    new_records = dict(zip(documents, analysed.pack(compresses), strict=True))
-    if not step:
-        return _Outcome(new_records, problems, [])
-    results = []
-    for batch, _ in _batches_of(group, new_records, bool(passage_size)):
-        if batch.digests == list(documents):
-            # The analyzer's batch has the same documents, and need not be unpacked.
-            analysed.ids, analysed.fields, analysed.digests = batch.ids, batch.fields, batch.digests
-            batch = analysed
-        results.append(step(batch))
-    return _Outcome(new_records, problems, results)
+    return documents, problems
 
 
 def _batches_of(

@@ -1,6 +1,7 @@
 """Each document's best keywords, with their spelling, explanation and offsets."""
 
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, pairwise, repeat
@@ -11,7 +12,7 @@ import numpy as np
 from tfidf_cli.analysis.analyzer import analyzer_for
 from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.surface_forms import SurfaceForms
-from tfidf_cli.arrays import Floats, Indices, bounds_of
+from tfidf_cli.arrays import Floats, Indices, bounds_of, ranks_within, where_true
 from tfidf_cli.documents import Document, TfidfError
 from tfidf_cli.engine.collection import Collection, Task
 from tfidf_cli.fields.labels import kept_fields
@@ -78,6 +79,15 @@ class BestCandidates:
         self._scores = best_scores(batch, frequencies, self._variants, ranking, k)
         self.rows: Indices = self._scores.rows  # These are rows of `batch.candidates`.
         self._weights = ranking.weights
+
+    def top(self, k: int) -> "BestCandidates":
+        """The first k of each document, for their strengths."""
+        fewer = copy(self)
+        fewer._scores = self._scores.take(
+            where_true(ranks_within(self._batch.candidates.document[self.rows]) < k)
+        )
+        fewer.rows = fewer._scores.rows
+        return fewer
 
     def confidences(self) -> Floats | None:
         """They are rounded, so that --min-confidence compares the figure that the user sees."""

@@ -1,7 +1,7 @@
 """Finds the themes of a whole corpus, and what sets each group of documents apart from the rest."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from tfidf_cli.keyphrases.ranking import Ranking
 from tfidf_cli.statistics.term_counts import commonest_spelling
 from tfidf_cli.themes import opinions
 from tfidf_cli.themes.mentions import Eras, Passage, Wanted, descriptions, recount, tally
-from tfidf_cli.themes.votes import VoteCounter, Votes, in_group, votes_of
+from tfidf_cli.themes.votes import BatchVotes, VoteCounter, Votes, in_group, votes_of
 
 _SHORTLIST = 300  # Each group's shortlist has at least this many terms.
 _VOTES_IN_MEMORY = 2_000_000
@@ -61,8 +61,14 @@ def groups_of(documents: Collection, ranking: Ranking, fields: Sequence[GroupFie
 
     With no fields, the whole corpus is one group.
     """
+    return groups_by_votes(documents, documents.map(partial(votes_of, ranking, fields)), fields, k)
+
+
+def groups_by_votes(
+    documents: Collection, batches: Iterable[BatchVotes], fields: Sequence[GroupField], k: int
+) -> list[Group]:
     counter = VoteCounter(_VOTES_IN_MEMORY)
-    for votes in documents.map(partial(votes_of, ranking, fields)):
+    for votes in batches:
         counter.add(votes)
     shortlist = _Shortlist(documents, fields, counter, max(_SHORTLIST, 5 * k))
     return shortlist.groups(k)

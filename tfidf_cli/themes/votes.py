@@ -15,7 +15,7 @@ from tfidf_cli.lexicon.word_classes import WordClass
 from tfidf_cli.statistics.frequencies import Frequencies
 from tfidf_cli.themes import opinions
 
-_KEYWORDS = 30  # This many keywords of each document get its vote.
+VOTING_KEYWORDS = 30  # This many keywords of each document get its vote.
 # When groups are compared, weak terms drop out because they set no group apart, so votes can be more
 # generous. Scores are raised to a lower power, which evens them out. An English verb such as "leaks" also
 # gets a vote, so it can be a keyword of a group though it is never a keyword of a document.
@@ -45,9 +45,14 @@ def in_group(keys: Keys, groups: Indices) -> Keys:
 
 
 def votes_of(
-    ranking: Ranking, fields: Sequence[GroupField], batch: Batch, frequencies: Frequencies
+    ranking: Ranking,
+    fields: Sequence[GroupField],
+    batch: Batch,
+    frequencies: Frequencies,
+    best: BestCandidates | None = None,
 ) -> BatchVotes:
-    best = BestCandidates(batch, frequencies, ranking, _KEYWORDS)
+    """A caller that has ranked the batch already gives `best`, with VOTING_KEYWORDS for each document."""
+    best = best or BestCandidates(batch, frequencies, ranking, VOTING_KEYWORDS)
     documents, strengths = batch.candidates.document[best.rows], np.maximum(best.strengths(), 1e-9)
     # Each document's best keyword gets one whole vote.
     strengths = strengths / strengths[documents.searchsorted(documents)]

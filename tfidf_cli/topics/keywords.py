@@ -5,27 +5,28 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import pairwise, repeat
 
 import numpy as np
 
 from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.analysis.mentions import KeyFinder
 from tfidf_cli.analysis.surface_forms import SurfaceForms
-from tfidf_cli.arrays import Array, bounds_of, find_rare, ranks_within
+from tfidf_cli.arrays import Array, bounds_of, find_rare, ranges, ranks_within, run_starts
 from tfidf_cli.documents import HAN
 from tfidf_cli.engine.collection import Collection
 from tfidf_cli.keyphrases.extraction import BestCandidates
-from tfidf_cli.keyphrases.ranking import Ranking
 from tfidf_cli.lexicon.word_classes import ClassSet
 from tfidf_cli.statistics.formulas import idf_of, trust_in
 from tfidf_cli.statistics.frequencies import Frequencies
 from tfidf_cli.statistics.term_counts import commonest_spelling
+from tfidf_cli.statistics.weighting import Weighting
 from tfidf_cli.topics.clustering import NO_TOPIC
 from tfidf_cli.topics.informativeness import general_rarity
 from tfidf_cli.topics.kmeans import membership
 from tfidf_cli.topics.seeds import mention_counts
 
-_KEYWORDS = 15  # of each document
+VOTING_KEYWORDS = 15  # This many keywords of each document get a stronger vote.
 # A verb or adjective is seldom a document's keyword, but may name a topic: "cancelled", "rude".
 _MERE_MENTION = 0.35
 _VAGUE = 0.4  # for a single character, or a word of these kinds, which says little out of context
@@ -56,14 +57,13 @@ class TopicKeyword:
         return self.documents >= fewest and self.documents > self.documents_outside
 
 
-def votes_of(ranking: Ranking, batch: Batch, frequencies: Frequencies) -> Array:
+def votes_of(best: BestCandidates, weighting: Weighting, batch: Batch, frequencies: Frequencies) -> Array:
     """A VOTE for each word and phrase of each document: its tf x idf, lowered unless it is a keyword."""
     terms, df = batch.terms, frequencies.term_df(batch)
     total = frequencies.documents[terms.document]
     weights = (1 + np.log(np.maximum(terms.count, 1))) * idf_of("smooth", total, df)
     norms = np.sqrt(np.bincount(terms.document, weights**2 * terms.in_vectors(False), len(batch)))
 
-    best = BestCandidates(batch, frequencies, ranking, _KEYWORDS)
     rows, values = best.rows, np.maximum(best.strengths(), 1e-9)
     documents = batch.candidates.document[rows]
     word = batch.candidates.word[rows]
@@ -83,7 +83,7 @@ def votes_of(ranking: Ranking, batch: Batch, frequencies: Frequencies) -> Array:
         (ends - starts == 1) | (_IS_VAGUE.has(batch.tokens.word_class[terms.first_token]) & (terms.size == 1))
     ] *= _VAGUE
 
-    kept = np.flatnonzero(terms.in_vectors(True) & ranking.weighting.allows(df, total))
+    kept = np.flatnonzero(terms.in_vectors(True) & weighting.allows(df, total))
     votes = np.zeros(len(kept), VOTE)
     votes["document"], votes["key"], votes["vote"] = terms.document[kept], terms.key[kept], weights[kept]
     return votes
@@ -204,7 +204,7 @@ def _shortlists(mentions: Mentions, labels: Array, topics: int, length: int) -> 
 
 
 def _first_mentions(
-    wanted: Array, surface_forms: SurfaceForms, batch: Batch
+    surface_forms: SurfaceForms, batch: Batch, wanted: Array
 ) -> dict[int, tuple[list[str], list[str]]]:
     """For each wanted key: its words in their normal forms, and how its first documents write it."""
     terms = batch.terms
@@ -212,28 +212,34 @@ def _first_mentions(
     rows = np.flatnonzero(places >= 0)
     rows = rows[np.lexsort((terms.document[rows], places[rows]))]
     rows = rows[ranks_within(places[rows]) < _SPELLINGS]
-    columns = terms.first_token[rows], terms.size[rows], terms.key[rows]
-    found: dict[int, tuple[list[str], list[str]]] = {}
-    for spelling, first, size, key in zip(
-        surface_forms.of_runs(batch, *columns), *(c.tolist() for c in columns), strict=True
-    ):
-        if key not in found:
-            names = batch.normal_forms_of_tokens(np.arange(first, first + size)).tolist()
-            found[key] = " ".join(names).split(), []  # "no wifi" is one token
-        found[key][1].append(spelling)
-    return found
+    spellings = surface_forms.of_runs(batch, terms.first_token[rows], terms.size[rows], terms.key[rows])
+    starts = run_starts(places[rows])
+    firsts = rows[starts]
+    names = batch.normal_forms_of_tokens(ranges(terms.first_token[firsts], terms.size[firsts])).tolist()
+    return {
+        key: (" ".join(names[first:last]).split(), spellings[start:end])  # "no wifi" is one token
+        for key, (first, last), (start, end) in zip(
+            terms.key[firsts].tolist(),
+            pairwise(bounds_of(terms.size[firsts]).tolist()),
+            pairwise([*starts.tolist(), len(rows)]),
+            strict=True,
+        )
+    }
 
 
 def _spell(documents: Collection, keys: set[int]) -> tuple[dict[int, list[str]], dict[int, Counter[str]]]:
     """Each term's words in their normal forms, and how its first mentions are written."""
     words: dict[int, list[str]] = {}
     spellings: dict[int, Counter[str]] = defaultdict(Counter)
-    for mentions in documents.each(
-        partial(_first_mentions, np.array(sorted(keys), np.uint64), documents.surface_forms)
-    ):
+    # Each batch is asked only for the terms that still lack mentions when its turn comes.
+    lacking = set(keys)
+    wanted = (np.array(sorted(lacking), np.uint64) for _ in repeat(None))
+    for mentions in documents.each(partial(_first_mentions, documents.surface_forms), wanted):
         for key, (names, written) in mentions.items():
             words.setdefault(key, names)
             spellings[key].update(written[: _SPELLINGS - spellings[key].total()])
-        if all(key in spellings and spellings[key].total() == _SPELLINGS for key in keys):
+            if spellings[key].total() == _SPELLINGS:
+                lacking.discard(key)
+        if not lacking:
             break
     return words, spellings

@@ -2,29 +2,24 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from tfidf_cli.analysis.batch import Batch
 from tfidf_cli.arrays import Array
 from tfidf_cli.documents import TfidfError
 from tfidf_cli.engine.collection import Collection
 from tfidf_cli.files import FilePath
-from tfidf_cli.keyphrases.ranking import Ranking
-from tfidf_cli.statistics.frequencies import Frequencies
 from tfidf_cli.topics import file
 from tfidf_cli.topics.clustering import NO_TOPIC, by_size, cluster, fit_of, without_loose
 from tfidf_cli.topics.examples import Example, examples_of, typical
 from tfidf_cli.topics.file import MOST_TOPICS, NO_TOPIC_NAME, Words
-from tfidf_cli.topics.informativeness import density
-from tfidf_cli.topics.keywords import Mentions, Shortlists, TopicKeyword, has_a_keyword, votes_of
+from tfidf_cli.topics.keywords import Mentions, Shortlists, TopicKeyword, has_a_keyword
 from tfidf_cli.topics.names import SHORTLIST, name_of, telling_words
 from tfidf_cli.topics.seeds import word_counts
 from tfidf_cli.topics.sorting import Sorted, sort
+from tfidf_cli.topics.survey import Survey
 from tfidf_cli.topics.trends import GroupShare, shares_of
-from tfidf_cli.vectors.matrix import Vectors, VectorSpace
 
 TOPIC_KEYWORDS, _MOST_KEYWORDS = 6, 200
 _PHRASE_SHARE = 0.25  # A keyword is widened to a phrase that is in this share of its documents.
@@ -81,43 +76,35 @@ class Topics(list[Topic]):
         file.save(((topic.name, topic.words) for topic in named), path)
 
 
-def find_topics(
-    documents: Collection,
-    ranking: Ranking,
-    vectors: Vectors,
-    count: int | None = None,
-    top_k: int = TOPIC_KEYWORDS,
-    given: Words | None = None,
-) -> Topics:
-    """Finds `count` topics, or sorts the documents into those that are given. `vectors` have length 1."""
+def check_request(count: int | None, top_k: int, given: Words | None) -> None:
     if count is not None and not 1 <= count <= MOST_TOPICS:
         raise TfidfError(f"--topics must be from 1 to {MOST_TOPICS}")
     if count is not None and given:
         raise TfidfError("give only one of --topics and --from, whose file has its own number of topics")
     if top_k > _MOST_KEYWORDS:
         raise TfidfError(f"--top-k must be at most {_MOST_KEYWORDS} for topics")
-    if not vectors.ids:
+
+
+def find_topics(
+    documents: Collection, survey: Survey, count: int | None, top_k: int, given: Words | None
+) -> Topics:
+    """Finds `count` topics, or sorts the documents into those that are given."""
+    if not survey.ids:
         return Topics()
-    if documents.settings.frozen:
-        # A new subject comes in words that the statistics have no column for.
-        vectors = VectorSpace(documents, own_terms=True).vectors(documents, "l2")
-    languages = np.concatenate([batch.documents.language for batch in documents.batches()])
-    votes, densities = zip(*documents.map(partial(_evidence, ranking)), strict=True)
-    mentions, says = Mentions(votes, list(map(len, densities))), np.concatenate(densities)
     if given:
-        placed, notes = _sorted_into(given, documents, vectors, languages)
+        placed, notes = _sorted_into(given, documents, survey)
         labels, count = placed.labels, len(given)
-        fit = fit_of(vectors.matrix, labels + 1, np.ones(len(labels), int))
+        fit = fit_of(survey.matrix, labels + 1, np.ones(len(labels), int))
         # A few guessed words miss many true members. Only thorough lists make a document without one
         # doubtful.
         if placed.has_word.mean() >= _THOROUGH:
             labels = without_loose(labels, fit, placed.has_word)
     else:
-        labels, fit = cluster(vectors.matrix, count, documents.settings.jobs, languages)
-        labels = by_size(without_loose(labels, fit, has_a_keyword(mentions, labels)))
+        labels, fit = cluster(survey.matrix, count, documents.settings.jobs, survey.languages)
+        labels = by_size(without_loose(labels, fit, has_a_keyword(survey.mentions, labels)))
         count, notes = labels.max() + 1, []
 
-    topics = _described(documents, mentions, says, vectors, labels, fit * (labels != NO_TOPIC), count, top_k)
+    topics = _described(documents, survey, labels, fit * (labels != NO_TOPIC), count, top_k)
     if given:
         _as_given(topics, given, placed)
     if documents.grouping:
@@ -130,18 +117,16 @@ def find_topics(
     return Topics(sorted(shown, key=lambda topic: (not topic.number, -topic.documents)), notes)
 
 
-def _sorted_into(
-    given: Words, documents: Collection, vectors: Vectors, languages: Array
-) -> tuple[Sorted, list[str]]:
+def _sorted_into(given: Words, documents: Collection, survey: Survey) -> tuple[Sorted, list[str]]:
     words = [(name, word) for name, own in given.items() for word in own]
-    counts = word_counts(documents, [word for _, word in words], np.unique(languages).tolist())
+    counts = word_counts(documents, [word for _, word in words], np.unique(survey.languages).tolist())
     unmatched: dict[str, list[str]] = {}
     for (name, word), found in zip(words, counts.getnnz(axis=0).tolist(), strict=True):
         if not found:
             unmatched.setdefault(name, []).append(repr(word))
     notes = [f"no document has these words of {name!r}: {', '.join(own)}" for name, own in unmatched.items()]
     topic_of_word = np.arange(len(given)).repeat(list(map(len, given.values())))
-    return sort(vectors.matrix, counts, topic_of_word, documents.settings.jobs), notes
+    return sort(survey.matrix, counts, topic_of_word, documents.settings.jobs), notes
 
 
 def _as_given(topics: list[Topic], given: Words, placed: Sorted) -> None:
@@ -158,21 +143,20 @@ def _as_given(topics: list[Topic], given: Words, placed: Sorted) -> None:
 
 def _described(
     documents: Collection,
-    mentions: Mentions,
-    says: Array,
-    vectors: Vectors,
+    survey: Survey,
     labels: Array,
     fit: Array,
     count: int,
     top_k: int,
 ) -> list[Topic]:
     """One topic for each label, even if it is empty, and last that of NO_TOPIC."""
+    mentions, says = survey.mentions, survey.densities
     shortlists = Shortlists(documents, mentions, labels, count, max(SHORTLIST, 6 * top_k + 30))
     topics, shown = [], []
     for place, label in enumerate((*range(count), NO_TOPIC)):
         rows = np.flatnonzero(is_member := labels == label)
         members = [
-            Member(vectors.ids[row], score, row, vectors.fields[row])
+            Member(survey.ids[row], score, row, survey.fields[row])
             for row, score in zip(rows.tolist(), fit[rows].tolist(), strict=True)
         ]
         shortlist, name, words = shortlists.keywords[place], [], []
@@ -195,15 +179,11 @@ def _described(
             if len(rows)
             else fit[:0]
         )
-        shown.append(dict.fromkeys(typical(vectors.matrix, rows, merit), tuple(k.key for k in main)))
+        shown.append(dict.fromkeys(typical(survey.matrix, rows, merit), tuple(k.key for k in main)))
     examples = examples_of(documents, {position: keys for own in shown for position, keys in own.items()})
     for topic, positions in zip(topics, shown, strict=True):
         topic.examples = [examples[position] for position in positions]
     return topics
-
-
-def _evidence(ranking: Ranking, batch: Batch, frequencies: Frequencies) -> tuple[Array, Array]:
-    return votes_of(ranking, batch, frequencies), density(batch, frequencies)
 
 
 def _merit(keywords: list[TopicKeyword], mentions: Mentions, rows: Array, fit: Array, says: Array) -> Array:

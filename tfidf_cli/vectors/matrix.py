@@ -4,8 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain, pairwise
-from operator import attrgetter
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -72,12 +71,10 @@ def labels_path(path: FilePath) -> Path:
 class VectorSpace:
     """The columns that a corpus's statistics define, in order of the terms' names."""
 
-    def __init__(self, corpus: Collection, own_terms: bool = False) -> None:
-        """With `own_terms`, the columns are the documents' terms, and --stats gives only the idf."""
+    def __init__(self, corpus: Collection) -> None:
         self._corpus = corpus
         settings = corpus.settings
-        statistics = corpus.own_statistics if own_terms else corpus.statistics
-        whole = statistics(settings.phrases_in_vectors).whole()
+        whole = corpus.statistics(settings.phrases_in_vectors).whole()
         terms = dict(whole.phrases) if settings.phrases_in_vectors else {}
         terms |= {name: whole.words[name] for name in whole.content}
         names = sorted(terms)
@@ -95,10 +92,16 @@ class VectorSpace:
     def vectors(self, documents: Collection, norm: str) -> Vectors:
         settings = self._corpus.settings
         phrases = settings.phrases_in_vectors
-        task = partial(_cells, settings.weighting, phrases)
-        matrix = _matrix(documents.map(task, self._corpus.doc_freqs(phrases), phrases), self._keys, norm)
-        titles = list(chain.from_iterable(documents.each(attrgetter("titles"))))
-        return Vectors(matrix, self.terms, *documents.ids_and_fields(), titles)
+        task, titles = partial(cells_of, settings.weighting, phrases), []
+
+        def batches() -> Iterator[Cells]:
+            for cells in documents.map(task, self._corpus.doc_freqs(phrases), phrases):
+                titles.extend(cells.titles)
+                yield cells
+
+        return Vectors(
+            matrix_of(batches(), self._keys, norm), self.terms, *documents.ids_and_fields(), titles
+        )
 
 
 @dataclass(frozen=True)
@@ -108,10 +111,11 @@ class Cells:
     documents: Array  # (cells,), as are keys and values
     keys: Array
     values: Array
-    lengths: Array  # (documents,)
+    lengths: Array  # (documents,), as are the titles
+    titles: list[str]
 
 
-def _cells(weighting: Weighting, phrases: bool, batch: Batch, frequencies: Frequencies) -> Cells:
+def cells_of(weighting: Weighting, phrases: bool, batch: Batch, frequencies: Frequencies) -> Cells:
     terms = batch.terms if phrases else batch.word_terms
     rows = np.flatnonzero(terms.in_vectors(phrases))
     rows = rows[np.argsort(terms.document[rows], kind="stable")]
@@ -121,10 +125,10 @@ def _cells(weighting: Weighting, phrases: bool, batch: Batch, frequencies: Frequ
     tf = weighting.tf_of(batch, frequencies, documents, terms.count[rows])
     values = weigh(tf, weighting.idf_of(keys, df, total))
     kept = weighting.allows(df, total) & (values != 0)
-    return Cells(documents[kept], keys[kept], values[kept], batch.documents.length)
+    return Cells(documents[kept], keys[kept], values[kept], batch.documents.length, batch.titles)
 
 
-def _matrix(batches: Iterable[Cells], column_keys: Array, norm: str) -> Matrix:
+def matrix_of(batches: Iterable[Cells], column_keys: Array, norm: str) -> Matrix:
     """A term that has no column is left out, also of the norm."""
     from scipy import sparse
 

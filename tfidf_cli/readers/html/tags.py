@@ -26,6 +26,8 @@ _OTHER_TAGS = tag_names(
 )
 _TAGS = BLOCK_TAGS | HIDING_TAGS | _OTHER_TAGS
 
+_LONG_TEXT, _CHARACTERS_PER_TAG = 100_000, 2_000
+
 _PAGE_START = re.compile(
     r"\s*+(?:<\?xml[^<>]*>\s*+|<!--.*?-->\s*+)*+<(?:!doctype html|html|head|body)\b", re.I | re.S
 )
@@ -41,9 +43,20 @@ def is_page(text: str) -> bool:
 
 
 def has_tags(text: str) -> bool:
-    return "<" in text and any(
-        match[match.lastindex or 0].lower() in _TAGS for match in _SURE_TAG.finditer(text)
-    )
+    return "<" in text and any(map(_is_known, _SURE_TAG.finditer(text)))
+
+
+def only_quotes_tags(text: str) -> bool:
+    """Whether a text is long, and has too few tags to be HTML. One of them could then hide many pages."""
+    return len(text) > _LONG_TEXT and len(_SURE_TAG.findall(text)) * _CHARACTERS_PER_TAG < len(text)
+
+
+def without_tags(text: str) -> str:
+    return _SURE_TAG.sub(lambda match: " " if _is_known(match) else match[0], text)
+
+
+def _is_known(tag: re.Match[str]) -> bool:
+    return tag[tag.lastindex or 0].lower() in _TAGS
 
 
 def escape_stray_brackets(text: str) -> str:

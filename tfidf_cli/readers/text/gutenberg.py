@@ -6,6 +6,8 @@ from dataclasses import replace
 from tfidf_cli.documents import Document
 from tfidf_cli.readers.text.blocks import first_paragraph
 
+# A mark that is further than this from the file's start or end has other text beyond it, such as more books.
+_LONGEST_LICENCE = 40_000
 _MARK = r"\*\*\* ?{} OF (?:THE|THIS) (?:COPYRIGHTED )?PROJECT GUTENBERG E[^*]{{0,500}}+\*\*\*"
 _START, _END = re.compile(_MARK.format("START")), re.compile(_MARK.format("END"))
 _OLDER_END = re.compile(r"\nEnd of (?:the |this )?Project Gutenberg[^\n]*\s*\Z", re.I)
@@ -15,7 +17,8 @@ _IN_TITLE = re.compile(
 
 
 def without_licence(document: Document) -> Document:
-    start, end = _START.search(document.body), _END.search(document.body)
+    start = _START.search(document.body, 0, _LONGEST_LICENCE)
+    *_, end = None, *_END.finditer(document.body, max(len(document.body) - _LONGEST_LICENCE, 0))
     if not start and not end:
         return document
     book = document.body[start.end() if start else 0 : end.start() if end else None]

@@ -7,7 +7,7 @@ from tfidf_cli.documents import Document
 from tfidf_cli.readers.formats import load_reader
 from tfidf_cli.readers.front_matter.entries import read_below
 from tfidf_cli.readers.front_matter.finding import find_fenced
-from tfidf_cli.readers.html.tags import has_tags, is_page, unescape_entities
+from tfidf_cli.readers.html.tags import has_tags, is_page, only_quotes_tags, unescape_entities, without_tags
 from tfidf_cli.readers.options import ReadOptions
 from tfidf_cli.readers.text.blocks import could_be_title, first_paragraph, head_length
 from tfidf_cli.readers.text.characters import join_spaced_han, normalise, one_line
@@ -30,7 +30,9 @@ def read_plain_text(text: str, options: ReadOptions, title: str = "") -> Documen
     if title:
         title = one_line(_from_html(title, options).text if has_tags(title) else unescape_entities(title))
     if "<" in text and (is_page(text) or has_tags(text)):
-        return _from_html(text, options, title)
+        if text.lstrip().startswith("<") or not only_quotes_tags(text):
+            return _from_html(text, options, title)
+        text = without_tags(text)
     return parse_plain_text(unescape_entities(text), title)
 
 
