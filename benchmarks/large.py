@@ -1,6 +1,6 @@
 """Time and memory on very large corpora and documents.
 
-python benchmarks/large.py CORPUS.jsonl [keywords] [rows] [search] [similar] [large]
+python benchmarks/large.py CORPUS.jsonl [keywords] [rows] [search] [similar] [large] [workers]
 
 CORPUS.jsonl is 1 GB or more of real text, such as real_text.py makes.
 """
@@ -66,10 +66,15 @@ class Bench:
         self.report("then the same again", *query)
 
     def similar(self) -> None:
-        for rows in (12_500, 25_000, 50_000):
+        for rows in (50_000, 200_000):
             self.take_rows(rows, 1000)
             self.report(f"similar, {rows:,} documents of 1,000 characters", "similar", self.input, fresh=True)
             self.report("then duplicates", "duplicates", self.input)
+
+    def workers(self) -> None:
+        for megabytes in (10, 100):
+            self.take_megabytes(megabytes)
+            self.report(f"keywords -j 16, {megabytes} MB", "keywords", self.input, "-j", "16", fresh=True)
 
     def large(self) -> None:
         self.take_megabytes(60)
@@ -78,7 +83,7 @@ class Bench:
         latin, chinese = re.sub("[^A-Za-z]+", "", text), re.sub("[^\u4e00-\u9fff]+", "", text)
         for label, content, megabytes in (
             ("text", text, 5),
-            ("text", text, 50),
+            ("text", text, 48),
             ("line of Latin letters", latin, 10),
             ("line of Chinese characters", chinese * (10_000_000 // (len(chinese) or 1)), 10),
         ):
@@ -91,5 +96,5 @@ if __name__ == "__main__":
     with TemporaryDirectory() as temporary:
         bench = Bench(Path(sys.argv[1]), Path(temporary))
         print("| run | time | peak memory | cache |\n| --- | --: | --: | --: |")
-        for job in sys.argv[2:] or ("keywords", "rows", "search", "similar", "large"):
+        for job in sys.argv[2:] or ("keywords", "rows", "search", "similar", "large", "workers"):
             getattr(bench, job)()

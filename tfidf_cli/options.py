@@ -95,7 +95,7 @@ class Options(TypedDict, total=False):
     min_confidence: Annotated[float, Option(
         "P", "Leave out keywords that a reader is less likely than P, from 0 to 1, to accept.")]
     one_spelling: Annotated[bool, Option("", "Spell each keyword as most of the corpus does.")]
-    jobs: Annotated[int, Option("N", "Processes to use.", "all cores", spelt="-j --jobs")]
+    jobs: Annotated[int, Option("N", "The most processes to use.", "all cores", spelt="-j --jobs")]
     scheduler: Annotated[str, Option("ADDRESS", "Analyse on the Dask cluster at tcp://HOST:PORT.")]
     no_cache: Annotated[bool, Option("", "Neither use the cache nor add to it.")]
 # fmt: on

@@ -287,3 +287,10 @@ def test_piped_rows_are_answered_as_they_arrive(cli, posts, command):
             assert select.select([run.stdout], [], [], 60)[0], "it waits for the end of the input"
             assert json.loads(run.stdout.readline()) == expected
     assert run.returncode == 0
+
+
+@pytest.mark.parametrize(("asked", "megabytes", "started"), [(16, 1, 2), (16, 8, 4), (3, 1000, 3)])
+def test_the_size_of_the_input_limits_the_workers(asked, megabytes, started):
+    pool = workers.Workers(asked)
+    pool.expect(megabytes * 1_000_000)
+    assert pool._local_pool().slots == started

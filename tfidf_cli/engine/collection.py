@@ -106,6 +106,8 @@ class Collection:
         with closing(self.inputs.open_cache(for_reading=True)) as cache:
             contents = Contents(self.inputs.spool_folder)
             sources = self.inputs.sources(shows_pauses=not keeps_batches)
+            if self.paths:
+                self._workers.expect(self.inputs.expected_bytes)
             intake = Intake(self.settings, cache, self.ledger, self._workers)
             for batch, paths, result in intake.batches(sources, step):
                 if keeps_batches:

@@ -31,6 +31,7 @@ from tfidf_cli.readers import (
 from tfidf_cli.version import environment
 
 Found = InputFile | Skipped | Problem
+_STREAM_BYTES = 32_000_000
 
 
 class Inputs:
@@ -49,6 +50,11 @@ class Inputs:
     @cached_property
     def snapshot(self) -> Snapshot:
         return Snapshot(self.found)
+
+    @property
+    def expected_bytes(self) -> int:
+        """The size of the files, with a guess for a stream."""
+        return sum(size for size, *_ in self.snapshot.states.values()) + _STREAM_BYTES * self.is_stream
 
     @property
     def _may_be_cached(self) -> bool:

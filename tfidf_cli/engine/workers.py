@@ -1,5 +1,6 @@
 """One ordered map, over this process, local processes or a Dask cluster. It knows nothing of text."""
 
+import math
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -18,6 +19,8 @@ Context = TypeVar("Context")
 Result = TypeVar("Result")
 
 WEIGHT_WORTH_WORKERS = 800_000  # Less work than this is done sooner than processes can be started.
+# Workers grow as the square root of the input, so 8 MB get 4 and 128 MB get 16.
+_BYTES_FOR_ONE_WORKER = 500_000
 # Jobs are started ahead of the one that is waited for, so that a slow one leaves no worker idle. Each worker
 # has at least two, and more while they weigh little, because every job that is started takes memory.
 _FEWEST_JOBS_EACH, _MOST_JOBS_EACH = 2, 12
@@ -44,6 +47,10 @@ class Workers:
     ) -> None:
         self._count, self._scheduler, self._before_starting = count, scheduler, before_starting
         self._spawned: SpawnedPool | None = None
+
+    def expect(self, input_bytes: int) -> None:
+        """Each worker takes about 100 MB, so a small input gets only the few that it can keep busy."""
+        self._count = min(self._count, max(math.isqrt(input_bytes // _BYTES_FOR_ONE_WORKER), 2))
 
     @property
     def see_our_memory(self) -> bool:

@@ -33,28 +33,36 @@ def neighbours(
     A row's entries are stored best first, and in the corpus's order where they tie. `itself` gives the
     row of the corpus that each query is, or -1: a document is not its own neighbour.
     """
+    by_term, own = corpus.T.tocsr(), own_rows(queries, corpus, itself)
+    return threaded_map(
+        lambda block: best_in_block(queries[block] @ by_term, k, own[block]),
+        blocks(product_sizes(queries, by_term)),
+        threads,
+    )
+
+
+def own_rows(queries: Matrix, corpus: Matrix, itself: Array | None) -> Array:
+    if itself is not None:
+        return itself
+    return np.arange(corpus.shape[0]) if queries is corpus else np.full(queries.shape[0], -1)
+
+
+def best_in_block(product: Matrix, k: int, itself: Array) -> Matrix:
+    """The k highest cosines of each row, best first, without the column that `itself` has for the row."""
     from scipy import sparse
 
-    by_term = corpus.T.tocsr()
-    if itself is None:
-        itself = np.arange(corpus.shape[0]) if queries is corpus else np.full(queries.shape[0], -1)
-
-    def of_block(block: slice) -> Matrix:
-        product = queries[block] @ by_term
-        columns, cosines = product.indices, product.data
-        kept = [np.zeros(0, int)]
-        for own, (start, end) in zip(itself[block].tolist(), pairwise(product.indptr.tolist()), strict=True):
-            kept.append(start + _highest(cosines[start:end], columns[start:end], k + (own >= 0)))
-        places = np.concatenate(kept)
-        rows = product.indptr.searchsorted(places, "right") - 1 + block.start
-        other = (columns[places] != itself[rows]) & (cosines[places] >= ROUNDING)
-        rows, places = rows[other], places[other]
-        order = np.lexsort((columns[places], -cosines[places], rows))
-        places = places[order][np.arange(len(rows)) - rows.searchsorted(rows) < k]
-        bounds = bounds_of(np.minimum(np.bincount(rows - block.start, minlength=product.shape[0]), k))
-        return sparse.csr_matrix((np.minimum(cosines[places], 1), columns[places], bounds), product.shape)
-
-    return threaded_map(of_block, blocks(product_sizes(queries, by_term)), threads)
+    columns, cosines = product.indices, product.data
+    kept = [np.zeros(0, int)]
+    for own, (start, end) in zip(itself.tolist(), pairwise(product.indptr.tolist()), strict=True):
+        kept.append(start + _highest(cosines[start:end], columns[start:end], k + (own >= 0)))
+    places = np.concatenate(kept)
+    rows = product.indptr.searchsorted(places, "right") - 1
+    other = (columns[places] != itself[rows]) & (cosines[places] >= ROUNDING)
+    rows, places = rows[other], places[other]
+    order = np.lexsort((columns[places], -cosines[places], rows))
+    places = places[order][np.arange(len(rows)) - rows.searchsorted(rows) < k]
+    bounds = bounds_of(np.minimum(np.bincount(rows, minlength=product.shape[0]), k))
+    return sparse.csr_matrix((np.minimum(cosines[places], 1), columns[places], bounds), product.shape)
 
 
 def _highest(values: Array, columns: Array, k: int) -> Array:

@@ -1,5 +1,6 @@
 """Groups of near copies, by cosine. Every row given has length 1 or 0."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -8,9 +9,14 @@ from tfidf_cli.arrays import Array, owners
 from tfidf_cli.engine.workers import threaded_map
 from tfidf_cli.vectors.cosines import ROUNDING, blocks, product_sizes, term_products
 from tfidf_cli.vectors.matrix import Matrix
+from tfidf_cli.vectors.pruning import likely_neighbours
 
 # With more likely pairs than this share of a block, one product is quicker than a check of each pair.
 _CROWDED = 0.1
+EXACT_UP_TO = 150_000  # Up to this many distinct documents, finding every link is the quicker way.
+_LINKS_EACH = 50
+
+Links = tuple[Array, Array, Array]  # These are the two rows of each close pair, and their cosine.
 
 
 def distinct_rows(matrix: Matrix) -> tuple[Array, Array]:
@@ -42,11 +48,33 @@ def _linked(matrix: Matrix, threshold: float, threads: int) -> tuple[Array, Arra
     """Each row's group, and its highest cosine with another row, or 0 if that is under the threshold."""
     from scipy.sparse import coo_matrix, csgraph
 
+    count, find_links = matrix.shape[0], _likely_links if matrix.shape[0] > EXACT_UP_TO else _all_links
+    group, closest = np.arange(count), np.zeros(count)
+    for rows, columns, cosines in find_links(matrix, threshold, threads):
+        np.maximum.at(closest, rows, cosines)
+        np.maximum.at(closest, columns, cosines)
+        new = group[rows] != group[columns]
+        if new.any():
+            graph = coo_matrix((cosines[new], (group[rows[new]], group[columns[new]])), (count, count))
+            group = csgraph.connected_components(graph, directed=False)[1][group]
+    return group, closest
+
+
+def _likely_links(matrix: Matrix, threshold: float, threads: int) -> Iterator[Links]:
+    """Some links from each row are enough to hold a group together."""
+    start = 0
+    for found in likely_neighbours(matrix, matrix, _LINKS_EACH, threads):
+        close = found.data >= threshold - ROUNDING
+        yield start + owners(found.indptr)[close], found.indices[close], found.data[close]
+        start += found.shape[0]
+
+
+def _all_links(matrix: Matrix, threshold: float, threads: int) -> Iterator[Links]:
     count, lowest = matrix.shape[0], threshold - ROUNDING
     rare, left_out = _without_commonest_terms(matrix, 0.6 * threshold)
     by_term, ones = matrix.T.tocsr(), np.ones(matrix.shape[1])
 
-    def links(block: slice) -> tuple[Array, Array, Array]:
+    def links(block: slice) -> Links:
         # What the common terms can add is at most their norm, so few pairs need the exact cosine.
         partial = (rare[block] @ by_term).tocoo()
         rows, columns = partial.row + block.start, partial.col
@@ -61,15 +89,7 @@ def _linked(matrix: Matrix, threshold: float, threads: int) -> tuple[Array, Arra
         close = cosines >= lowest
         return rows[close], columns[close], np.minimum(cosines[close], 1)
 
-    group, closest = np.arange(count), np.zeros(count)
-    for rows, columns, cosines in threaded_map(links, blocks(product_sizes(rare, by_term)), threads):
-        np.maximum.at(closest, rows, cosines)
-        np.maximum.at(closest, columns, cosines)
-        new = group[rows] != group[columns]
-        if new.any():
-            graph = coo_matrix((cosines[new], (group[rows[new]], group[columns[new]])), (count, count))
-            group = csgraph.connected_components(graph, directed=False)[1][group]
-    return group, closest
+    return threaded_map(links, blocks(product_sizes(rare, by_term)), threads)
 
 
 def _without_commonest_terms(matrix: Matrix, most_norm: float) -> tuple[Matrix, Array]:

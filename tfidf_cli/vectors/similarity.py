@@ -14,6 +14,7 @@ from tfidf_cli.readers import InputFile
 from tfidf_cli.vectors.cosines import neighbours, shared_terms
 from tfidf_cli.vectors.matrix import Matrix, Vectors
 from tfidf_cli.vectors.near_copies import near_copies
+from tfidf_cli.vectors.pruning import is_too_large, likely_neighbours
 
 DUPLICATE_THRESHOLD = 0.9
 _SHARED_TERMS = 5
@@ -48,8 +49,9 @@ def similar(
     queries: Vectors, corpus: Vectors, k: int, threads: int, itself: Array | None = None
 ) -> Iterator[Similar]:
     """`itself` comes from `positions_in`, where the queries are not the corpus."""
+    search = likely_neighbours if is_too_large(queries.matrix, corpus.matrix) else neighbours
     start = 0
-    for found in neighbours(queries.matrix, corpus.matrix, k, threads, itself):
+    for found in search(queries.matrix, corpus.matrix, k, threads, itself):
         block = slice(start, start := start + found.shape[0])
         shared = shared_terms(queries.matrix[block], corpus.matrix, found, _SHARED_TERMS)
         listed = [
