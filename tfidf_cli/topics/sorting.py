@@ -22,6 +22,7 @@ _WEIGHT_OF_TERMS = 0.5  # This is beside the weight 1 of the embedding.
 _REFITS, _SHARE_KEPT = 2, 0.75
 _PENALTY = 2.0  # This is on the squares of the classifier's weights.
 _MOST_STEPS = 40
+_MOST_FEATURES = 10_000  # Only the commonest terms get weights, because the time grows with their number.
 _BONUS_OF_WORDS = 1.5  # A topic's own words add this much to the logarithm of its odds.
 _LEAST_SHARE_OF_SECOND = 0.3  # A second topic has this share of the evidence of a document's words.
 # A cluster is a subject that the user has not named if its documents have their topic's words less than this
@@ -125,6 +126,8 @@ def _fitted(features: Matrix, labels: Indices, classes: int, penalty: float) -> 
     """The weights (features x classes) of a logistic regression in which each class counts the same."""
     from scipy.optimize import minimize
 
+    used = np.sort(np.argsort(-features.getnnz(axis=0), kind="stable")[:_MOST_FEATURES])
+    fitted, features = np.zeros((features.shape[1], classes)), features[:, used]
     sizes, rows, transposed = np.bincount(labels), np.arange(len(labels)), features.T.tocsr()
     importance = len(labels) / np.count_nonzero(sizes) / sizes[labels]
 
@@ -137,9 +140,9 @@ def _fitted(features: Matrix, labels: Indices, classes: int, penalty: float) -> 
         return loss, (transposed @ (errors * importance[:, None])).ravel() + penalty * weights
 
     start, options = np.zeros(features.shape[1] * classes), {"maxiter": _MOST_STEPS, "maxcor": 5}
-    return minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options=options).x.reshape(
-        -1, classes
-    )
+    result = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options=options)
+    fitted[used] = result.x.reshape(-1, classes)
+    return fitted
 
 
 def _softmax(scores: Array) -> Array:
