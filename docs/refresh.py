@@ -3,7 +3,7 @@
 python docs/refresh.py
 
 In a `console` block, a line that starts with "$ " is run on a terminal, and the rest is its output.
-The blocks of one page run in order, in a new folder that holds sample_corpus.
+The blocks of one page run in order, in a new folder that holds the samples.
 """
 
 import os
@@ -67,10 +67,15 @@ def _on_a_terminal(command: str, folder: Path) -> str:
     return "".join(f"{line.rstrip()}\n" for line in _LEFT_OUT.sub("", shown.decode()).splitlines())
 
 
+def copy_samples(folder: Path) -> None:
+    for name in ("sample_corpus", "samples"):
+        shutil.copytree(ROOT / name, folder / name)
+
+
 def with_real_output(page: Path) -> str:
     with TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        shutil.copytree(ROOT / "sample_corpus", folder / "sample_corpus")
+        copy_samples(folder)
 
         def run(block: re.Match[str]) -> str:
             commands = re.findall(r"^\$ (.*)", block[0], re.MULTILINE)

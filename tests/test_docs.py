@@ -4,13 +4,11 @@ import doctest
 import os
 import re
 import runpy
-import shutil
 from pathlib import Path
 
 import pytest
 
 import tfidf_cli
-from tfidf_cli.keyphrases.measuring.measurements import MEASUREMENTS
 from tfidf_cli.keyphrases.overlaps import OVERLAPS
 from tfidf_cli.statistics.formulas import IDF, TF
 
@@ -36,7 +34,7 @@ def test_commands_print_what_the_page_shows(page):
 
 @pages_with(">>> ")
 def test_python_examples_give_what_the_page_shows(page, tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "sample_corpus", tmp_path / "sample_corpus")
+    REFRESH["copy_samples"](tmp_path)
     monkeypatch.chdir(tmp_path)
     text = page.read_text("utf-8").replace("```", "\n")
     examples = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)
@@ -48,14 +46,19 @@ def test_the_package_s_own_example():
 
 
 @pages_with("](")
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
 
 
-def test_scoring_names_every_formula_and_weight():
-    text = (ROOT / "docs" / "scoring.md").read_text("utf-8")
-    assert [name for name in (*TF, *IDF, *MEASUREMENTS, *OVERLAPS) if f"`{name}`" not in text] == []
+def test_methods_names_every_formula_and_factor():
+    text = (ROOT / "docs" / "methods.md").read_text("utf-8")
+    factors = tfidf_cli.keywords("熱泵 heat pump", explain=True)[0].explain.factors.keys() - {"norm"}
+    assert [name for name in (*TF, *IDF, *factors, *OVERLAPS) if f"`{name}`" not in text] == []
 
 
 def test_both_readmes_give_the_same_commands():

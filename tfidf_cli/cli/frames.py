@@ -42,7 +42,8 @@ def to_frame(results: Any, library: str | None = None) -> Any:
 
     library = library or next(filter(find_spec, LIBRARIES), None)
     if library not in LIBRARIES or not find_spec(library):
-        raise TfidfError(f"to_frame needs one of {', '.join(LIBRARIES)}, installed; not {library or 'none'}")
+        lack = f"cannot use {library!r}" if library else "found no library"
+        raise TfidfError(f"to_frame {lack}; it needs one of these installed: {', '.join(LIBRARIES)}")
     listed = list(results) if isinstance(results, Iterable) else [results]
     kind = "Hit" if type(results).__name__ == "Hits" else _class_of(listed)
     columns: dict[str, list[Any]] = {}

@@ -1,4 +1,4 @@
-"""The bounds on one input. docs/inputs.md lists them."""
+"""The bounds on one input. docs/limits.md lists them."""
 
 from tfidf_cli.documents import TfidfError
 

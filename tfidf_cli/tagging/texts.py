@@ -18,7 +18,7 @@ from tfidf_cli.keyphrases.ranking import Ranking
 from tfidf_cli.statistics.frequencies import Frequencies
 from tfidf_cli.vectors.matrix import Matrix
 
-# Chosen by cross-validation on tagged documents; docs/tags.md describes the model.
+# Chosen by cross-validation on tagged documents; docs/methods.md describes the model.
 _KEYWORDS = 15
 _TITLE_BONUS = 2  # added to a word's 1 + log(count)
 _IDF_POWER = 0.6  # common words tell more about tags than about likeness

@@ -1,7 +1,7 @@
 """In reviews, tells what is said about a thing (不新鲜, "no wifi") from the thing itself (苹果, United).
 
 Both set a group apart, but whoever grouped reviews by product already knows the product. The signals are
-grammatical, so they need no list of complaints or of products. docs/reports.md describes them.
+grammatical, so they need no list of complaints or of products. docs/methods.md describes them.
 """
 
 from functools import cache

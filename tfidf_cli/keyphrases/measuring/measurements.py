@@ -1,6 +1,7 @@
 """Everything that is measured of a candidate, by the name that weights files use.
 
-docs/scoring.md describes each.
+A measurement that is named for a fact, such as `quoted`, is the share of the occurrences of which it holds.
+training/neutral.py says which factor each belongs to.
 """
 
 from collections.abc import Callable
@@ -110,7 +111,8 @@ MEASUREMENTS: dict[str, Measurement] = {
     ),
     "title_length": Measurement(lambda evidence: evidence.title_tokens, high=20, knots=5),
     "corpus_size": Measurement(lambda evidence: evidence.trust_in_corpus),
-    # How often it occurs
+    # How often it occurs. A relative value is beside the document's highest. The prior is the shortlist's
+    # quick score. A term is `everywhere` if over half of the documents have it.
     "count": Measurement(lambda evidence: evidence.log_count, high=4.85, knots=8, trend=RISES),
     "relative_count": Measurement(
         lambda evidence: _below_the_best(evidence, evidence.log_count), low=-4, high=0, knots=7, trend=RISES
@@ -129,7 +131,8 @@ MEASUREMENTS: dict[str, Measurement] = {
     ),
     "recurs": Measurement(lambda evidence: log(np.maximum(evidence.df, 1)), high=3.5, knots=6),
     "everywhere": Measurement(_everywhere, trend=FALLS),
-    # Where it occurs
+    # Where it occurs. `words_in_title` is the share of its words that the title has, and `title_covered`
+    # is the share of the title that it is.
     "in_title": Measurement(lambda evidence: evidence.in_title, trend=RISES),
     "only_in_title": Measurement(lambda evidence: evidence.position < 0),
     "words_in_title": Measurement(
@@ -145,7 +148,8 @@ MEASUREMENTS: dict[str, Measurement] = {
     "opens_paragraph": Measurement(_share("opens_paragraph"), knots=3),
     "in_heading": Measurement(_count("in_heading"), high=3, knots=4),
     "in_prose": Measurement(_share("in_prose"), knots=3, trend=RISES),
-    # Whether it is a whole term
+    # Whether it is a whole term. A phrase naturally `starts` or `ends` with it, or does both. It is stuck
+    # if it keeps one neighbour.
     "whole": Measurement(_share_that_is_whole, knots=5),
     "whole_count": Measurement(
         lambda evidence: np.log1p(evidence.fact_counts["whole"]), high=3.5, knots=6, trend=RISES
@@ -161,7 +165,8 @@ MEASUREMENTS: dict[str, Measurement] = {
     "variant": Measurement(
         lambda evidence: evidence.variants.joined_kind[evidence.rows], classes=JOINED_KINDS
     ),
-    # Its words
+    # Its words. The commonest, rarest and weakest word are by the document's own counts. Rarity is in
+    # general language. Aspect and 方向 are vague.
     "words": Measurement(lambda evidence: evidence.size, low=1, high=5, knots=5),
     "letters": Measurement(
         lambda evidence: np.log(evidence.characters) * ~evidence.is_chinese, high=3.6, knots=7
@@ -184,7 +189,8 @@ MEASUREMENTS: dict[str, Measurement] = {
         lambda evidence: evidence.constituents.mean(evidence.constituents.is_identifier()) > 0, trend=FALLS
     ),
     "listed": Measurement(_is_listed, trend=RISES),
-    # How its Chinese words are built
+    # How its Chinese words are built. A character is loose if it is rather a word of its own. The last
+    # two count the dictionary's compounds that start with its first word, or end with its last.
     "start_looseness": Measurement(
         lambda evidence: evidence.start.of_character("start_looseness"), low=-4, knots=5
     ),
