@@ -22,10 +22,10 @@ class Bench:
         self.corpus, self.scratch = corpus, scratch
         self.cache, self.input = scratch / "cache", scratch / "input.jsonl"
 
-    def report(self, label: str, *arguments: str | Path, fresh: bool = False, stdin: bytes = b"") -> None:
+    def report(self, label: str, *arguments: str | Path, fresh: bool = False) -> None:
         if fresh:
             shutil.rmtree(self.cache, ignore_errors=True)
-        cost = measure([*TFIDF, *arguments], self.cache, stdin)
+        cost = measure([*TFIDF, *arguments], self.cache)
         cached = sum(path.stat().st_size for path in self.cache.glob("*")) / 1e6
         print(f"| {label} | {cost.seconds:.1f} s | {cost.megabytes:.0f} MB | {cached:.0f} MB |", flush=True)
 
@@ -45,13 +45,8 @@ class Bench:
                 print(json.dumps({"id": number, "text": text}, ensure_ascii=False), file=file)
 
     def keywords(self) -> None:
-        for megabytes in (10, 100, 1000):
-            self.take_megabytes(megabytes)
-            saved = self.scratch / f"{megabytes}.json"
-            self.report(f"keywords, {megabytes} MB", "keywords", self.input, "-f", "jsonl", fresh=True)
-            self.report("then stats build", "stats", "build", self.input, "-o", saved)
-            label = f"then one sentence against that {saved.stat().st_size / 1e6:.0f} MB file"
-            self.report(label, "keywords", "--stats", saved, stdin=b"A kernel module.")
+        self.take_megabytes(1000)
+        self.report("keywords, 1 GB", "keywords", self.input, "-f", "jsonl", fresh=True)
 
     def rows(self) -> None:
         self.take_rows(1_000_000, 150)
@@ -66,10 +61,9 @@ class Bench:
         self.report("then the same again", *query)
 
     def similar(self) -> None:
-        for rows in (50_000, 200_000):
-            self.take_rows(rows, 1000)
-            self.report(f"similar, {rows:,} documents of 1,000 characters", "similar", self.input, fresh=True)
-            self.report("then duplicates", "duplicates", self.input)
+        self.take_rows(200_000, 1000)
+        self.report("similar, 200,000 documents of 1,000 characters", "similar", self.input, fresh=True)
+        self.report("then duplicates", "duplicates", self.input)
 
     def workers(self) -> None:
         for megabytes in (10, 100):

@@ -22,7 +22,7 @@ from tfidf_cli.files import temporary_folder
 
 # Excel's limits. It counts a cell's characters in UTF-16 units.
 ROWS_IN_SHEET, CELL_CHARACTERS = 1_048_576, 32_767
-ROWS_IN_MEMORY = 50_000
+ROWS_IN_MEMORY, _CHARACTERS_IN_MEMORY = 50_000, 20_000_000
 _ROWS_MEASURED, _NARROWEST, _WIDEST = 2000, 8, 80
 # An extra field of the first zip member, where readers/own_files.py looks. A spreadsheet program drops it on
 # saving, so a workbook that someone has edited is theirs, and is not overwritten.
@@ -48,7 +48,7 @@ def write_workbook(sheets: Sequence[Sheet], file: IO[bytes]) -> list[str]:
         draft, marked = stack.enter_context(TemporaryFile()), stack.enter_context(TemporaryFile())
         # The library's own temporary files have names, and so outlive a kill. Only a big workbook has them.
         storage: dict[str, Any] = {"in_memory": True}
-        if any(len(top) == ROWS_IN_MEMORY for top in tops):
+        if any(map(_is_big, tops)):
             folder = stack.enter_context(temporary_folder())
             storage = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
         book = xlsxwriter.Workbook(draft, storage)
@@ -64,6 +64,11 @@ def write_workbook(sheets: Sequence[Sheet], file: IO[bytes]) -> list[str]:
         marked.seek(0)
         shutil.copyfileobj(marked, file)
     return writer.notes()
+
+
+def _is_big(rows: Sequence[Sequence[Any]]) -> bool:
+    characters = sum(len(cell) for row in rows for cell in row if isinstance(cell, str))
+    return len(rows) == ROWS_IN_MEMORY or characters > _CHARACTERS_IN_MEMORY
 
 
 def _copy_with_mark(draft: IO[bytes], target: IO[bytes]) -> None:
