@@ -7,9 +7,9 @@ import random
 
 import numpy as np
 import pytest
-from samples import NOUNS, many_texts
 from sklearn.linear_model import LogisticRegression
 
+from samples import NOUNS, many_texts
 from tfidf_cli import Corpus, TfidfError, keywords
 from tfidf_cli.cli.keywords import _listed
 from tfidf_cli.cli.tables import Screen
@@ -70,7 +70,7 @@ def test_csv_has_it_only_under_explain_and_after_the_other_columns(cli, tmp_path
     header, first, *_ = csv.reader(io.StringIO(cli(*command, "--explain").stdout))
     assert header[5:] == ["tf", "df", "idf", "factors", "kind", "confidence"]
     assert float(first[-1]) == confidences()[0]
-    assert f"{confidences()[0]:.0%})" in cli("keywords", "rows.jsonl", "--explain", "-f", "table").stdout
+    assert f"{confidences()[0]:.0%} sure" in cli("keywords", "rows.jsonl", "--explain", "-f", "table").stdout
 
 
 def test_a_terminal_dims_the_doubtful_ones():

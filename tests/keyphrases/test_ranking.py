@@ -4,8 +4,8 @@ from math import prod
 
 import pytest
 from pytest import approx
-from samples import TEXTS, many_texts, scores
 
+from samples import TEXTS, many_texts, scores
 from tfidf_cli import Corpus, TfidfError, keywords
 from tfidf_cli.keyphrases.ranking import RANKS
 from tfidf_cli.statistics.formulas import IDF, NORM, TF
@@ -32,8 +32,8 @@ def test_the_command_explains_in_json_and_in_a_table(tfidf, cli, posts):
         best = record["keywords"][0]
         why = best["explain"]
         assert why["tf"] * why["idf"] * prod(why["factors"].values()) == approx(best["score"], rel=1e-5)
-    header = cli("keywords", "posts", "--explain", "-f", "table").stdout.splitlines()[0]
-    assert header.split()[-5:] == ["Count", "tf", "df", "idf", "factors"]
+    header = cli("keywords", "posts", "--explain", "-f", "table").stdout.splitlines()[1]
+    assert header.split() == ["#", "Keyword", "Score", "Count", "Why"]
 
 
 @pytest.mark.parametrize("rank", RANKS)

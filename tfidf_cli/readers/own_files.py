@@ -67,6 +67,7 @@ _MARKS = re.compile(
             r"%%MatrixMarket matrix \w+ real general\n% ?tfidf-cli",
             r"PK.{28}(?:\[Content_Types\]\.xml.{4})?tfidf-cli",  # .npz, and .xlsx until Excel saves it
             r" *(?:Document|Group|Query|Topic|Path|K +Precision|Name +Term) {2,}[^\n]*\n─{20}",  # -f table
+            r"(?:[^\n]+\n){1,5} *# +Keyword +Score +Count +Why[^\n]*\n─{20}",  # the same, with --explain
             r"(?:\S+ -?\d+\.\d{9}\n)+[^\n]*\Z",  # an exported IDF file
         )
     ),
