@@ -7,9 +7,9 @@ import random
 
 import numpy as np
 import pytest
+from samples import NOUNS, many_texts
 from sklearn.linear_model import LogisticRegression
 
-from samples import NOUNS, many_texts
 from tfidf_cli import Corpus, TfidfError, keywords
 from tfidf_cli.cli.keywords import _listed
 from tfidf_cli.cli.tables import Screen

@@ -4,8 +4,8 @@ from math import prod
 
 import pytest
 from pytest import approx
-
 from samples import TEXTS, many_texts, scores
+
 from tfidf_cli import Corpus, TfidfError, keywords
 from tfidf_cli.keyphrases.ranking import RANKS
 from tfidf_cli.statistics.formulas import IDF, NORM, TF
