@@ -25,9 +25,7 @@ from tfidf_cli.statistics import formulas
 from tfidf_cli.statistics.corpus_statistics import CorpusStatistics
 
 if TYPE_CHECKING:
-    from tfidf_cli.analysis.batch import Batch
     from tfidf_cli.analysis.inspection import Columns, Token
-    from tfidf_cli.analysis.settings import AnalysisSettings
     from tfidf_cli.keyphrases.summaries import Summary
     from tfidf_cli.search.fusion import OtherHits
     from tfidf_cli.search.hits import Hits
@@ -390,16 +388,17 @@ class Corpus:
 
     def tokens(self) -> Iterator[tuple[str, list[Token]]]:
         """Each document's id and tokens, with why each was kept or dropped."""
-        from tfidf_cli.analysis.inspection import Token, tokens_of
+        from tfidf_cli.analysis.inspection import tokens_of
 
         # Tokens are quicker to make here than to receive from a worker.
         for batch in self._documents.batches():
-            for id, columns in zip(batch.ids, tokens_of(batch, self._settings.analysis), strict=True):
-                yield id, list(map(Token, *columns))
+            yield from tokens_of(batch, self._settings.analysis)
 
     def printed_tokens(self, as_text: Callable[[list[tuple[str, Columns]]], str]) -> Iterator[str]:
         """As `printed_keywords`, for `tokens`."""
-        return self._documents.each(partial(_tokens_as_text, as_text, self._settings.analysis))
+        from tfidf_cli.analysis.inspection import tokens_as_text
+
+        return self._documents.each(partial(tokens_as_text, as_text, self._settings.analysis))
 
     def evaluate(self, *, tag_field: str | None = None) -> Evaluation:
         """Precision, recall and F1 against each document's known keywords or tags."""
@@ -439,15 +438,5 @@ class Corpus:
         check_top_k(top_k)
         check_types(str, title=title)
         check_types(int, topics=topics)
-        state, given = self._state, None if from_file is None else words_from(from_file)
-        return report_of(state.documents, self._ranking, top_k, title, topics, given)
-
-
-def _tokens_as_text(
-    as_text: Callable[[list[tuple[str, Columns]]], str],
-    settings: AnalysisSettings,
-    batch: Batch,
-) -> str:
-    from tfidf_cli.analysis.inspection import tokens_of
-
-    return as_text(list(zip(batch.ids, tokens_of(batch, settings), strict=True)))
+        given = None if from_file is None else words_from(from_file)
+        return report_of(self._documents, self._ranking, top_k, title, topics, given)

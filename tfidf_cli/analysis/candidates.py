@@ -141,7 +141,7 @@ class Candidates:
         means -= sums[firsts]
         del sums
         means //= lasts - firsts + 1
-        return self._lowest(np.arange(len(firsts), dtype=np.int32), means)
+        return self._lowest(np.arange(len(firsts)), means)
 
     def _lowest(self, values: Indices, merits: Integers | Booleans) -> Indices:
         """Each candidate's lowest value, among its occurrences of the highest merit."""

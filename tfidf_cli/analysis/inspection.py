@@ -1,6 +1,7 @@
 """Shows people the tokens of their documents, and why each was kept or dropped."""
 
 from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -36,8 +37,19 @@ _REASONS = np.array(["", *(name.replace("_", " ") for name in REASON_NAMES[1:])]
 Columns = list[list[Any]]  # There is a list for each field of Token, with a value for each token.
 
 
-def tokens_of(batch: Batch, settings: AnalysisSettings) -> list[Columns]:
-    """Each document's tokens. The texts are tokenized again, because a batch keeps no tags."""
+def tokens_of(batch: Batch, settings: AnalysisSettings) -> Iterator[tuple[str, list[Token]]]:
+    """Each document's id and tokens."""
+    return ((id, list(map(Token, *columns))) for id, columns in _columns_of(batch, settings))
+
+
+def tokens_as_text(
+    as_text: Callable[[list[tuple[str, Columns]]], str], settings: AnalysisSettings, batch: Batch
+) -> str:
+    return as_text(_columns_of(batch, settings))
+
+
+def _columns_of(batch: Batch, settings: AnalysisSettings) -> list[tuple[str, Columns]]:
+    """The texts are tokenized again, because a batch keeps no tags."""
     documents = batch.as_documents()
     by_language = defaultdict(list)
     for place, language in enumerate(batch.documents.language.tolist()):
@@ -48,7 +60,7 @@ def tokens_of(batch: Batch, settings: AnalysisSettings) -> list[Columns]:
         found.update(
             zip(places, _described(analyzer_for(settings).tokenizer(language).tokenize(joined)), strict=True)
         )
-    return [found[place] for place in range(len(documents))]
+    return [(id, found[place]) for place, id in enumerate(batch.ids)]
 
 
 def _described(tokens: Tokens) -> list[Columns]:

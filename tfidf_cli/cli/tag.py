@@ -49,7 +49,6 @@ tfidf tag questions.csv -k 3 -o tags.csv
     MAIN,
     "--apply",
     type=options.FILE,
-    metavar="FILE",
     help="Write exactly the tags of this reviewed table, which has id and tag columns.",
 )
 @option(

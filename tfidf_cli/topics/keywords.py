@@ -109,7 +109,7 @@ class Mentions:
 def has_a_keyword(mentions: Mentions, labels: Array) -> Array:
     """Whether each document has a keyword that leads its topic's list, or that is mostly in that topic."""
     topics, found = labels.max() + 1, np.zeros(len(labels), bool)
-    shortlists = _shortlists(mentions, np.where(labels < 0, topics, labels), topics + 1, TELLING_WORDS)
+    shortlists = _shortlists(mentions, labels, topics, TELLING_WORDS)
     for topic, own in enumerate(shortlists[:-1]):
         rows = np.flatnonzero(labels == topic)
         keys = [each.key for rank, each in enumerate(own) if rank < 2 or each.is_telling(len(rows))]
@@ -126,7 +126,7 @@ class Shortlists:
     def __init__(
         self, documents: Collection, votes: Mentions, labels: Array, topics: int, length: int
     ) -> None:
-        self.keywords = _shortlists(votes, np.where(labels < 0, topics, labels), topics + 1, length)
+        self.keywords = _shortlists(votes, labels, topics, length)
         everyone = [keyword for own in self.keywords for keyword in own]
         self.words, spellings = _spell(documents, {keyword.key for keyword in everyone})
         for keyword in everyone:
@@ -180,7 +180,8 @@ class Shortlists:
 
 
 def _shortlists(mentions: Mentions, labels: Array, topics: int, length: int) -> list[list[TopicKeyword]]:
-    member = membership(labels, topics).T.tocsr()  # topics x documents
+    """One list for each topic, and a last one for the documents that have none."""
+    member = membership(np.where(labels < 0, topics, labels), topics + 1).T.tocsr()  # topics x documents
     mentioned = mentions.votes.sign()
     everywhere = np.bincount(mentioned.indices, minlength=mentioned.shape[1])
     votes, counts = member @ mentions.votes, member @ mentioned

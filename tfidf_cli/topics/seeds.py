@@ -12,7 +12,7 @@ from tfidf_cli.arrays import Indices, Integers, sizes_of
 from tfidf_cli.documents import Document
 from tfidf_cli.engine.collection import Collection
 from tfidf_cli.lexicon.keys import keys_of
-from tfidf_cli.readers import normalise
+from tfidf_cli.readers.text.characters import one_line
 from tfidf_cli.vectors.matrix import Matrix
 
 
@@ -36,9 +36,9 @@ def word_counts(documents: Collection, words: Sequence[str], languages: Sequence
     from scipy import sparse
 
     analyzer = analyzer_for(documents.settings.analysis)
+    texts = [Document("", one_line(word)) for word in words]
     forms: list[str] = []
     for language in languages:
-        texts = [Document("", " ".join(normalise(word).split())) for word in words]
         batch = analyzer.analyze(texts, [language] * len(words))
         forms += batch.normal_forms_of_runs(batch.tokens.bounds[:-1], sizes_of(batch.tokens.bounds))
     keys = keys_of(forms)

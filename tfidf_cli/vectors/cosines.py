@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from tfidf_cli.arrays import Array, bounds_of, owners
+from tfidf_cli.arrays import Array, bounds_of, owners, ranks_within
 from tfidf_cli.engine.workers import threaded_map
 from tfidf_cli.vectors.matrix import Matrix
 
@@ -60,7 +60,7 @@ def best_in_block(product: Matrix, k: int, itself: Array) -> Matrix:
     other = (columns[places] != itself[rows]) & (cosines[places] >= ROUNDING)
     rows, places = rows[other], places[other]
     order = np.lexsort((columns[places], -cosines[places], rows))
-    places = places[order][np.arange(len(rows)) - rows.searchsorted(rows) < k]
+    places = places[order][ranks_within(rows) < k]
     bounds = bounds_of(np.minimum(np.bincount(rows, minlength=product.shape[0]), k))
     return sparse.csr_matrix((np.minimum(cosines[places], 1), columns[places], bounds), product.shape)
 
@@ -80,6 +80,24 @@ def term_products(left: Matrix, rows: Array, right: Matrix, others: Array) -> It
     """Sparse blocks (pairs x terms) of what each term adds to the cosine of left[row] and right[other]."""
     for block in blocks(np.diff(left.indptr)[rows] + np.diff(right.indptr)[others]):
         yield left[rows[block]].multiply(right[others[block]])
+
+
+def pair_cosines(left: Matrix, rows: Array, right: Matrix, others: Array) -> Array:
+    """The cosine of each left[row] and right[other].
+
+    Terms are added in the same order as in a matrix product, so that both ways give the same last digit.
+    """
+    ones = np.ones(left.shape[1])
+    sums = (products @ ones for products in term_products(left, rows, right, others))
+    return np.concatenate((np.zeros(0), *sums))
+
+
+def without_cells(matrix: Matrix, places: Array) -> Matrix:
+    """`places` are positions in `matrix.data`."""
+    rest = matrix.copy()
+    rest.data[places] = 0
+    rest.eliminate_zeros()
+    return rest
 
 
 def shared_terms(queries: Matrix, corpus: Matrix, found: Matrix, most: int) -> Iterator[list[int]]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from tfidf_cli.arrays import Array, owners
 from tfidf_cli.engine.workers import threaded_map
-from tfidf_cli.vectors.cosines import ROUNDING, blocks, product_sizes, term_products
+from tfidf_cli.vectors.cosines import ROUNDING, blocks, pair_cosines, product_sizes, without_cells
 from tfidf_cli.vectors.matrix import Matrix
 from tfidf_cli.vectors.pruning import likely_neighbours
 
@@ -72,7 +72,7 @@ def _likely_links(matrix: Matrix, threshold: float, threads: int) -> Iterator[Li
 def _all_links(matrix: Matrix, threshold: float, threads: int) -> Iterator[Links]:
     count, lowest = matrix.shape[0], threshold - ROUNDING
     rare, left_out = _without_commonest_terms(matrix, 0.6 * threshold)
-    by_term, ones = matrix.T.tocsr(), np.ones(matrix.shape[1])
+    by_term = matrix.T.tocsr()
 
     def links(block: slice) -> Links:
         # What the common terms can add is at most their norm, so few pairs need the exact cosine.
@@ -83,9 +83,7 @@ def _all_links(matrix: Matrix, threshold: float, threads: int) -> Iterator[Links
         if len(rows) > _CROWDED * count * partial.shape[0]:
             cosines = (matrix[block] @ by_term).toarray()[rows - block.start, columns]
         else:
-            # Added in the same order as in the product, so that both ways give the same last digit.
-            sums = (products @ ones for products in term_products(matrix, rows, matrix, columns))
-            cosines = np.concatenate((np.zeros(0), *sums))
+            cosines = pair_cosines(matrix, rows, matrix, columns)
         close = cosines >= lowest
         return rows[close], columns[close], np.minimum(cosines[close], 1)
 
@@ -98,7 +96,5 @@ def _without_commonest_terms(matrix: Matrix, most_norm: float) -> tuple[Matrix, 
     order = np.lexsort((-df[matrix.indices], rows))
     running = np.concatenate(([0], np.cumsum(matrix.data[order] ** 2)))
     dropped = order[running[1:] - running[matrix.indptr[rows]] < most_norm**2]
-    rare = matrix.copy()
-    rare.data[dropped] = 0
-    rare.eliminate_zeros()
+    rare = without_cells(matrix, dropped)
     return rare, np.sqrt(np.bincount(rows[dropped], matrix.data[dropped] ** 2, matrix.shape[0]))

@@ -8,9 +8,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tfidf_cli.arrays import Array, Booleans, bounds_of, owners, ranks_within
+from tfidf_cli.arrays import Array, bounds_of, owners, ranks_within
 from tfidf_cli.engine.workers import threaded_map
-from tfidf_cli.vectors.cosines import best_in_block, blocks, own_rows, product_sizes, term_products
+from tfidf_cli.vectors.cosines import (
+    best_in_block,
+    blocks,
+    own_rows,
+    pair_cosines,
+    product_sizes,
+    without_cells,
+)
 from tfidf_cli.vectors.matrix import Matrix
 
 EXACT_UP_TO = 50_000  # This many documents are compared with each other in full.
@@ -34,12 +41,11 @@ def likely_neighbours(
     from scipy import sparse
 
     by_term, own = _heaviest(corpus.T.tocsr()), own_rows(queries, corpus, itself)
-    telling, ones = _most_telling(queries, by_term), np.ones(corpus.shape[1])
+    telling = _most_telling(queries, by_term)
 
     def of_block(block: slice) -> Matrix:
         found = best_in_block(telling[block] @ by_term, k + _SPARE_CANDIDATES, own[block])
-        products = term_products(queries[block], owners(found.indptr), corpus, found.indices)
-        cosines = np.concatenate([np.zeros(0), *(each @ ones for each in products)])
+        cosines = pair_cosines(queries[block], owners(found.indptr), corpus, found.indices)
         return best_in_block(
             sparse.csr_matrix((cosines, found.indices, found.indptr), found.shape), k, own[block]
         )
@@ -51,7 +57,7 @@ def _heaviest(by_term: Matrix) -> Matrix:
     """Each term keeps the documents in which it weighs most."""
     terms = owners(by_term.indptr)
     order = np.lexsort((-by_term.data, terms))
-    return _only(by_term, order, ranks_within(terms) < _DOCUMENTS_PER_TERM)
+    return without_cells(by_term, order[ranks_within(terms) >= _DOCUMENTS_PER_TERM])
 
 
 def _most_telling(queries: Matrix, by_term: Matrix) -> Matrix:
@@ -61,12 +67,4 @@ def _most_telling(queries: Matrix, by_term: Matrix) -> Matrix:
     rows = owners(queries.indptr)
     order = np.lexsort((-queries.data * promise[queries.indices], rows))
     spent = bounds_of(sizes[queries.indices[order]])
-    return _only(queries, order, spent[:-1] - spent[queries.indptr[rows]] < _DOCUMENTS_PER_QUERY)
-
-
-def _only(matrix: Matrix, order: Array, is_kept: Booleans) -> Matrix:
-    """`is_kept` has a value for each cell, in this order."""
-    matrix = matrix.copy()
-    matrix.data[order[~is_kept]] = 0
-    matrix.eliminate_zeros()
-    return matrix
+    return without_cells(queries, order[spent[:-1] - spent[queries.indptr[rows]] >= _DOCUMENTS_PER_QUERY])

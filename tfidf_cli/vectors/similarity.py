@@ -10,6 +10,7 @@ import numpy as np
 
 from tfidf_cli.arrays import Array
 from tfidf_cli.engine.collection import Collection
+from tfidf_cli.fields.labels import document_of
 from tfidf_cli.readers import InputFile
 from tfidf_cli.vectors.cosines import neighbours, shared_terms
 from tfidf_cli.vectors.matrix import Matrix, Vectors
@@ -74,7 +75,7 @@ def described(
     """Drops the weak neighbours, and gives the others their paths in a site."""
 
     def path_of(id: str) -> str | None:
-        return paths.get(id.rpartition("#")[0] if corpus.settings.passage_size else id)
+        return paths.get(document_of(id) if corpus.settings.passage_size else id)
 
     for result in results:
         result.path = path_of(result.id)

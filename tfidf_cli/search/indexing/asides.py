@@ -31,5 +31,5 @@ def analysed_asides(batch: Batch, settings: AnalysisSettings) -> tuple[list[int]
     analysed = analyzer_for(settings).analyze(
         [Document("", text) for text, _ in distinct], (language for _, language in distinct)
     )
-    records = dict(zip(distinct, analysed.records or analysed.pack(), strict=True))
+    records = dict(zip(distinct, analysed.pack(), strict=True))
     return list(texts), Batch([records[text] for text in texts.values()])
