@@ -69,6 +69,19 @@ def test_only_published_posts_are_read(tmp_path, folder, files, spell):
     assert names_in(make_site(tmp_path, folder, files, *spell)) == TAUGHT
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"content/a/b.md": toml_post("draft = false")},
+        {"content/a/b/index.md": yaml_post("draft: false")},
+        {"content/a/b/_index.md": toml_post("draft = false"), "content/a/b/c.md": toml_post("draft = false")},
+    ],
+)
+def test_a_zola_post_cannot_publish_itself_from_a_draft_section(tmp_path, files):
+    section = {"content/a/_index.md": toml_post("draft = true")}
+    assert names_in(make_site(tmp_path, "content", ZOLA | section | files, as_toml)) == TAUGHT
+
+
 def test_a_neighbour_has_its_title_and_path_and_weak_ones_are_cut(cli, tmp_path):
     files = {
         "content/posts/tea-and-chess.md": yaml_post("title: Both", text="A pawn fell into the green tea.\n")

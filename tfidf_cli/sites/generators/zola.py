@@ -1,6 +1,7 @@
 """Zola: https://www.getzola.org/documentation/content/taxonomies/"""
 
 import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -26,16 +27,16 @@ class Zola(Generator):
         self._settings = self.settings_in(settings.files_in(self.root, "zola.toml", "config.toml")[:1])
         self.folders = [self.root / "content"]
         self.ignored = settings.strings(self._settings.get("ignored_content"))
+        self._is_draft_section = cache(_is_draft_section)
 
     def is_named_as_post(self, path: Path, place: Path) -> bool:
         """A section's file cannot have taxonomies."""
         return path.suffix == ".md" and not path.name.startswith("_index.")
 
     def inherited(self, path: Path) -> list[Any]:
-        """Nothing is built below a section that is a draft."""
-        files = (folder / "_index.md" for folder in path.parents if self.place_of(folder) is not None)
-        is_draft = any(Post(file, settings.text_of([file])).entries.get("draft") for file in files)
-        return [{"draft": is_draft}]
+        """Nothing is built below a draft section, so a post's own `draft = false` must not undo this."""
+        folders = (folder for folder in path.parents if self.place_of(folder) is not None)
+        return [{"hidden": any(map(self._is_draft_section, folders))}]
 
     def locations(self, field: str) -> list[Location]:
         return super().locations(field if "." in field else f"taxonomies.{field}")
@@ -51,3 +52,8 @@ class Zola(Generator):
         if table == "taxonomies" and name not in names and not self.faulty_settings:
             return f"Zola would refuse it, because the site's settings declare no taxonomy {name!r} for it"
         return super().objection(post, field)
+
+
+def _is_draft_section(folder: Path) -> bool:
+    file = folder / "_index.md"
+    return bool(Post(file, settings.text_of([file])).entries.get("draft"))
