@@ -24,6 +24,7 @@ JOBS = {
     "keywords -o X.xlsx": ("keywords -o out.xlsx", None),
     "keywords --overall": ("keywords --overall", "Corpus(path).themes()"),
     "keywords --group-by": ("keywords --group-by tags", "Corpus(path, group_by='tags').groups()"),
+    "keywords --group-by -o X.xlsx": ("keywords --group-by tags -o out.xlsx", None),
     "tag": ("tag", "Corpus(path).tags()"),
     "search": ("search data", "Corpus(path).search('data')"),
     "similar": ("similar", "list(Corpus(path).similar())"),
